@@ -1,0 +1,1 @@
+"""An exercise generator and grading engine for statistics instructors."""

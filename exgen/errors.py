@@ -1,0 +1,19 @@
+"""The error that users see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ExgenError(Exception):
+    """A failure whose message names the place, the cause and the cure."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """Word the complaint about a misspelt name, with the nearest known one."""
+    names = list(known)
+    nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
+    if nearest:
+        return f"unknown {kind} '{name}'. Did you mean '{nearest[0]}'?"
+    if names:
+        return f"unknown {kind} '{name}'. Choose from: {', '.join(names)}."
+    return f"unknown {kind} '{name}'. There are none to choose from."

@@ -1,0 +1,1 @@
+"""A module a format, each fed by the neutral document. No statistics."""

@@ -1,0 +1,91 @@
+"""The neutral document from which every format is written."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+File = tuple[str, bytes]
+"""A path inside the output folder, with forward slashes, and its content."""
+
+
+class Text(NamedTuple):
+    """Markdown with `$maths$`, `$$display maths$$` and `{{slots}}` for numbers.
+
+    Variants share their sources, so a writer converts each source once and only fills the slots
+    after that. A slot's name matches `[\\w()]+`; its value is a number such as `0.90`, `-0.19` or
+    `(-0.19)`, in prose or in maths.
+    """
+
+    source: str
+    values: Mapping[str, str]
+
+
+class Option(NamedTuple):
+    id: str
+    letter: str
+    text: Text
+
+
+class Part(NamedTuple):
+    """What a student is asked. It holds no key."""
+
+    id: str
+    label: str  # as in the responses file: 1a
+    letter: str
+    kind: Literal["number", "choice", "ticks"]
+    prompt: Text
+    points: str
+    symbol: str = ""  # TeX, to label the box of a number
+    places: int = 0
+    options: tuple[Option, ...] = ()
+
+
+class Answer(NamedTuple):
+    """A part's key in words, for solutions and for marking by hand."""
+
+    label: str
+    letter: str
+    short: str  # plain text: 0.3158, B, or "A, C"
+    accepted: str  # plain text: "0.3157 to 0.3159"; empty where only `short` is right
+    text: Text  # the answer in full, on one line
+    reasons: tuple[Text, ...] = ()  # for a tick list: why each claim is true or false
+
+
+class Solution(NamedTuple):
+    working: tuple[Text, ...]  # blocks: method, steps, check
+    answers: tuple[Answer, ...]
+
+
+class Problem(NamedTuple):
+    number: int
+    title: str  # plain text
+    points: str
+    rules: tuple[Text, ...]  # the convention and the rounding rule; neighbours often share them
+    statement: tuple[Text, ...]  # blocks
+    parts: tuple[Part, ...]
+    solution: Solution | None = None  # None on whatever students are handed
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """What all the sheets of an assignment share. Its strings are plain text."""
+
+    title: str
+    course: str = ""
+    due: str = ""
+    instructions: str = ""
+    language: str = "en"
+    paper: Literal["a4", "letter"] = "a4"
+    work_space: float = 0  # centimetres left blank for working, a problem
+    preamble: str = ""  # the instructor's own LaTeX
+
+
+class Sheet(NamedTuple):
+    """One student's problems. Its strings are plain text."""
+
+    stem: str  # a safe and distinct file name, without its ending
+    student: str  # the id; empty on an unnamed copy, which gets lines for a name and an id
+    name: str
+    code: str
+    problems: tuple[Problem, ...]
+    version: str = ""  # the letter of an exam version

@@ -1,0 +1,1 @@
+"""Marking a class, and writing what the instructor needs from it."""

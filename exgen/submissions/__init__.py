@@ -1,0 +1,1 @@
+"""Reading what students and learning management systems send."""
