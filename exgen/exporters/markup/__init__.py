@@ -1,0 +1,1 @@
+"""Markdown with maths and slots, written in each output language."""

@@ -1,0 +1,63 @@
+"""Texts as XHTML, with maths left for MathJax or set as MathML."""
+
+from html import escape
+
+from exgen.exporters.document import Text
+from exgen.exporters.markup.markdown import Writer, filled_tex
+from exgen.exporters.markup.maths.mathml import mathml
+from exgen.exporters.markup.slots import converter
+
+
+class _Html(Writer):
+    between_blocks = "\n"
+    line_break = "<br/>"
+
+    def words(self, text: str) -> str:
+        return escape(text, quote=False)
+
+    def maths(self, tex: str, display: bool) -> str:
+        tex = self.words(filled_tex(tex))
+        return rf"\[{tex}\]" if display else rf"\({tex}\)"
+
+    def emphasis(self, content: str, strong: bool) -> str:
+        return f"<strong>{content}</strong>" if strong else f"<em>{content}</em>"
+
+    def code(self, text: str, block: bool) -> str:
+        code = f"<code>{self.words(text)}</code>"
+        return f"<pre>{code}</pre>" if block else code
+
+    def paragraph(self, content: str) -> str:
+        return f"<p>{content}</p>"
+
+    def items(self, items: list[str], numbered: bool) -> str:
+        content = "".join(f"<li>{item}</li>" for item in items)
+        return f"<ol>{content}</ol>" if numbered else f"<ul>{content}</ul>"
+
+    def table(self, rows: list[list[str]], aligns: list[str]) -> str:
+        def line(row: list[str], tag: str, scope: str = "") -> str:
+            cells = zip(row, aligns, strict=True)
+            content = "".join(f'<{tag}{scope} align="{to}">{cell}</{tag}>' for cell, to in cells)
+            return f"<tr>{content}</tr>"
+
+        head = line(rows[0], "th", ' scope="col"')
+        body = "".join(line(row, "td") for row in rows[1:])
+        return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+
+
+class _MathmlHtml(_Html):
+    def maths(self, tex: str, display: bool) -> str:
+        return mathml(tex, display)
+
+
+_html, _inline_html = converter(_Html.blocks), converter(_Html.inline)
+_mathml, _inline_mathml = converter(_MathmlHtml.blocks), converter(_MathmlHtml.inline)
+
+
+def to_html(text: Text, *, inline: bool = False) -> str:
+    r"""Maths stays TeX, inside `\( \)` or `\[ \]`. With `inline`, a lone paragraph has no `<p>`."""
+    return _inline_html(text) if inline else _html(text)
+
+
+def to_mathml_html(text: Text, *, inline: bool = False) -> str:
+    """Like `to_html`, with maths as MathML."""
+    return _inline_mathml(text) if inline else _mathml(text)

@@ -1,0 +1,1 @@
+"""TeX maths, read strictly and written in other notations."""
