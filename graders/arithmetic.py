@@ -27,8 +27,8 @@ _TOKEN = re.compile(
     r"(?:\.?e(?P<exponent>[-+]?\d+))?"
     r"|[^\W\d]+|\S"
 )
-_GROUPED = re.compile(r"[1-9]\d{0,2}([., '])\d{3}(?:\1\d{3})*")
-_SEPARATED = re.compile(r"(.*)([.,])(\d+)")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?P<gap>[., '])\d{3}(?:(?P=gap)\d{3})*")
+_DECIMAL = re.compile(rf"(?P<whole>\d*|{_GROUPED.pattern})(?:(?!(?P=gap))[.,](?P<places>\d+))?")
 
 
 class UnreadableError(ValueError):
@@ -55,13 +55,10 @@ def _decimal(digits: str, decimal_mark: DecimalMark | None) -> Fraction:
         # taken for 1250.
         if mark != (decimal_mark or "."):
             raise UnreadableError(f"{digits} could mean {digits.replace(',', '.')} or {ungrouped}")
-    separated = _SEPARATED.fullmatch(digits)
-    if not separated:
-        return Fraction(digits)
-    whole, mark, places = separated.groups()
-    if mark in whole or (whole and not whole.isdecimal() and not _GROUPED.fullmatch(whole)):
+    number = _DECIMAL.fullmatch(digits)
+    if not number:
         raise UnreadableError(f"{digits} is not a single number")
-    return Fraction(re.sub(r"\D", "", whole) + "." + places)
+    return Fraction(re.sub(r"\D", "", number["whole"]) + "." + (number["places"] or ""))
 
 
 def _exponent(value: Fraction) -> Fraction:
