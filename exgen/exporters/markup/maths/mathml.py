@@ -61,7 +61,9 @@ def _element(node: Node) -> Element:
         case "accent":
             accent = ACCENTS[text]
             mark = _tag("mo", accent.alone, stretchy=str(accent.wide).lower())
-            return _tag("mover", _element(children[0]), mark, accent="true")
+            # As an accent, a bar is drawn touching its letter in Chromium.
+            close = str(accent.spoken != "bar").lower()
+            return _tag("mover", _element(children[0]), mark, accent=close)
         case "brace":
             name = "munder" if text == "⏟" else "mover"
             return _tag(name, _element(children[0]), _tag("mo", text, stretchy="true"))

@@ -167,6 +167,8 @@ class _Parser:
                 scripts[token] = self.argument(token)
         if not scripts and not primes:
             return base
+        if len(primes) == 2:
+            primes = [Node("ordinary", "″")]
         upper = _row([*primes, scripts["^"]] if "^" in scripts else primes)
         return Node("stack" if stacked else "scripts", "", (base, scripts.get("_", EMPTY), upper))
 

@@ -9,7 +9,7 @@ from exgen.exporters.markup.maths.symbols import ACCENTS
 _LOWERED = dict(
     zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
 )
-_RAISED = dict(zip("0123456789+−=()inkT⊤⊺′∗†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱⁿᵏᵀᵀᵀ′*†", strict=True))
+_RAISED = dict(zip("0123456789+−=()inkT⊤⊺′″∗†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱⁿᵏᵀᵀᵀ′″*†", strict=True))
 _SEPARATING = {"binary", "sign", "relation", "punctuation"}
 
 

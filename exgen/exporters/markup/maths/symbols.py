@@ -11,7 +11,7 @@ _TABLES = {
     "upright": """Gamma Γ; Delta Δ; Theta Θ; Lambda Λ; Xi Ξ; Pi Π; Sigma Σ; Upsilon Υ; Phi Φ; Psi Ψ;
         Omega Ω""",
     "ordinary": r"""infty ∞ infinity; partial ∂; nabla ∇; top ⊤ transpose; intercal ⊺ transpose;
-        bot ⊥ perpendicular; prime ′; dagger †; emptyset ∅ the empty set;
+        bot ⊥ perpendicular; prime ′; - ″ double prime; dagger †; emptyset ∅ the empty set;
         varnothing ∅ the empty set; forall ∀ for all; exists ∃ there exists; neg ¬ not;
         ldots … and so on; dots … and so on; cdots ⋯ and so on; vdots ⋮ and so on;
         ddots ⋱ and so on; checkmark ✓ check; angle ∠; square □; % % percent; $ $ dollars;
@@ -100,7 +100,7 @@ ACCENTS = {
     r"\tilde": Accent("\u0303", "˜", "tilde"),
     r"\widetilde": Accent("\u0303", "~", "tilde", wide=True),
     r"\bar": Accent("\u0304", "¯", "bar"),
-    r"\overline": Accent("\u0305", "‾", "bar", wide=True),
+    r"\overline": Accent("\u0305", "―", "bar", wide=True),
     r"\check": Accent("\u030c", "ˇ", "check"),
     r"\dot": Accent("\u0307", "˙", "dot"),
     r"\ddot": Accent("\u0308", "¨", "double dot"),

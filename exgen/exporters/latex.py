@@ -1,0 +1,95 @@
+"""Sheets and solutions as LaTeX sources, and as PDFs made from them by the user's TeX."""
+
+from collections.abc import Callable, Iterator, Sequence
+from importlib import resources
+
+from pylatex import Document, NoEscape
+
+from exgen.exporters.document import File, Layout, Sheet, Text
+from exgen.exporters.markup import latex
+from exgen.exporters.markup.scripts import font_advice
+from exgen.exporters.paper.composer import Composer, title_of
+from exgen.exporters.paper.run import Binder, print_class
+
+_BODY = "% the body"
+_INLINE = ("student", "blanks")
+
+
+def files(layout: Layout, sheets: Sequence[Sheet], warn: Callable[[str], None]) -> Iterator[File]:
+    """Each student's sheet and solution as a source that compiles on its own."""
+    engine = _Latex(layout)
+    for sheet in sheets:
+        yield f"latex/sheets/{sheet.stem}.tex", engine.source(engine.handout(sheet)).encode()
+        yield f"latex/solutions/{sheet.stem}.tex", engine.source(engine.solution(sheet)).encode()
+
+
+def compiled_files(
+    layout: Layout, sheets: Sequence[Sheet], warn: Callable[[str], None]
+) -> Iterator[File]:
+    """The files of `pdf.files`, typeset by XeLaTeX."""
+    engine = _Latex(layout)
+    yield from print_class(engine, engine, sheets, warn)
+    for font in sorted(engine.lacking):
+        warn(font_advice(font))
+
+
+class _Latex(Composer):
+    batch = 100
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout)
+        self.lacking: set[str] = set()
+        self._head, _, self._tail = _document(layout).dumps().rpartition(_BODY)
+
+    def call(self, command: str, *arguments: str) -> str:
+        return rf"\exgen{command}{{{'}{'.join(arguments)}}}" + "%\n" * (command not in _INLINE)
+
+    def around(self, command: str, *arguments: str) -> str:
+        *heads, body = arguments
+        opening = rf"\begin{{exgen{command}}}" + "".join(f"{{{head}}}" for head in heads)
+        return f"{opening}%\n{body}\\end{{exgen{command}}}\n"
+
+    def text(self, text: Text) -> str:
+        return latex.to_latex(text)
+
+    def escape(self, text: str) -> str:
+        return latex.escape(text)
+
+    def student(self, name: str, student: str) -> str:
+        return self.call("student", self.escape(name), self.escape(student))
+
+    def source(self, body: str) -> str:
+        return f"% !TeX program = xelatex\n{self._head}{body}{self._tail}\n"
+
+    def typeset(self, bodies: Sequence[str], kind: str) -> list[bytes]:
+        from exgen.exporters.paper import tex_engine
+
+        title = title_of(self.layout, kind)
+        pdfs, lacking = tex_engine.typeset(
+            self.source("".join(bodies)), title, self.layout.language
+        )
+        self.lacking.update(lacking)
+        return pdfs
+
+    def binder(self, *, two_sided: bool) -> Binder:
+        from exgen.exporters.paper import tex_engine
+
+        title = title_of(self.layout, "" if two_sided else "Key")
+        return tex_engine.Binder(title, self.layout.language, two_sided=two_sided)
+
+
+def _document(layout: Layout) -> Document:
+    document = Document(
+        document_options=["11pt", f"{layout.paper}paper"],
+        fontenc=None,
+        inputenc=None,
+        lmodern=False,
+        textcomp=False,
+        page_numbers=None,
+    )
+    template = resources.files("exgen.exporters.paper").joinpath("page.tex").read_text("utf-8")
+    room = rf"\newcommand\exgenroom{{{layout.work_space:g}cm}}"
+    # The instructor's preamble comes first, so that it may load any package with its own options.
+    document.preamble.extend(map(NoEscape, (layout.preamble + "\n", room, template)))
+    document.append(NoEscape(_BODY))
+    return document

@@ -1,0 +1,43 @@
+"""Texts as Typst markup, calling `formula`, `displayed` and `ruled` of the page template."""
+
+from exgen.exporters.document import Text
+from exgen.exporters.markup.markdown import Writer
+from exgen.exporters.markup.maths.spoken import spoken
+from exgen.exporters.markup.maths.typst import string, typst
+from exgen.exporters.markup.slots import converter
+
+
+def escape(text: str) -> str:
+    """Markup that prints plain text as typed."""
+    return f"#{string(text)};" if text else ""
+
+
+class _Typst(Writer):
+    line_break = "#linebreak();"
+
+    def words(self, text: str) -> str:
+        return escape(text)
+
+    def maths(self, tex: str, display: bool) -> str:
+        name = "displayed" if display else "formula"
+        return f"#{name}({string(spoken(tex) or 'space')}, ${typst(tex)}$);"
+
+    def emphasis(self, content: str, strong: bool) -> str:
+        return f"#{'strong' if strong else 'emph'}[{content}];"
+
+    def code(self, text: str, block: bool) -> str:
+        return f"#raw({string(text)}, block: {str(block).lower()});"
+
+    def items(self, items: list[str], numbered: bool) -> str:
+        return f"#{'enum' if numbered else 'list'}[{']['.join(items)}];"
+
+    def table(self, rows: list[list[str]], aligns: list[str]) -> str:
+        head, *body = ["".join(f"[{cell}], " for cell in row) for row in rows]
+        return f"#ruled(({', '.join(aligns)},), table.header({head}), {''.join(body)});"
+
+
+_convert = converter(_Typst.blocks)
+
+
+def to_typst(text: Text) -> str:
+    return _convert(text)

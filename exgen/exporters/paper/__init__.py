@@ -1,0 +1,1 @@
+"""What the two print engines share, and the page template of each."""

@@ -1,0 +1,127 @@
+"""Bind PDFs from the embedded engine into one, keeping their tags.
+
+Typesetting a class as one document takes 3 MB a student and as long again as the sheets did, and
+PDF libraries drop the tags when they merge. So the engine's objects are renumbered and copied.
+"""
+
+import re
+from io import BytesIO
+
+_PAGES, _TAGS, _CATALOG = 1, 2, 3
+_TO_RENUMBER = re.compile(
+    rb"(?P<reference>\d+) 0 R"
+    rb"|(?P<key>/StructParents? )(?P<parent>\d+)"
+    rb"|\((?P<cell>U\d+x\d+y\d+)\)"  # the id of a table's header cell
+    rb"|\((?:\\.|[^\\)])*\)"  # any other string is left alone
+)
+
+
+class Binder:
+    def __init__(self, *, two_sided: bool) -> None:
+        """With `two_sided`, each document starts on a fresh leaf."""
+        self.documents = 0
+        self._two_sided = two_sided
+        self._out = BytesIO()
+        self._out.write(b"%PDF-1.7\n%\x80\x80\x80\x80\n")
+        self._offsets = [0] * _CATALOG
+        self._pages: list[bytes] = []
+        self._tags: list[bytes] = []
+        self._parents: list[bytes] = []
+        self._cells: list[bytes] = []
+        self._catalog = self._info = self._paper = self._roles = b""
+
+    def add(self, pdf: bytes) -> None:
+        if self._two_sided and len(self._pages) % 2:
+            blank = b"<</Type/Page/Parent %d 0 R/Resources<<>>/MediaBox[%s]>>"
+            self._pages.append(b"%d 0 R" % self._append(blank % (_PAGES, self._paper)))
+        objects, trailer = _read(pdf)
+        catalog = _number(b"Root", trailer)
+        pages, tags, metadata = (
+            _number(key, objects[catalog]) for key in (b"Pages", b"StructTreeRoot", b"Metadata")
+        )
+        # The first document speaks for all, in everything but its count of pages.
+        objects[metadata] = re.sub(
+            rb"<xmpTPg:NPages>.*?NPages>", lambda m: b" " * len(m[0]), objects[metadata]
+        )
+        moved = {pages: _PAGES, tags: _TAGS}
+        objects = self._renumbered(objects, moved)
+        if not self.documents:
+            self._catalog, self._info = objects[catalog], objects[_number(b"Info", trailer)]
+        self._paper = _array(
+            b"MediaBox", next(o for o in objects.values() if o.startswith(b"<</Type/Page/"))
+        )
+        self._pages += re.findall(rb"\d+ 0 R", _array(b"Kids", objects[pages]))
+        self._tags.append(_array(b"K", objects[tags]))
+        self._parents += re.findall(rb"\d+ (\d+ 0 R)", _array(b"Nums", objects[tags]))
+        self._cells.append(_array(b"Names", objects[tags]))
+        self._roles = re.findall(rb"/RoleMap<<.*?>>", objects[tags])[0]
+        for number, body in objects.items():
+            self._append(b"null" if number in (catalog, pages, tags) else body)
+        self.documents += 1
+
+    def finish(self) -> bytes:
+        pages = b"<</Type/Pages/Count %d/Kids[%s]>>" % (len(self._pages), b" ".join(self._pages))
+        parents = b" ".join(b"%d %s" % entry for entry in enumerate(self._parents))
+        tags = b"<</Type/StructTreeRoot%s/K[%s]/ParentTree<</Nums[%s]>>/IDTree<</Names[%s]>>>>" % (
+            self._roles,
+            b" ".join(self._tags),
+            parents,
+            b"".join(self._cells),
+        )
+        for number, body in ((_PAGES, pages), (_TAGS, tags), (_CATALOG, self._catalog)):
+            self._write(number, body)
+        info = self._append(self._info)
+        start, size = self._out.tell(), len(self._offsets) + 1
+        self._out.write(b"xref\n0 %d\n0000000000 65535 f \n" % size)
+        self._out.writelines(b"%010d 00000 n \n" % offset for offset in self._offsets)
+        self._out.write(b"trailer\n<</Size %d/Root %d 0 R/Info %d 0 R>>\n" % (size, _CATALOG, info))
+        self._out.write(b"startxref\n%d\n%%%%EOF\n" % start)
+        return self._out.getvalue()
+
+    def _renumbered(self, objects: dict[int, bytes], moved: dict[int, int]) -> dict[int, bytes]:
+        before = len(self._offsets)
+
+        def renumber(match: re.Match[bytes]) -> bytes:
+            if reference := match["reference"]:
+                return b"%d 0 R" % moved.get(int(reference), int(reference) + before)
+            if match["parent"]:
+                return b"%s%d" % (match["key"], int(match["parent"]) + len(self._parents))
+            return b"(%06d%s)" % (self.documents, match["cell"]) if match["cell"] else match[0]
+
+        split = {number: body.partition(b"\nstream\n") for number, body in objects.items()}
+        return {
+            n: _TO_RENUMBER.sub(renumber, head) + gap + data
+            for n, (head, gap, data) in split.items()
+        }
+
+    def _append(self, body: bytes) -> int:
+        self._offsets.append(0)
+        self._write(len(self._offsets), body)
+        return len(self._offsets)
+
+    def _write(self, number: int, body: bytes) -> None:
+        self._offsets[number - 1] = self._out.tell()
+        self._out.write(b"%d 0 obj\n%s\nendobj\n" % (number, body))
+
+
+def _read(pdf: bytes) -> tuple[dict[int, bytes], bytes]:
+    """A PDF's objects by number, and its trailer."""
+    end = int(pdf[pdf.rindex(b"startxref") :].split()[1])
+    table, _, trailer = pdf[end:].partition(b"trailer")
+    starts = [int(offset) for offset in re.findall(rb"(\d{10}) 00000 n", table)]
+    ordered = sorted(starts)
+    ends = dict(zip(ordered, [*ordered[1:], end], strict=True))
+    return {
+        number: pdf[
+            pdf.index(b"obj", start) + 3 : pdf.rindex(b"endobj", start, ends[start])
+        ].strip()
+        for number, start in enumerate(starts, 1)
+    }, trailer
+
+
+def _number(key: bytes, dictionary: bytes) -> int:
+    return int(re.findall(rb"/%s (\d+) 0 R" % key, dictionary)[0])
+
+
+def _array(key: bytes, dictionary: bytes) -> bytes:
+    return b"".join(re.findall(rb"/%s\[(.*?)\]" % key, dictionary))

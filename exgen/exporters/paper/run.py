@@ -1,0 +1,92 @@
+"""Print a class on either engine: in batches, on every core, in bounded memory."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import Protocol, TypeVar
+
+from exgen.exporters.document import File, Sheet
+from exgen.exporters.paper.composer import Composer
+
+SHEETS_A_VOLUME = 1000
+_KEY_LINES_A_BATCH = 3000
+_MOST_THREADS = 8  # each holds a document in memory
+T = TypeVar("T")
+
+
+class Binder(Protocol):
+    def add(self, pdf: bytes) -> None: ...
+
+    def finish(self) -> bytes: ...
+
+
+class Press(Protocol):
+    """An engine. `typeset` is called from several threads."""
+
+    batch: int
+
+    def typeset(self, bodies: Sequence[str], kind: str) -> list[bytes]:
+        """A PDF for each composed body; `kind` ends its title."""
+
+    def binder(self, *, two_sided: bool) -> Binder: ...
+
+
+def print_class(
+    composer: Composer, press: Press, sheets: Sequence[Sheet], warn: Callable[[str], None]
+) -> Iterator[File]:
+    key: dict[str, str] = {}
+
+    def job(folder: str, kind: str, stems: list[str], bodies: list[str]) -> list[File]:
+        paths = [f"{folder}/{stem}.pdf" for stem in stems]
+        return list(zip(paths, press.typeset(bodies, kind), strict=True))
+
+    def jobs(volume: Sequence[Sheet]) -> Iterator[Callable[[], list[File]]]:
+        for lazy in _slices(volume, press.batch):
+            batch = list(lazy)
+            stems = [sheet.stem for sheet in batch]
+            key.update({sheet.code: composer.key_entry(sheet) for sheet in batch})
+            yield partial(job, "handouts", "", stems, list(map(composer.handout, batch)))
+            yield partial(job, "solutions", "Solutions", stems, list(map(composer.solution, batch)))
+
+    if len(sheets) > SHEETS_A_VOLUME:
+        warn(
+            f"handouts/all.pdf holds the first {SHEETS_A_VOLUME:,} sheets. "
+            "The rest follow in 'all (2).pdf' and so on."
+        )
+    for number, volume in enumerate(_slices(sheets, SHEETS_A_VOLUME), 1):
+        binder = press.binder(two_sided=True)
+        for files in _in_order(jobs(volume)):
+            for path, pdf in files:
+                if path.startswith("handouts/"):
+                    binder.add(pdf)
+                yield path, pdf
+        yield f"handouts/all{f' ({number})' * (number > 1)}.pdf", binder.finish()
+    if key:
+        lines = sum(len(problem.parts) for problem in sheets[0].problems) + 1
+        batches = _slices([key[code] for code in sorted(key)], _KEY_LINES_A_BATCH // lines + 1)
+        binder = press.binder(two_sided=False)
+        for (pdf,) in _in_order(partial(press.typeset, [composer.key(b)], "Key") for b in batches):
+            binder.add(pdf)
+        yield "key.pdf", binder.finish()
+
+
+def _slices(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def _in_order(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
+    """Run jobs on threads, only a few ahead of the reader. Both engines work outside the GIL."""
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    pool = ThreadPoolExecutor(threads)
+    running: deque[Future[T]] = deque()
+    try:
+        for job in jobs:
+            running.append(pool.submit(job))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,102 @@
+"""Run the user's XeLaTeX on a batch of sheets, and cut its PDF into one for each."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pypdf import PageObject, PdfReader, PdfWriter
+from pypdf.generic import NameObject, TextStringObject
+
+from exgen.errors import ExgenError
+
+_SECONDS_A_RUN = 300
+_SOURCE = "sheets.tex"
+# The fixed date makes the output reproducible; the long lines keep TeX's messages whole.
+_ENVIRONMENT = {"SOURCE_DATE_EPOCH": "0", "max_print_line": "10000"}
+
+
+class Binder:
+    def __init__(self, title: str, language: str, *, two_sided: bool = False) -> None:
+        self._two_sided = two_sided
+        self._writer = PdfWriter()
+        self._writer.add_metadata({"/Title": title})
+        self._writer.root_object[NameObject("/Lang")] = TextStringObject(language)
+
+    def add(self, pdf: bytes) -> None:
+        self.add_pages(PdfReader(BytesIO(pdf)).pages)
+
+    def add_pages(self, pages: Iterable[PageObject]) -> None:
+        if self._two_sided and len(self._writer.pages) % 2:
+            self._writer.add_blank_page()
+        for page in pages:
+            self._writer.add_page(page)
+
+    def finish(self) -> bytes:
+        self._writer.compress_identical_objects()
+        self._writer.write(out := BytesIO())
+        return out.getvalue()
+
+
+def typeset(source: str, title: str, language: str) -> tuple[list[bytes], set[str]]:
+    """A PDF for each sheet in the source, and the fonts that were wanted but not found."""
+    with TemporaryDirectory(prefix="exgen-") as name:
+        folder = Path(name)
+        (folder / _SOURCE).write_bytes(source.encode())
+        _run(folder, source, "-no-pdf")  # counts each sheet's pages
+        log = _run(folder, source)
+        pages = PdfReader(BytesIO((folder / _SOURCE).with_suffix(".pdf").read_bytes())).pages
+    if lost := re.search(r"^Missing character: (.*)!", log, re.MULTILINE):
+        raise ExgenError(f"LaTeX would leave out a character. {lost[1]}. Write it as a command.")
+    ends = [int(end) for end in re.findall(r"^exgen: pages so far: (\d+)", log, re.MULTILINE)]
+    pdfs = []
+    for start, end in zip([0, *ends], ends, strict=False):
+        binder = Binder(title, language)
+        binder.add_pages(pages[start:end])
+        pdfs.append(binder.finish())
+    return pdfs, set(re.findall(r"^exgen: missing font: (.*)", log, re.MULTILINE))
+
+
+def _run(folder: Path, source: str, *options: str) -> str:
+    if not (program := shutil.which("xelatex")):
+        raise ExgenError(
+            "--engine latex needs xelatex, which is not on the PATH. Install TeX Live, MacTeX or "
+            "MiKTeX, or leave out --engine: the default engine needs no TeX."
+        )
+    safety = ["-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error"]
+    try:
+        run = subprocess.run(
+            [program, *safety, *options, _SOURCE],
+            cwd=folder,
+            env=os.environ | _ENVIRONMENT,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_SECONDS_A_RUN,
+        )
+    except subprocess.TimeoutExpired:
+        raise ExgenError(
+            f"xelatex did not finish in {_SECONDS_A_RUN} seconds. Look for a loop in the preamble."
+        ) from None
+    if run.returncode:
+        raise ExgenError(_failure(run.stdout, source))
+    return run.stdout
+
+
+def _failure(log: str, source: str) -> str:
+    error = re.search(r"^! (.*)\n((?:.*\n)*?)l\.(\d+) (.*)", log, re.MULTILINE)
+    if not error:
+        return "xelatex failed:\n" + "\n".join(log.splitlines()[-8:])
+    # Each sheet is read whole before it is set, so TeX's own context is the better guide.
+    context = [line for line in error[2].splitlines()[:2] if line.startswith(("<", "\\"))]
+    lines = context or [error[4]]
+    return (
+        f"xelatex failed: {error[1]}\n  " + "\n  ".join(lines) + "\n"
+        "Correct the preamble or the exercise, or install the package that TeX names."
+    )

@@ -1,0 +1,76 @@
+"""Sheets, solutions and the key as tagged PDF, on the embedded Typst engine."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from typst import TypstError
+
+from exgen.errors import ExgenError
+from exgen.exporters.document import File, Layout, Sheet, Text
+from exgen.exporters.markup import typst
+from exgen.exporters.markup.maths.typst import string
+from exgen.exporters.markup.scripts import code_points, font_advice, runs
+from exgen.exporters.paper.binder import Binder
+from exgen.exporters.paper.composer import Composer, title_of
+from exgen.exporters.paper.run import print_class
+from exgen.exporters.paper.typst_engine import compile_pdf, missing
+
+_PAPERS = {"a4": "a4", "letter": "us-letter"}
+_LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2})|-\d{3})?", re.IGNORECASE)
+
+
+def files(layout: Layout, sheets: Sequence[Sheet], warn: Callable[[str], None]) -> Iterator[File]:
+    """Each student's sheet and solution, `handouts/all.pdf` and `key.pdf`."""
+    engine = _Typst(layout)
+    yield from print_class(engine, engine, sheets, warn)
+    for font in sorted({script.fonts[0] for c in engine.lacking for script, _ in runs(c)}):
+        warn(font_advice(font))
+
+
+class _Typst(Composer):
+    batch = 4
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout)
+        self.lacking: set[str] = set()
+        if not (language := _LANGUAGE.fullmatch(layout.language)):
+            raise ExgenError(
+                f"the language '{layout.language}' is not a code such as en, de or pt-BR."
+            )
+        region = string(language[2]) if language[2] else "none"
+        self._settings = f'"{_PAPERS[layout.paper]}", "{language[1]}", {region}'
+
+    def call(self, command: str, *arguments: str) -> str:
+        return f"#{command}[{']['.join(arguments)}];" if arguments else f"#{command}();"
+
+    def text(self, text: Text) -> str:
+        return typst.to_typst(text)
+
+    def escape(self, text: str) -> str:
+        return typst.escape(text)
+
+    def student(self, name: str, student: str) -> str:
+        if lacking := missing(name):
+            self.lacking.update(lacking)
+            return self.escape(student)
+        return self.call("student", self.escape(name), self.escape(student))
+
+    def typeset(self, bodies: Sequence[str], kind: str) -> list[bytes]:
+        title = title_of(self.layout, kind)
+        head = (
+            f'#import "page.typ": *\n#show: setup.with({string(title)}, {self._settings})\n'
+            f"#let workspace = room.with({self.layout.work_space:f}cm)\n"
+        )
+        try:
+            return [compile_pdf(head + self._printable(body)) for body in bodies]
+        except TypstError as error:
+            raise ExgenError(f"'{title}' cannot be typeset: {error.message}") from None
+
+    def binder(self, *, two_sided: bool) -> Binder:
+        return Binder(two_sided=two_sided)
+
+    def _printable(self, body: str) -> str:
+        for character in missing(body):
+            self.lacking.add(character)
+            body = body.replace(character, code_points(character))
+        return body
