@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from importlib import resources
 
-from pylatex import Document, NoEscape
+from pylatex import Document, NoEscape, Package
 
 from exgen.exporters.document import File, Layout, Sheet, Text
 from exgen.exporters.markup import latex
@@ -83,10 +83,10 @@ def _document(layout: Layout) -> Document:
         document_options=["11pt", f"{layout.paper}paper"],
         fontenc=None,
         inputenc=None,
-        lmodern=False,
         textcomp=False,
         page_numbers=None,
     )
+    document.packages.update([Package("amsmath"), Package("amssymb")])
     template = resources.files("exgen.exporters.paper").joinpath("page.tex").read_text("utf-8")
     room = rf"\newcommand\exgenroom{{{layout.work_space:g}cm}}"
     # The instructor's preamble comes first, so that it may load any package with its own options.

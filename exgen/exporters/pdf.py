@@ -1,6 +1,5 @@
 """Sheets, solutions and the key as tagged PDF, on the embedded Typst engine."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 
 from typst import TypstError
@@ -16,7 +15,6 @@ from exgen.exporters.paper.run import print_class
 from exgen.exporters.paper.typst_engine import compile_pdf, missing
 
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
-_LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2})|-\d{3})?", re.IGNORECASE)
 
 
 def files(layout: Layout, sheets: Sequence[Sheet], warn: Callable[[str], None]) -> Iterator[File]:
@@ -33,12 +31,9 @@ class _Typst(Composer):
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
         self.lacking: set[str] = set()
-        if not (language := _LANGUAGE.fullmatch(layout.language)):
-            raise ExgenError(
-                f"the language '{layout.language}' is not a code such as en, de or pt-BR."
-            )
-        region = string(language[2]) if language[2] else "none"
-        self._settings = f'"{_PAPERS[layout.paper]}", "{language[1]}", {region}'
+        language, _, region = layout.language.partition("-")
+        paper = _PAPERS[layout.paper]
+        self._settings = f'"{paper}", {string(language)}, {string(region) if region else "none"}'
 
     def call(self, command: str, *arguments: str) -> str:
         return f"#{command}[{']['.join(arguments)}];" if arguments else f"#{command}();"

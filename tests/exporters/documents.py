@@ -1,6 +1,7 @@
 """Hand-made documents for the exporters' tests."""
 
 from exgen.exporters.document import Answer, Layout, Option, Part, Problem, Sheet, Solution, Text
+from exgen.exporters.markup.maths.symbols import SYMBOLS
 
 VALUES = {"n": "30", "r1": "-0.19", "(r1)": "(-0.19)", "f1": "1.05"}
 NOTATION = [
@@ -40,6 +41,7 @@ NOTATION = [
         "```r\nfit <- lm(y ~ x, d)  # 5% of $y\n  {{n}}\n```",
     )
 ]
+EVERY_SYMBOL = Text(" ".join(f"${typed}$" for typed in SYMBOLS if typed[1:]), {})
 
 LAYOUT = Layout(
     "Homework 3",

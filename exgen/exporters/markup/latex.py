@@ -1,4 +1,4 @@
-r"""Texts as LaTeX, calling `\exgenscript` and `\exgendisplayed` of the page template."""
+"""Texts as LaTeX, for the page template."""
 
 import re
 import unicodedata
@@ -30,6 +30,7 @@ _LITERAL = str.maketrans(
 )
 # Whatever is not in the fonts that every TeX engine starts with, nor the mark of a slot.
 _LETTER = "[^\0-\x7f¡-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž\xa0–—‘’“”„…•€\U000f0000-\U000fffff]"
+_ROWS_KEPT_TOGETHER = 30
 _FOREIGN = re.compile(f"({_LETTER}+(?: {_LETTER}+)*)")
 
 
@@ -85,7 +86,7 @@ class _Latex(Writer):
         return rf"\{'textbf' if strong else 'emph'}{{{content}}}"
 
     def code(self, text: str, block: bool) -> str:
-        lines = [escape(line).replace(" ", "\\ ") for line in text.expandtabs(4).split("\n")]
+        lines = [escape(line.replace(" ", "\xa0")) for line in text.expandtabs(4).split("\n")]
         if not block:
             return rf"\texttt{{{lines[0]}}}"
         return _environment("flushleft", r"\ttfamily\small\mbox{}" + "\\\\\n\\mbox{}".join(lines))
@@ -97,8 +98,12 @@ class _Latex(Writer):
     def table(self, rows: list[list[str]], aligns: list[str]) -> str:
         head, *body = ["{}" + " & ".join(row) + r" \\" for row in rows]
         columns = "".join(align[0] for align in aligns)
-        lines = [rf"\begin{{tabular}}{{{columns}}}\toprule", head, r"\midrule", *body]
-        return _environment("center", "\n".join([*lines, r"\bottomrule\end{tabular}"]))
+        tables = []
+        for start in range(0, len(body) or 1, _ROWS_KEPT_TOGETHER):
+            lines = [head, r"\midrule", *body[start : start + _ROWS_KEPT_TOGETHER], r"\bottomrule"]
+            tabular = _environment("tabular", "\n".join([rf"{{{columns}}}\toprule", *lines]))
+            tables.append(rf"\exgenfitted{{{tabular}}}")
+        return "\n".join(tables)
 
 
 def _environment(name: str, content: str) -> str:

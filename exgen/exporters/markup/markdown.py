@@ -134,7 +134,7 @@ class Writer(ABC):
 
 
 def filled_tex(tex: str) -> str:
-    """Ready a formula for TeX itself, where a number is an argument only inside braces."""
-    argument = rf"((?:[_^}}]|\\(?:sqrt|[dt]?frac|binom))\s*)({MARK}+)"
+    """Ready a formula for TeX itself, where a number is one item only inside braces."""
+    argument = rf"((?:[_^}}|]|\\(?:sqrt|[dt]?frac|binom))\s*)({MARK}+)"
     braced = re.sub(argument, lambda m: m[1] + "".join(f"{{{mark}}}" for mark in m[2]), tex)
     return re.sub(r"(?<!\\)%", r"\\%", as_typed(braced))

@@ -1,14 +1,19 @@
-"""Texts as Typst markup, calling `formula`, `displayed` and `ruled` of the page template."""
+"""Texts as Typst markup, for the page template."""
+
+import re
 
 from exgen.exporters.document import Text
 from exgen.exporters.markup.markdown import Writer
-from exgen.exporters.markup.maths.spoken import spoken
-from exgen.exporters.markup.maths.typst import string, typst
+from exgen.exporters.markup.maths.typst import equation, string
 from exgen.exporters.markup.slots import converter
+
+_LIGATURE = re.compile(r"--|<<|>>|,,|''|[`!?]`")  # which the font joins, as TeX does
 
 
 def escape(text: str) -> str:
     """Markup that prints plain text as typed."""
+    if _LIGATURE.search(text):
+        return f"#text(ligatures: false, {string(text)});"
     return f"#{string(text)};" if text else ""
 
 
@@ -19,8 +24,7 @@ class _Typst(Writer):
         return escape(text)
 
     def maths(self, tex: str, display: bool) -> str:
-        name = "displayed" if display else "formula"
-        return f"#{name}({string(spoken(tex) or 'space')}, ${typst(tex)}$);"
+        return equation(tex, display)
 
     def emphasis(self, content: str, strong: bool) -> str:
         return f"#{'strong' if strong else 'emph'}[{content}];"

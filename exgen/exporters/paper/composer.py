@@ -92,27 +92,28 @@ class Composer(ABC):
     def _problems(self, problems: Sequence[Problem]) -> Iterator[str]:
         rules = [[self.text(rule) for rule in problem.rules] for problem in problems]
         for at, problem in enumerate(problems):
-            opening = ""
+            whole = ""
             for last, texts in _rules_from(at, rules):
                 first, end = problem.number, problems[last].number
-                label = f"For problems {first}–{end}." if last > at else f"For problem {first}."
-                opening += self.call("rules", self.plain(label), "\n\n".join(texts))
-            title = ". ".join(filter(None, (f"Problem {problem.number}", problem.title)))
-            opening += self.call("problem", self.plain(title), self._points(problem.points))
-            opening += self.call("statement", _paragraphs(map(self.text, problem.statement)))
-            if problem.solution:
-                answers = {answer.label: answer for answer in problem.solution.answers}
-                yield opening
-                yield from (
-                    self._part(part, self._answer(answers[part.label])) for part in problem.parts
-                )
-                if working := problem.solution.working:
-                    yield self.call("working") + _paragraphs(map(self.text, working))
-            else:
-                parts = [self._part(part, self._field(part)) for part in problem.parts]
-                whole = "".join([opening, *parts, self.call("workspace")])
-                # The first problem may break, as the page would otherwise hold only the title.
-                yield self.around("together", whole) if at else whole
+                label = f"For problems {first}–{end}" if last > at else f"For problem {first}"
+                whole += self.call("rules", self.plain(label), "\n\n".join(texts))
+            whole += self._problem(problem)
+            # The first problem may break, as the page would otherwise hold only the title.
+            yield self.around("together", whole) if at and not problem.solution else whole
+
+    def _problem(self, problem: Problem) -> str:
+        title = ". ".join(filter(None, (f"Problem {problem.number}", problem.title)))
+        heading = self.call("problem", self.plain(title), self._points(problem.points))
+        statement = self.around("statement", _paragraphs(map(self.text, problem.statement)))
+        if solution := problem.solution:
+            answers = {answer.label: answer for answer in solution.answers}
+            fields = [self._answer(answers[part.label]) for part in problem.parts]
+            working = _paragraphs(map(self.text, solution.working))
+            ending = working and self.call("working") + working
+        else:
+            fields, ending = list(map(self._field, problem.parts)), self.call("workspace")
+        parts = [self._part(*pair) for pair in zip(problem.parts, fields, strict=True)]
+        return "".join([heading, statement, *parts, ending])
 
     def _points(self, points: str) -> str:
         return self.plain(f"{points} point{'s' * (points != '1')}")

@@ -11,7 +11,7 @@ from exgen.exporters.document import File, Sheet
 from exgen.exporters.paper.composer import Composer
 
 SHEETS_A_VOLUME = 1000
-_KEY_LINES_A_BATCH = 3000
+KEY_LINES_A_BATCH = 3000
 _MOST_THREADS = 8  # each holds a document in memory
 T = TypeVar("T")
 
@@ -65,7 +65,7 @@ def print_class(
         yield f"handouts/all{f' ({number})' * (number > 1)}.pdf", binder.finish()
     if key:
         lines = sum(len(problem.parts) for problem in sheets[0].problems) + 1
-        batches = _slices([key[code] for code in sorted(key)], _KEY_LINES_A_BATCH // lines + 1)
+        batches = _slices([key[code] for code in sorted(key)], KEY_LINES_A_BATCH // lines + 1)
         binder = press.binder(two_sided=False)
         for (pdf,) in _in_order(partial(press.typeset, [composer.key(b)], "Key") for b in batches):
             binder.add(pdf)

@@ -18,6 +18,7 @@ _SECONDS_A_RUN = 300
 _SOURCE = "sheets.tex"
 # The fixed date makes the output reproducible; the long lines keep TeX's messages whole.
 _ENVIRONMENT = {"SOURCE_DATE_EPOCH": "0", "max_print_line": "10000"}
+_PROMPTS = re.compile(r"Type |or enter|Enter file|See the|! Emergency|<read| \.\.\.")
 
 
 class Binder:
@@ -37,7 +38,8 @@ class Binder:
             self._writer.add_page(page)
 
     def finish(self) -> bytes:
-        self._writer.compress_identical_objects()
+        if self._two_sided:  # the sheets of a batch each brought the same fonts
+            self._writer.compress_identical_objects()
         self._writer.write(out := BytesIO())
         return out.getvalue()
 
@@ -47,8 +49,8 @@ def typeset(source: str, title: str, language: str) -> tuple[list[bytes], set[st
     with TemporaryDirectory(prefix="exgen-") as name:
         folder = Path(name)
         (folder / _SOURCE).write_bytes(source.encode())
-        _run(folder, source, "-no-pdf")  # counts each sheet's pages
-        log = _run(folder, source)
+        _run(folder, "-no-pdf")  # counts each sheet's pages
+        log = _run(folder)
         pages = PdfReader(BytesIO((folder / _SOURCE).with_suffix(".pdf").read_bytes())).pages
     if lost := re.search(r"^Missing character: (.*)!", log, re.MULTILINE):
         raise ExgenError(f"LaTeX would leave out a character. {lost[1]}. Write it as a command.")
@@ -61,7 +63,7 @@ def typeset(source: str, title: str, language: str) -> tuple[list[bytes], set[st
     return pdfs, set(re.findall(r"^exgen: missing font: (.*)", log, re.MULTILINE))
 
 
-def _run(folder: Path, source: str, *options: str) -> str:
+def _run(folder: Path, *options: str) -> str:
     if not (program := shutil.which("xelatex")):
         raise ExgenError(
             "--engine latex needs xelatex, which is not on the PATH. Install TeX Live, MacTeX or "
@@ -85,18 +87,16 @@ def _run(folder: Path, source: str, *options: str) -> str:
             f"xelatex did not finish in {_SECONDS_A_RUN} seconds. Look for a loop in the preamble."
         ) from None
     if run.returncode:
-        raise ExgenError(_failure(run.stdout, source))
+        raise ExgenError(_failure(run.stdout))
     return run.stdout
 
 
-def _failure(log: str, source: str) -> str:
-    error = re.search(r"^! (.*)\n((?:.*\n)*?)l\.(\d+) (.*)", log, re.MULTILINE)
-    if not error:
-        return "xelatex failed:\n" + "\n".join(log.splitlines()[-8:])
-    # Each sheet is read whole before it is set, so TeX's own context is the better guide.
-    context = [line for line in error[2].splitlines()[:2] if line.startswith(("<", "\\"))]
-    lines = context or [error[4]]
+def _failure(log: str) -> str:
+    """TeX's own words, from the error to the line where it stopped."""
+    error = re.search(r"^! (?:.*\n)+?l\.\d+ .*\n.*", log, re.MULTILINE)
+    lines = error[0].splitlines() if error else log.splitlines()[-8:]
+    said = [line.strip() for line in lines if line.strip() and not _PROMPTS.match(line)]
     return (
-        f"xelatex failed: {error[1]}\n  " + "\n  ".join(lines) + "\n"
+        "xelatex failed:\n  " + "\n  ".join(said) + "\n"
         "Correct the preamble or the exercise, or install the package that TeX names."
     )

@@ -9,29 +9,38 @@ import typst
 
 from exgen.exporters.markup.maths.typst import string
 
-_TEMPLATE = files(__package__).joinpath("page.typ").read_bytes()
-_BEYOND_LATIN = re.compile("[^\0-ſ]")
+_TEMPLATE = files("exgen.exporters.paper").joinpath("page.typ").read_bytes()
+# Typst reuses a layout only if its place in the source is the same; all of an `eval` has one place.
+_MAIN = b'#eval(read("body.typ"), mode: "markup")'
+_BEYOND_LATIN = re.compile("[^\0-ſ]+")
 _thread = threading.local()
 
 
 def missing(text: str) -> set[str]:
-    """The characters that no installed font has."""
-    return {character for character in _beyond_embedded(text) if not _has(character, system=True)}
+    """The characters that no installed font can print where they stand."""
+    lacking = set()
+    for word in _beyond_embedded(text):
+        if not _prints(word, system=True):
+            characters = set("".join(_BEYOND_LATIN.findall(word)))
+            lacking |= {c for c in characters if not _prints(c, system=True)} or characters
+    return lacking
 
 
 def compile_pdf(source: str) -> bytes:
-    return _compile(source, bool(_beyond_embedded(source)))
+    return _compile(source, system=bool(_beyond_embedded(source)))
 
 
 def _beyond_embedded(text: str) -> list[str]:
-    return [c for c in set(_BEYOND_LATIN.findall(text)) if not _has(c, system=False)]
+    # The letter before is included, as an accent must be in the same font as its letter.
+    words = {text[max(run.start() - 1, 0) : run.end()] for run in _BEYOND_LATIN.finditer(text)}
+    return [word for word in words if not _prints(word, system=False)]
 
 
 @cache
-def _has(character: str, system: bool) -> bool:
+def _prints(text: str, system: bool) -> bool:
     try:
         # PDF/UA forbids the empty box, so the engine itself is the judge.
-        _compile(f'#set document(title: "x")\n#{string(character)}', system)
+        _compile(f'#set document(title: "x")\n#{string(text)}', system)
     except typst.TypstError:
         return False
     return True
@@ -47,7 +56,7 @@ def _compile(source: str, system: bool) -> bytes:
     if (name := f"system={system}") not in compilers:
         compilers[name] = typst.Compiler(font_paths=_fonts(system))
     pdf: bytes = compilers[name].compile(
-        {"main.typ": source.encode(), "page.typ": _TEMPLATE},
+        {"main.typ": _MAIN, "body.typ": source.encode(), "page.typ": _TEMPLATE},
         pdf_standards=["ua-1"],
         timestamp=0,
     )

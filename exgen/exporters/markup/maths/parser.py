@@ -96,6 +96,8 @@ def _in_font(node: Node, font: str) -> Node:
     if node.kind in ("letter", "upright", "number"):
         text = "".join(symbols.in_font(character, font) for character in node.text)
         return Node("number" if node.kind == "number" else "upright", text)
+    if node.kind == "table":
+        raise ExgenError("a font command cannot hold an environment.")
     children = [_in_font(child, font) for child in node.children]
     if node.kind == "row" and children and all(child.kind == "upright" for child in children):
         return Node("upright", "".join(child.text for child in children))

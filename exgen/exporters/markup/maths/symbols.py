@@ -1,4 +1,7 @@
-"""The symbols of amsmath and amssymb that exgen can set: command, character and spoken name."""
+"""The symbols of amsmath and amssymb that exgen can set.
+
+An entry is a command (`-` for none), its character, and its spoken name if that is not the command.
+"""
 
 import unicodedata
 from typing import NamedTuple
@@ -54,11 +57,12 @@ SYMBOLS: dict[str, tuple[str, str]] = {";": ("punctuation", ";")}
 SPOKEN: dict[tuple[str, str], str] = {}
 for _kind, _table in _TABLES.items():
     for _command, _character, *_words in map(str.split, _table.split(";")):
-        SYMBOLS.setdefault(_character, (_kind, _character))
+        if _command == "-" or not _character.isascii():
+            SYMBOLS.setdefault(_character, (_kind, _character))
         SPOKEN[_kind, _character] = " ".join(_words) or _command
         if _command != "-":
             SYMBOLS["\\" + _command] = (_kind, _character)
-SYMBOLS |= {"-": SYMBOLS["−"], "*": SYMBOLS["∗"], "·": SYMBOLS["⋅"]}
+SYMBOLS |= {"-": SYMBOLS["−"], "*": SYMBOLS["∗"], "·": SYMBOLS["⋅"], "|": ("ordinary", "|")}
 
 FUNCTIONS = r"\\(arg|(arc)?(sin|cos|tan)|(sin|cos|tan)h|cot|sec|csc|deg|dim|exp|ker|lg|ln|log)"
 FUNCTIONS_WITH_LIMITS = r"\\(det|gcd|inf|lim|liminf|limsup|max|min|Pr|sup)"
@@ -91,20 +95,21 @@ class Accent(NamedTuple):
     combining: str
     alone: str
     spoken: str
+    typst: str
     wide: bool = False
 
 
 ACCENTS = {
-    r"\hat": Accent("\u0302", "ˆ", "hat"),
-    r"\widehat": Accent("\u0302", "^", "hat", wide=True),
-    r"\tilde": Accent("\u0303", "˜", "tilde"),
-    r"\widetilde": Accent("\u0303", "~", "tilde", wide=True),
-    r"\bar": Accent("\u0304", "¯", "bar"),
-    r"\overline": Accent("\u0305", "―", "bar", wide=True),
-    r"\check": Accent("\u030c", "ˇ", "check"),
-    r"\dot": Accent("\u0307", "˙", "dot"),
-    r"\ddot": Accent("\u0308", "¨", "double dot"),
-    r"\vec": Accent("\u20d7", "→", "vector"),
+    r"\hat": Accent("\u0302", "ˆ", "hat", "hat"),
+    r"\widehat": Accent("\u0302", "^", "hat", "hat", wide=True),
+    r"\tilde": Accent("\u0303", "˜", "tilde", "tilde"),
+    r"\widetilde": Accent("\u0303", "~", "tilde", "tilde", wide=True),
+    r"\bar": Accent("\u0304", "¯", "bar", "macron"),
+    r"\overline": Accent("\u0305", "―", "bar", "overline", wide=True),
+    r"\check": Accent("\u030c", "ˇ", "check", "caron"),
+    r"\dot": Accent("\u0307", "˙", "dot", "dot"),
+    r"\ddot": Accent("\u0308", "¨", "double dot", "dot.double"),
+    r"\vec": Accent("\u20d7", "→", "vector", "arrow"),
 }
 
 

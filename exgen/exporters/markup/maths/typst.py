@@ -1,8 +1,15 @@
 """Maths in Typst's notation, spaced as TeX would space it."""
 
-from exgen.exporters.markup.maths.parser import EMPTY, Node, parse
-from exgen.exporters.markup.maths.symbols import ACCENTS
+import re
+from itertools import zip_longest
 
+from exgen.exporters.markup.maths.parser import EMPTY, Node, parse
+from exgen.exporters.markup.maths.spoken import spoken
+from exgen.exporters.markup.maths.symbols import ACCENTS
+from exgen.exporters.markup.slots import MARK
+
+_SURE_TO_FIT = 70  # a line holds 85 digits; measuring is too slow to do for every formula
+_KEPT_ON_A_LINE = 24
 _ALIGNS = {"l": ("&", ""), "c": ("", ""), "r": ("", "&")}
 
 
@@ -11,12 +18,42 @@ def string(text: str) -> str:
     return '"' + text.replace("\\", r"\\").replace('"', r"\"").replace("\n", r"\n") + '"'
 
 
-def typst(tex: str) -> str:
+def equation(tex: str, display: bool) -> str:
+    """A call to the page template that sets the formula, with its alternative text."""
     node = parse(tex)
     first, *rest = node.children if node.kind == "row" and node.children else [node]
-    if first[:2] == ("table", "aligned") and all(item.text in (".", ",") for item in rest):
-        return _join([r" \ ".join(map(_aligned, first.children)), *map(_set, rest)])
-    return _set(node)
+    if display and first[:2] == ("table", "aligned") and all(n.text in (".", ",") for n in rest):
+        body = _join([r" \ ".join(map(_aligned, first.children)), *map(_set, rest)])
+    else:
+        body = _set(node)
+    call = "displayed" if display else "formula"
+    if display and _width(node) > _SURE_TO_FIT:
+        call = "wide-displayed"
+    markup = f"{call}({string(spoken(tex) or 'space')}, ${body}$)"
+    if (
+        not display
+        and _width(node) < _KEPT_ON_A_LINE
+        and any(n.kind in ("relation", "binary") for n in rest)
+    ):
+        markup = f"box({markup})"
+    return f"#{markup};"
+
+
+def _width(node: Node) -> float:
+    """A generous guess, in digits."""
+    widths = [_width(child) for child in node.children]
+    if node.kind in ("fraction", "binomial", "stack"):
+        return max(widths) + 1
+    if node.kind == "table":
+        columns = zip_longest(*(row.children for row in node.children), fillvalue=EMPTY)
+        return sum(max(map(_width, column)) + 2 for column in columns)
+    if node.kind == "scripts":
+        return widths[0] + 0.7 * max(widths[1:])
+    if node.kind == "space":
+        return 2 * float(node.text)
+    if re.fullmatch(MARK, node.text):
+        return 8
+    return sum(widths) if widths else len(node.text) + 1.5 * (node.kind in ("relation", "binary"))
 
 
 def _set(node: Node) -> str:
@@ -44,10 +81,8 @@ def _set(node: Node) -> str:
             return f"root({_set(children[1])}, {_set(children[0])})"
         case "scripts" | "stack":
             return _scripts(node)
-        case "accent" if text == r"\overline":
-            return f"overline({_set(children[0])})"
         case "accent":
-            return f'accent({_set(children[0])}, "{ACCENTS[text].combining}")'
+            return f"{ACCENTS[text].typst}({_set(children[0])})"
         case "brace":
             return f"{'under' if text == '⏟' else 'over'}brace({_set(children[0])})"
         case "fenced":
@@ -75,7 +110,7 @@ def _set(node: Node) -> str:
 
 
 def _escaped(symbol: str) -> str:
-    return "\\" + symbol if symbol.isascii() and symbol else symbol or '""'
+    return "\\" + symbol if symbol else '""'
 
 
 def _join(pieces: list[str]) -> str:
