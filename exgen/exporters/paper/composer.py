@@ -57,7 +57,7 @@ class Composer(ABC):
 
     def key_entry(self, sheet: Sheet) -> str:
         lines = [
-            self.call("keyline", *map(self.plain, (answer.label, answer.short, answer.accepted)))
+            self.call("keyline", *map(self._signed, (answer.label, answer.short, answer.accepted)))
             for problem in sheet.problems
             if problem.solution
             for answer in problem.solution.answers
@@ -79,6 +79,9 @@ class Composer(ABC):
         heads = map(self.plain, (title_of(self.layout, kind), self.layout.course, due))
         code = self._dotted(sheet.version and f"Version {sheet.version}", f"Sheet {sheet.code}")
         return self.call("masthead", *heads, who, code)
+
+    def _signed(self, numbers: str) -> str:
+        return self.plain(numbers.replace("-", "−"))
 
     def _dotted(self, *items: str) -> str:
         return self.plain(" · ".join(filter(None, items)))
@@ -132,7 +135,7 @@ class Composer(ABC):
         return self.call("numberbox", symbol, self.plain(places if part.places else "whole number"))
 
     def _answer(self, answer: Answer) -> str:
-        accepted = self.plain(f"Accepted: {answer.accepted}") if answer.accepted else ""
+        accepted = self._signed(f"Accepted: {answer.accepted}") if answer.accepted else ""
         reasons = "".join(self.call("reason", self.text(reason)) for reason in answer.reasons)
         return self.call("answer", self.text(answer.text), accepted) + reasons
 

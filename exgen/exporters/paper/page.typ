@@ -64,7 +64,7 @@
 }
 // An empty block would not end a chain.
 #let chain-end = block.with(above: 0pt, height: 0pt, hide[.])
-#let room(height) = chain-end(sticky: false, height: height)
+#let room(height) = chain-end(sticky: false, breakable: false, height: height)
 
 #let rules(label, body) = block(
   sticky: true, width: 100%, above: 1.5em, below: 0.6em, inset: (left: 9pt, y: 3pt),
