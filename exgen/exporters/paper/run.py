@@ -11,7 +11,7 @@ from exgen.exporters.document import File, Sheet
 from exgen.exporters.paper.composer import Composer
 
 SHEETS_A_VOLUME = 1000
-KEY_LINES_A_BATCH = 3000
+KEY_LINES_A_BATCH = 1200
 _MOST_THREADS = 8  # each holds a document in memory
 T = TypeVar("T")
 
