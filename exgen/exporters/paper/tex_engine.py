@@ -18,7 +18,7 @@ _SECONDS_A_RUN = 300
 _SOURCE = "sheets.tex"
 # The fixed date makes the output reproducible; the long lines keep TeX's messages whole.
 _ENVIRONMENT = {"SOURCE_DATE_EPOCH": "0", "max_print_line": "10000"}
-_PROMPTS = re.compile(r"Type |or enter|Enter file|See the|! Emergency|<read| \.\.\.")
+_PROMPTS = re.compile(r"Type |See the|! Emergency| \.\.\.")
 
 
 class Binder:
@@ -93,7 +93,8 @@ def _run(folder: Path, *options: str) -> str:
 
 def _failure(log: str) -> str:
     """TeX's own words, from the error to the line where it stopped."""
-    error = re.search(r"^! (?:.*\n)+?l\.\d+ .*\n.*", log, re.MULTILINE)
+    # After a missing file, TeX has already read on to the next line, which is not at fault.
+    error = re.search(r"^! .* not found\.|^! (?:.*\n)+?l\.\d+ .*\n.*", log, re.MULTILINE)
     lines = error[0].splitlines() if error else log.splitlines()[-8:]
     said = [line.strip() for line in lines if line.strip() and not _PROMPTS.match(line)]
     return (
