@@ -1,6 +1,7 @@
 """The error that users see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -17,3 +18,12 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     if names:
         return f"unknown {kind} '{name}'. Choose from: {', '.join(names)}."
     return f"unknown {kind} '{name}'. There are none to choose from."
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put a file or a place in front of any error raised inside."""
+    try:
+        yield
+    except ExgenError as error:
+        raise ExgenError(f"{place}: {error}") from None

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from exgen.decoding import decode
 from exgen.errors import ExgenError
 
 MEGABYTE = 1_000_000
@@ -26,18 +27,7 @@ class File(NamedTuple):
         return PurePath(self.name).suffix.lower()
 
     def text(self) -> str:
-        from charset_normalizer import from_bytes
-
-        # No threshold: a short table of names and symbols looks like noise in every encoding.
-        match = from_bytes(
-            self.data,
-            cp_isolation=["utf_8", "utf_16", "cp1252"],
-            threshold=float("inf"),
-            preemptive_behaviour=False,
-        ).best()
-        if match is None or "\0" in str(match):
-            raise ExgenError(f"{self.name}: this is not readable text. Save it again as UTF-8.")
-        return str(match)
+        return decode(self.data, self.name)
 
 
 def read_files(paths: Iterable[Path]) -> Iterator[File]:

@@ -88,7 +88,7 @@ def test_canvas_with_split_names_and_no_sis_ids(read):
         ("id,name,email\n1,Ada,\n,Bo Sample,", "line 3: 'Bo Sample' has no id or email"),
         ("name,email\nAda,anonymous", "line 2: 'Ada' has no id or email"),
         ("id,name\n1,Ada\nPrinted on Monday", "line 3: 'Printed on Monday' has no id"),
-        ("id,name\n1,Ada\n-----", "line 3: '-----' has no id"),
+        ("id,name\n1,Ada\n#N/A,Ben", "line 3: 'Ben' has no id"),
         ("id,name\n1.23457E+11,Ada", "line 2: a spreadsheet has rounded an id"),
         ("id,name\n1;Ada", "line 2: the id '1;Ada' looks like several cells"),
         ("id,name\n", "no students were found"),

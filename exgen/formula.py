@@ -1,0 +1,193 @@
+"""The expression tree in which an exercise writes each formula once."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from decimal import Decimal
+from functools import reduce
+from numbers import Real
+from typing import Any, NoReturn, TypeAlias
+
+from exgen.errors import ExgenError
+
+Operand: TypeAlias = "Formula | int | float | Decimal"
+Data: TypeAlias = tuple[Any, ...]
+
+CONDITIONS = frozenset({"lt", "le", "eq", "and", "or", "not"})
+_LEAVES = frozenset({"number", "name", "frozen"})
+
+
+class Formula:
+    """An immutable node. It is never simplified, so a solution shows what the author wrote."""
+
+    __slots__ = ("args", "op", "value")
+    __hash__ = object.__hash__
+
+    def __init__(self, op: str, *args: Operand, value: Any = None) -> None:
+        self.op = op
+        self.args = tuple(as_formula(arg) for arg in args)
+        self.value = value  # a number's Decimal, a name, or the function that a step calls
+
+    def __add__(self, other: Operand) -> Formula:
+        return Formula("add", self, other)
+
+    def __radd__(self, other: Operand) -> Formula:
+        return Formula("add", other, self)
+
+    def __sub__(self, other: Operand) -> Formula:
+        return Formula("sub", self, other)
+
+    def __rsub__(self, other: Operand) -> Formula:
+        return Formula("sub", other, self)
+
+    def __mul__(self, other: Operand) -> Formula:
+        return Formula("mul", self, other)
+
+    def __rmul__(self, other: Operand) -> Formula:
+        return Formula("mul", other, self)
+
+    def __truediv__(self, other: Operand) -> Formula:
+        return Formula("div", self, other)
+
+    def __rtruediv__(self, other: Operand) -> Formula:
+        return Formula("div", other, self)
+
+    def __pow__(self, exponent: int) -> Formula:
+        if not isinstance(exponent, int) or not 1 <= exponent <= 12:
+            raise ExgenError(
+                "an exponent must be a whole number from 1 to 12. "
+                "Use sqrt(), a division, or ex.call() for other powers."
+            )
+        return Formula("pow", self, exponent)
+
+    def __neg__(self) -> Formula:
+        return Formula("neg", self)
+
+    def __abs__(self) -> Formula:
+        return Formula("abs", self)
+
+    def __lt__(self, other: Operand) -> Formula:
+        return Formula("lt", self, other)
+
+    def __le__(self, other: Operand) -> Formula:
+        return Formula("le", self, other)
+
+    def __gt__(self, other: Operand) -> Formula:
+        return Formula("lt", other, self)
+
+    def __ge__(self, other: Operand) -> Formula:
+        return Formula("le", other, self)
+
+    def __eq__(self, other: Operand) -> Formula:  # type: ignore[override]
+        return Formula("eq", self, other)
+
+    def __ne__(self, other: Operand) -> Formula:  # type: ignore[override]
+        return ~(self == other)
+
+    def __and__(self, other: Formula) -> Formula:
+        return Formula("and", as_condition(self), as_condition(other))
+
+    def __or__(self, other: Formula) -> Formula:
+        return Formula("or", as_condition(self), as_condition(other))
+
+    def __invert__(self) -> Formula:
+        return Formula("not", as_condition(self))
+
+    def __bool__(self) -> NoReturn:
+        raise ExgenError(
+            "a formula has no value until a variant is drawn. Write (a < b) & (b < c) for "
+            "a < b < c; &, | and ~ for and, or and not; and where(), maximum() and minimum() "
+            "for if, max and min."
+        )
+
+    def __float__(self) -> NoReturn:
+        raise ExgenError(
+            "a formula cannot be passed to math, numpy or scipy. "
+            "Use exgen's sqrt(), or make the function a step with ex.call()."
+        )
+
+    def nodes(self) -> Iterator[Formula]:
+        yield self
+        for arg in self.args:
+            yield from arg.nodes()
+
+    def names(self) -> list[str]:
+        """The givens and steps that the formula mentions itself, each once."""
+        return list(dict.fromkeys(node.value for node in self.nodes() if node.op == "name"))
+
+    def as_data(self) -> Data:
+        """Nested tuples for the manifest. A function is left out: variants hold its value."""
+        if self.op == "call":
+            return ("frozen", self.value.name)
+        if self.op in _LEAVES:
+            return (self.op, str(self.value))
+        return (self.op, *(arg.as_data() for arg in self.args))
+
+    @staticmethod
+    def from_data(data: Data) -> Formula:
+        op, *rest = data
+        if op in _LEAVES:
+            return Formula(op, value=Decimal(rest[0]) if op == "number" else rest[0])
+        return Formula(op, *map(Formula.from_data, rest))
+
+
+def reached(
+    formula: Formula, steps: Mapping[str, Formula], stop_at: Collection[str] = ()
+) -> list[str]:
+    """The names on which a formula rests, not looking behind those in `stop_at`."""
+    found: dict[str, None] = {}
+    for name in formula.names():
+        found[name] = None
+        if name in steps and name not in stop_at:
+            found |= dict.fromkeys(reached(steps[name], steps, stop_at))
+    return list(found)
+
+
+def as_formula(operand: Operand) -> Formula:
+    if isinstance(operand, Formula):
+        return operand
+    if isinstance(operand, bool) or not isinstance(operand, Real | Decimal):
+        raise ExgenError(f"{operand!r} is neither a number nor a formula.")
+    # Through text, so that 0.1 is a tenth and not the float nearest to it.
+    return Formula("number", value=Decimal(str(operand)))
+
+
+def as_condition(condition: Formula | bool) -> Formula:
+    if isinstance(condition, bool):
+        return Formula("eq", 1, int(condition))
+    if not isinstance(condition, Formula) or condition.op not in CONDITIONS:
+        raise ExgenError(
+            "a condition is needed here, such as c1 > lam. "
+            "Put each comparison in brackets when joining them: (a < b) & (b < c)."
+        )
+    return condition
+
+
+def sqrt(x: Operand) -> Formula:
+    """The square root; undefined below zero."""
+    return Formula("sqrt", x)
+
+
+def sign(x: Operand) -> Formula:
+    """-1, 0 or 1."""
+    return Formula("sign", x)
+
+
+def ceil(x: Operand) -> Formula:
+    """The least whole number that is not below x."""
+    return Formula("ceil", x)
+
+
+def maximum(first: Operand, *others: Operand) -> Formula:
+    """The largest of the arguments."""
+    return reduce(lambda a, b: Formula("max", a, b), others, as_formula(first))
+
+
+def minimum(first: Operand, *others: Operand) -> Formula:
+    """The smallest of the arguments."""
+    return reduce(lambda a, b: Formula("min", a, b), others, as_formula(first))
+
+
+def where(condition: Formula, then: Operand, otherwise: Operand) -> Formula:
+    """One of two formulas. A solution shows only the one that applies."""
+    return Formula("where", as_condition(condition), then, otherwise)

@@ -1,0 +1,65 @@
+"""One drawn and solved problem. Numbers are strings, exactly as they are printed."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Landing(NamedTuple):
+    """Where a named mistake or an accepted method leads."""
+
+    id: str
+    answer: str
+    low: str
+    high: str
+
+
+@dataclass(slots=True)
+class Key:
+    """The solution of one part."""
+
+    id: str
+    answer: str  # at the places asked; an option's id; or the true claims' ids, with spaces
+    low: str = ""
+    high: str = ""
+    mistakes: tuple[Landing, ...] = ()
+    methods: tuple[Landing, ...] = ()
+    imprecise: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()  # ids, in the order shown
+    detours: tuple[int, ...] = ()  # the declared routes that do not lead to this key
+
+    @property
+    def windows(self) -> list[tuple[str, str]]:
+        """The key's own window, then those of the other accepted methods."""
+        return list(dict.fromkeys([(self.low, self.high), *(m[2:] for m in self.methods)]))
+
+
+@dataclass(slots=True)
+class Variant:
+    exercise: str
+    case: str
+    code: str
+    story: str
+    givens: dict[str, str]
+    values: dict[str, str]  # each step, as the worked solution prints it
+    rounded: str  # the steps whose values do not end there, with spaces between
+    branches: str  # 1 or 0 for each of the definition's branches
+    keys: tuple[Key, ...]
+
+    def slots(self) -> dict[str, str]:
+        """What fills each slot of a text."""
+        plain = self.givens | self.values
+        return plain | {f"({name})": f"({v})" if v[0] == "-" else v for name, v in plain.items()}
+
+
+class Draw(NamedTuple):
+    """What chance decides about a variant. Once it is issued, none of this changes."""
+
+    code: str
+    givens: dict[str, str]
+    story: str
+    options: dict[str, tuple[str, ...]]
+
+    @staticmethod
+    def of(variant: Variant) -> "Draw":
+        options = {key.id: key.options for key in variant.keys if key.options}
+        return Draw(variant.code, variant.givens, variant.story, options)

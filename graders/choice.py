@@ -1,0 +1,112 @@
+"""Marking a choice or a tick list, answered by letter, id or text."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from graders.marks import DEFAULT_POLICY, FULL, NOTHING, Mark, Outcome, Policy
+
+# Signs and decimal points tell options apart; other punctuation and spacing do not.
+_MEANINGFUL = re.compile(r"[^\W_]|[<>=≤≥≠+]|-(?=\s*\.?\d)|(?<![^\W\d])\.(?=\d)")
+_BLANK = re.compile(r"[\s\-–—−]*")
+_MOST_CHARACTERS = 20_000
+
+
+class Option(NamedTuple):
+    id: str
+    letter: str
+    texts: tuple[str, ...]  # as it appears on paper and in each kind of report
+
+
+class ChoiceKey(NamedTuple):
+    options: tuple[Option, ...]
+    answer: str
+    mistakes: Mapping[str, str]  # by the option to which each leads
+
+
+class TickKey(NamedTuple):
+    options: tuple[Option, ...]
+    true: frozenset[str]
+    mistakes: Mapping[str, str]  # by the false claim that each makes a student tick
+
+
+@lru_cache(maxsize=4096)
+def squashed(text: str) -> str:
+    """What must agree for two texts to name the same option."""
+    plain = unicodedata.normalize("NFKC", text[:_MOST_CHARACTERS]).casefold().replace("−", "-")
+    return "".join(_MEANINGFUL.findall(plain))
+
+
+def grade_choice(typed: str, key: ChoiceKey, policy: Policy = DEFAULT_POLICY) -> Mark:
+    if _BLANK.fullmatch(typed):
+        return Mark(Outcome.BLANK)
+    meant = _meant(typed, key.options)
+    if len(meant) != 1:
+        return _unreadable("fits more than one option" if meant else "is not one of the options")
+    option = key.options[meant[0]].id
+    mark = Mark(Outcome.WRONG, value=Fraction(meant[0]), chosen=(option,))
+    if option == key.answer:
+        return mark._replace(outcome=Outcome.CORRECT, credit=FULL)
+    if mistake := key.mistakes.get(option):
+        credit = policy.for_mistake(mistake)
+        return mark._replace(outcome=Outcome.MISTAKE, credit=credit, mistakes=(mistake,))
+    return mark
+
+
+def grade_ticks(typed: str, key: TickKey) -> Mark:
+    """With k true claims, a right tick earns 1/k and a wrong one loses 1/k, down to nothing."""
+    if _BLANK.fullmatch(typed) or squashed(typed) == "none":
+        return Mark(Outcome.BLANK)
+    ticked = _ticked(typed, key.options)
+    if not ticked:
+        return _unreadable("is not a list of the claims' letters")
+    wrong = [claim for claim in ticked if claim not in key.true]
+    credit = max(NOTHING, Fraction(len(ticked) - 2 * len(wrong), len(key.true)))
+    mistakes = tuple(dict.fromkeys(filter(None, map(key.mistakes.get, wrong))))
+    unearned = Outcome.MISTAKE if mistakes else Outcome.WRONG
+    outcome = Outcome.CORRECT if credit == FULL else Outcome.PARTIAL if credit else unearned
+    return Mark(outcome, credit, chosen=ticked, mistakes=mistakes)
+
+
+def _unreadable(reason: str) -> Mark:
+    return Mark(Outcome.UNREADABLE, note=f"the answer {reason}")
+
+
+def _meant(typed: str, options: Sequence[Option]) -> list[int]:
+    # An id typed exactly is never in doubt, unless it is also another option's letter.
+    exact = [i for i, option in enumerate(options) if typed.strip() in (option.id, option.letter)]
+    if exact:
+        return exact
+    answer = squashed(typed)
+    return [i for i, option in enumerate(options) if answer and answer in _spellings(option)]
+
+
+@lru_cache(maxsize=4096)
+def _spellings(option: Option) -> set[str]:
+    openings = (re.split(r"[,;:] ", text)[0] for text in option.texts)
+    names = {squashed(name) for name in (option.id, *option.texts, *openings)}
+    letter = option.letter.casefold()
+    return {letter, f"option{letter}", *names, *(letter + name for name in names)}
+
+
+def _ticked(typed: str, options: Sequence[Option]) -> tuple[str, ...]:
+    """The claims ticked, in the key's order; none if any of the answer is left unexplained."""
+    by_name = {name.casefold(): o.id for o in options for name in (o.id, o.letter)}
+    words = [word for word in re.findall(r"\w+", typed.casefold()) if word != "and"]
+    # Letters run together must be in order, so that "bad" is not read as A, B and D.
+    if len(words) == 1 and words[0] not in by_name and list(words[0]) == sorted(set(words[0])):
+        words = list(words[0])
+    if all(word in by_name for word in words) and not re.search(r"\w\s*[-–]\s*\w", typed):
+        found, rest = {by_name[word] for word in words}, ""
+    else:
+        found, rest = set(), squashed(typed)
+        texts = {(squashed(text), o.id, o.letter.casefold()) for o in options for text in o.texts}
+        texts |= {(letter + text, claim, letter) for text, claim, letter in texts}
+        while fits := [entry for entry in texts if entry[0] and rest.startswith(entry[0])]:
+            text, claim, _ = max(fits, key=lambda entry: (len(entry[0]), entry))
+            found.add(claim)
+            rest = rest.removeprefix(text)
+    return () if rest else tuple(option.id for option in options if option.id in found)
