@@ -1,0 +1,65 @@
+"""The convention, the stories and the formulas that the lasso exercises share."""
+
+from exgen import Exercise, Formula, where
+
+CONVENTION = r"""
+    **The lasso.** The response $y$ and each predictor $x_j$ are centred and scaled so that
+    $y^\top y/n = x_j^\top x_j/n = 1$. The lasso minimizes
+    $\frac{1}{2n}\lVert y - X\beta\rVert^2 + \lambda\lVert\beta\rVert_1$.
+    Write $\rho = x_1^\top x_2/n$ and $c_j = x_j^\top y/n$. A fit with residual
+    $r = y - X\hat\beta$ leaves $x_j$ the *residual correlation* $x_j^\top r/n$.
+    A predictor is *active* if its coefficient is not zero.
+"""
+
+STORIES = {
+    name: dict(zip(("study", "y", "x1", "x2", "x3"), words, strict=True))
+    for name, words in {
+        "forest": (
+            "A forester", "timber volume", "trunk diameter", "crown width", "tree height",
+        ),
+        "housing": (
+            "A valuer", "sale price", "floor area", "heated volume", "plot size",
+        ),
+        "clinic": (
+            "A clinic", "body fat", "waist circumference", "hip circumference", "body weight",
+        ),
+        "wheat": (
+            "An agronomist", "wheat yield", "canopy greenness", "leaf area", "soil nitrogen",
+        ),
+        "power": (
+            "A utility", "summer electricity use", "peak temperature", "mean temperature",
+            "hours of sunshine",
+        ),
+        "shop": (
+            "An online shop", "daily revenue", "site visits", "page views", "advertising spend",
+        ),
+    }.items()
+}
+
+MODELS = "{{study}} models {{y}} ($y$) from {{x1}} ($x_1$) and {{x2}} ($x_2$) with the lasso."
+
+NO_SHRINKAGE = r"""
+    That is the least-squares coefficient. The penalty pulls an active coefficient towards zero by
+    $\lambda$.
+"""
+RAW_CORRELATION = r"""
+    That is the correlation with $y$ itself. The KKT condition concerns what is left of it once
+    the active predictor is fitted: subtract $\rho$ times the active coefficient.
+"""
+
+
+def lasso_exercise(name: str, title: str) -> Exercise:
+    ex = Exercise(f"lasso.{name}", title, convention=CONVENTION)
+    ex.stories(STORIES)
+    return ex
+
+
+def penalty(ex: Exercise) -> Formula:
+    lam = ex.given("lam", r"\lambda", "0.05", "0.30", "0.01")
+    ex.require("the penalty lam is positive", lam > 0)
+    return lam
+
+
+def shrunk(c: Formula, lam: Formula) -> Formula:
+    """The coefficient of a predictor that is active alone."""
+    return where(c > 0, c - lam, c + lam)

@@ -1,0 +1,55 @@
+"""Solve the KKT equations for two positive coefficients, then check the signs."""
+
+from ._shared import MODELS, lasso_exercise, penalty
+
+ex = lasso_exercise("two_active", "Two active predictors")
+
+rho = ex.given("rho", r"\rho", "0.50", "0.92", "0.01")
+c1 = ex.given("c1", "c_1", "0.45", "0.88", "0.01")
+c2 = ex.given("c2", "c_2", "-0.15", "0.15", "0.01", around=c1)
+lam = penalty(ex)
+ex.correlations([rho], [c1, c2])
+
+a1 = ex.step("a1", "a_1", c1 - lam)
+a2 = ex.step("a2", "a_2", c2 - lam)
+b1 = ex.step("b1", r"\hat\beta_1", (a1 - rho * a2) / (1 - rho**2))
+b2 = ex.step("b2", r"\hat\beta_2", (a2 - rho * a1) / (1 - rho**2))
+ex.route(b1, a1 - rho * b2)
+ex.route(b2, a2 - rho * b1)
+ex.route(b2, (a1 - b1) / rho)
+positive = (b1 > 0) & (b2 > 0)
+ex.prefer("each predictor would enter alone", (a1 > 0) & (a2 > 0))
+ex.prefer("neither coefficient is tiny", (abs(b1) >= 0.01) & (abs(b2) >= 0.01))
+ex.cases(symmetric=positive & (c1 == c2), asymmetric=positive & (c1 != c2), sign_fails=~positive)
+
+ex.question(MODELS + r"""
+    The data give $\rho = {{rho}}$, $c_1 = {{c1}}$ and $c_2 = {{c2}}$, and the penalty is
+    $\lambda = {{lam}}$. Write down the KKT equations on the assumption that both coefficients are
+    positive, and solve them.""")
+ex.number(b1, "What do the equations give for the coefficient of $x_1$?", places=4)
+ex.number(b2, "What do they give for the coefficient of $x_2$?", places=4)
+ex.choice(
+    "signs", "Is this pair the lasso solution?",
+    valid=("Yes, it agrees with the assumed signs.", positive),
+    invalid=("No, it contradicts the assumed signs.", ~positive),
+)
+
+ex.explain(r"""**Method.** A positive coefficient needs a residual correlation of exactly
+    $\lambda$. That gives $\hat\beta_1 + \rho\hat\beta_2 = a_1$ and
+    $\rho\hat\beta_1 + \hat\beta_2 = a_2$, where""", a1, a2)
+ex.explain("Solving the two equations together,", b1, b2)
+ex.explain("""**Check.** Both values are positive, as assumed, and there is no inactive predictor to
+    check. The pair is the lasso solution.""", when=positive)
+ex.explain("""**Check.** The equations apply only if both coefficients are positive, and these
+    values are not. The pair is not the lasso solution: other signs or another active set must be
+    tried.""", when=~positive)
+
+ex.mistake("fitted_alone", [b1, b2], [a1, a2], r"""$c_j - \lambda$ is the coefficient of a predictor
+    that is active alone. Correlated predictors share the work, so solve both equations
+    together.""")
+ex.mistake("penalty_left_out", [a1, a2], [c1, c2], r"""That is the least-squares coefficient. The
+    right-hand sides of the lasso's equations are $c_j - \lambda$, not $c_j$.""")
+
+ex.example(rho="0.90", c1="0.80", c2="0.80", lam="0.20",
+           b1="0.315789", b2="0.315789", signs="valid")
+ex.example(rho="0.80", c1="0.60", c2="0.60", lam="0.20", b1="0.2222", b2="0.2222", signs="valid")

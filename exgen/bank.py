@@ -1,0 +1,115 @@
+"""Finding and loading exercises. Built-in ones are loaded exactly as an instructor's are."""
+
+import hashlib
+import sys
+import traceback
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from types import ModuleType
+
+from exgen.definition import SLOT, ChoicePart, TicksPart
+from exgen.errors import ExgenError, unknown
+from exgen.exercise import Exercise
+
+_PACKAGE = Path(__file__).parent
+# Inside the package in a wheel, beside it in a checkout.
+BUILT_IN = _PACKAGE / "banks" if (_PACKAGE / "banks").is_dir() else _PACKAGE.parent / "banks"
+
+
+def exercise_files(path: Path) -> list[Path]:
+    """The file itself, or a folder's Python files but for hidden ones and `_shared.py` ones."""
+    if path.is_file():
+        return [path]
+    if not path.is_dir():
+        raise ExgenError(f"{path}: there is no such file or folder.")
+    return [
+        file
+        for file in sorted(path.rglob("*.py"))
+        if not any(name.startswith(("_", ".")) for name in file.relative_to(path).parts)
+    ]
+
+
+def built_in_files() -> dict[str, Path]:
+    return {f"{file.parent.name}.{file.stem}": file for file in exercise_files(BUILT_IN)}
+
+
+class Bank:
+    """The built-in exercises and those of some files or folders, which take precedence."""
+
+    def __init__(self, paths: Iterable[Path] = (), folder: Path = Path()) -> None:
+        self._folder = folder
+        self._loaded: dict[str, Exercise] = {}
+        sources: dict[str, Path] = {}
+        for file in (file for path in paths for file in exercise_files(folder / path)):
+            exercise = load(file)
+            if not sources.setdefault(exercise.name, file).samefile(file):
+                raise ExgenError(
+                    f"{sources[exercise.name]} and {file} both define '{exercise.name}'. "
+                    "Rename one."
+                )
+            self._loaded[exercise.name] = exercise
+
+    def names(self) -> list[str]:
+        return sorted({*self._loaded, *built_in_files()})
+
+    def __iter__(self) -> Iterator[Exercise]:
+        return map(self.find, self.names())
+
+    def find(self, name: str) -> Exercise:
+        """The exercise with this name, or in this file."""
+        if name not in self._loaded:
+            file = self._folder / name if name.endswith(".py") else built_in_files().get(name)
+            if file is None:
+                raise ExgenError(unknown("exercise", name, self.names()))
+            self._loaded[name] = load(file)
+        return self._loaded[name]
+
+
+def load(file: Path) -> Exercise:
+    """Run a file that defines one exercise. It may import its neighbours: `from ._shared`."""
+    if not file.is_file():
+        raise ExgenError(f"{file}: there is no such file.")
+    folder = file.resolve().parent
+    package = ModuleType(f"exgen_bank_{hashlib.sha256(bytes(folder)).hexdigest()[:12]}")
+    package.__path__ = [str(folder)]
+    sys.modules.setdefault(package.__name__, package)
+    module = ModuleType(f"{package.__name__}.{file.stem}")
+    module.__package__, module.__file__ = package.__name__, str(file)
+    sys.modules[module.__name__] = module
+    try:
+        # Compiled afresh: cached bytecode misses an edit made within the same second.
+        exec(compile(file.read_bytes(), str(file), "exec"), vars(module))
+    except ExgenError as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        line = [frame.lineno for frame in frames if frame.filename == str(file)][-1]
+        raise ExgenError(f"{file}, line {line}: {error}") from None
+    found = {value for value in vars(module).values() if isinstance(value, Exercise)}
+    if len(found) != 1:
+        raise ExgenError(
+            f"{file}: a file must define one Exercise, and this one defines {len(found)}. "
+            "Start the name of a file that is not an exercise with _."
+        )
+    exercise = found.pop()
+    for fault in _faults(exercise):
+        raise ExgenError(f"{file}: {fault}")
+    return exercise
+
+
+def _faults(exercise: Exercise) -> Iterator[str]:
+    """What can only be judged once the whole exercise is written."""
+    definition = exercise.definition
+    if not (definition.givens and definition.statement and definition.parts):
+        yield "an exercise needs a given, a question and at least one part to answer."
+    if exercise.case_list and all(case.on_request for case in exercise.case_list.values()):
+        yield "every case is on request. Declare at least one with ex.cases()."
+    shown = [paragraph.text for paragraph in definition.statement]
+    for part in definition.parts:
+        shown.append(part.prompt)
+        if isinstance(part, ChoicePart | TicksPart):
+            shown.extend(part.options.values())
+    asked = definition.asked_places
+    for slot in SLOT.findall(" ".join(shown)):
+        if slot.strip("()") in asked:
+            yield f"the question shows {{{{{slot}}}}}, which is the answer to a part."
+    if SLOT.search(definition.convention):
+        yield "the convention is shared between problems, so it cannot show a {{value}}."
