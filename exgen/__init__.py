@@ -1,1 +1,55 @@
 """An exercise generator and grading engine for statistics instructors."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from exgen.building import Build, build
+    from exgen.catalogue import exercises, show
+    from exgen.errors import ExgenError
+    from exgen.exercise import Exercise
+    from exgen.formula import Formula, ceil, maximum, minimum, sign, sqrt, where
+    from exgen.grading import grade
+    from exgen.results.model import Grades
+    from exgen.simulation import simulate
+    from exgen.starter import init
+
+__all__ = [
+    "Build",
+    "Exercise",
+    "ExgenError",
+    "Formula",
+    "Grades",
+    "build",
+    "ceil",
+    "exercises",
+    "grade",
+    "init",
+    "maximum",
+    "minimum",
+    "show",
+    "sign",
+    "simulate",
+    "sqrt",
+    "where",
+]
+
+# Imported on first use, so that a command loads only the libraries that it needs.
+_HOMES = {
+    "building": ("Build", "build"),
+    "catalogue": ("exercises", "show"),
+    "errors": ("ExgenError",),
+    "exercise": ("Exercise",),
+    "formula": ("Formula", "ceil", "maximum", "minimum", "sign", "sqrt", "where"),
+    "grading": ("grade",),
+    "results.model": ("Grades",),
+    "simulation": ("simulate",),
+    "starter": ("init",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"exgen.{module}"), name)
+    raise AttributeError(f"module 'exgen' has no attribute '{name}'")

@@ -1,0 +1,140 @@
+"""`build`: from an assignment and a roster to a folder of sheets, banks and keys."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from os import PathLike
+from pathlib import Path
+
+from exgen.assignment import read_assignment, read_text
+from exgen.errors import ExgenError, located, unknown
+from exgen.exporters import tables
+from exgen.exporters.compose import Composer
+from exgen.exporters.document import File
+from exgen.issuing import issue
+from exgen.manifest import FILE_NAME, Manifest, read_manifest
+from exgen.output import writing
+from exgen.planning import plan
+from exgen.students import Student
+
+PathName = str | PathLike[str]
+
+SHEET_FORMATS = ("pdf", "latex")
+FORMATS = (*SHEET_FORMATS, "moodle")
+ENGINES = ("typst", "latex")
+
+
+@dataclass(frozen=True)
+class Build:
+    """What a build wrote, and what the instructor should know about it."""
+
+    folder: Path
+    manifest: Manifest
+    files: list[Path]
+    notes: list[str]
+
+
+def build(
+    assignment: PathName,
+    *,
+    roster: PathName | None = None,
+    to: str | Iterable[str] | None = None,
+    engine: str = "typst",
+    out: PathName | None = None,
+    reissue: bool = False,
+    progress: Callable[[str], None] = lambda name: None,
+) -> Build:
+    """Issue a variant to each student and write the formats in `to`, by default all of them.
+
+    Building again into the same folder keeps what was issued. `progress` hears each file's name.
+    """
+    path, notes = Path(assignment), list[str]()
+    folder = Path("output", path.stem) if out is None else Path(out)
+    formats = _formats(to)
+    if engine not in ENGINES:
+        raise ExgenError(unknown("engine", engine, ENGINES))
+    request = read_assignment(path)
+    if roster is None and request.roster:
+        roster = path.parent / request.roster
+    students = _students(roster, notes)
+    preamble = read_text(path.parent / request.preamble) if request.preamble else ""
+    with located(path):
+        plans = plan(request, path.parent)
+
+    with writing(folder, notes.append) as output:
+        old = read_manifest(folder) if (folder / FILE_NAME).exists() else None
+        if old and roster is None:
+            students = old.students
+        with located(path):
+            manifest, reissued, rekeyed = issue(
+                request, plans, students, old, reissue=reissue, warn=notes.append
+            )
+        if not manifest.sheets:
+            formats = _without_sheets(formats, path, asked=to is not None, notes=notes)
+        if reissued:
+            names = (f"manifest-{number}.json" for number in count(1))
+            kept = next(name for name in names if not (folder / name).exists())
+            output.add_record(kept, (folder / FILE_NAME).read_bytes())
+            notes.append(f"Reissued. The earlier manifest is kept as {kept}.")
+        output.add_record(FILE_NAME, manifest.to_bytes())
+        output.add("tables", tables.files(manifest))
+        composer = Composer(manifest, preamble)
+        for name in formats:
+            output.add(name, _reported(_export(name, engine, composer, notes.append), progress))
+        files = output.commit(outdated=FORMATS if reissued or rekeyed else formats)
+
+    if left := [sheet.owner.id for sheet in manifest.sheets if not sheet.current]:
+        notes.append(f"No longer in the class, but their numbers are kept: {', '.join(left)}.")
+    return Build(folder, manifest, files, list(dict.fromkeys(notes)))
+
+
+def _formats(to: str | Iterable[str] | None) -> list[str]:
+    if to is None:
+        return list(FORMATS)
+    names = [name.strip().lower() for name in (to.split(",") if isinstance(to, str) else to)]
+    for name in names:
+        if name not in FORMATS:
+            raise ExgenError(unknown("format", name, FORMATS))
+    return [name for name in FORMATS if name in names]
+
+
+def _students(roster: PathName | None, notes: list[str]) -> list[Student]:
+    if roster is None:
+        return []
+    from exgen.submissions.roster import read_roster
+
+    return read_roster(Path(roster), notes.append)
+
+
+def _without_sheets(formats: Sequence[str], path: Path, asked: bool, notes: list[str]) -> list[str]:
+    cure = 'Add roster = "FILE" or copies = 30 to the assignment for sheets.'
+    banks = [name for name in formats if name not in SHEET_FORMATS]
+    if banks != formats and asked:
+        raise ExgenError(f"{path}: there is nobody to make sheets for. {cure}")
+    if banks != formats:
+        notes.append(f"Only LMS banks were written. {cure}")
+    return banks
+
+
+def _export(
+    name: str, engine: str, composer: Composer, warn: Callable[[str], None]
+) -> Iterator[File]:
+    """Each writer is imported only when it is wanted: its libraries are slow to load."""
+    if name == "moodle":
+        from exgen.exporters.lms import moodle
+
+        return moodle.files(composer)
+    if name == "pdf" and engine == "typst":
+        from exgen.exporters import pdf
+
+        return pdf.files(composer.layout, composer.sheets(), warn)
+    from exgen.exporters import latex
+
+    write = latex.compiled_files if name == "pdf" else latex.files
+    return write(composer.layout, composer.sheets(), warn)
+
+
+def _reported(files: Iterable[File], progress: Callable[[str], None]) -> Iterator[File]:
+    for file in files:
+        progress(file[0])
+        yield file

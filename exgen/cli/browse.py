@@ -1,0 +1,121 @@
+"""`list` and `show`."""
+
+import json
+import textwrap
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from exgen.cli.terminal import note
+
+if TYPE_CHECKING:
+    from exgen.definition import Definition
+    from exgen.variant import Variant
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+
+
+@click.command("list")
+@click.argument("banks", nargs=-1, type=click.Path(), metavar="[FILE|FOLDER]...")
+@as_json
+def list_(banks: tuple[str, ...], as_json: bool) -> None:
+    """List the exercises, with their cases and givens."""
+    from exgen.catalogue import exercises
+
+    found = exercises(banks)
+    if as_json:
+        click.echo(json.dumps(found, indent=2))
+        return
+    for exercise in found:
+        click.echo(f"{click.style(exercise['name'], bold=True)}  {exercise['title']}")
+        cases = [c + " (on request)" * (c in exercise["on_request"]) for c in exercise["cases"]]
+        givens = [f"{name}: {grid}" for name, grid in exercise["givens"].items()]
+        lines = {"cases": ", ".join(cases), "givens": f"\n{'':12}".join(givens)}
+        for heading, text in (
+            lines | {h: ", ".join(exercise[h]) for h in ("parts", "mistakes")}
+        ).items():
+            if text:
+                click.echo(f"  {heading:10}{text}")
+        click.echo()
+
+
+def _settings(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for setting in given:
+        name, equals, value = (piece.strip() for piece in setting.partition("="))
+        bounds = value.split(":")
+        if not equals or len(bounds) > 3:
+            raise click.BadParameter(f"write '{setting}' as NAME=VALUE or NAME=FROM:TO[:STEP].")
+        if name in settings:
+            raise click.BadParameter(f"{name} is set twice.")
+        span = dict(zip(("from", "to", "step"), bounds, strict=False))
+        settings[name] = span if len(bounds) > 1 else value
+    return settings
+
+
+@click.command()
+@click.argument("exercise")
+@click.option("--case", help="Draw only this case.")
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_settings,
+    help="Fix a given, or narrow it with NAME=FROM:TO[:STEP].",
+)
+@click.option("--seed", help="Draw the same variants each time.")
+@click.option("--count", default=1, help="How many variants to draw.")
+@as_json
+def show(
+    exercise: str,
+    case: str | None,
+    settings: dict[str, Any],
+    seed: str | None,
+    count: int,
+    as_json: bool,
+) -> None:
+    """Draw and solve variants of EXERCISE, a built-in name or a file."""
+    from exgen.bank import Bank
+    from exgen.catalogue import describe, sample
+
+    found = Bank().find(exercise)
+    variants = sample(found, case, settings, seed, count, note)
+    if as_json:
+        click.echo(json.dumps([describe(found.definition, v) for v in variants], indent=2))
+    else:
+        _print(found.definition, variants)
+
+
+def _print(definition: "Definition", variants: "list[Variant]") -> None:
+    from exgen.exporters.compose import ProblemComposer
+    from exgen.exporters.markup.plain import to_plain
+
+    def say(text: str, indent: str = "") -> None:
+        for line in text.splitlines():
+            click.echo(textwrap.fill(line, 96, initial_indent=indent, subsequent_indent=indent))
+
+    composer = ProblemComposer.alone(definition)
+    for variant in variants:
+        problem = composer.problem(variant)
+        assert problem.solution is not None
+        case = f", case {variant.case}" if variant.case else ""
+        click.secho(f"{problem.title} ({variant.exercise}{case}, {variant.code})\n", bold=True)
+        for text in (*problem.rules, *problem.statement):
+            say(to_plain(text))
+            click.echo()
+        rows = zip(problem.parts, variant.keys, problem.solution.answers, strict=True)
+        for part, key, answer in rows:
+            say(f"({part.letter}) {to_plain(part.prompt)}")
+            for option in part.options:
+                say(f"{option.letter}. {to_plain(option.text)}", "    ")
+            accepted = f"  (accepted: {answer.accepted})" if answer.accepted else ""
+            click.secho(f"    {part.id} = {key.answer}{accepted}", bold=True)
+            for reason in answer.reasons:
+                say(to_plain(reason), "    ")
+            for mistake in key.mistakes:
+                say(f"mistake {mistake.id}: {mistake.answer}", "    ")
+        click.echo()
+        for text in problem.solution.working:
+            say(to_plain(text), "    " if text.source.startswith("$$") else "")
+        click.echo()

@@ -1,0 +1,61 @@
+"""`init` and `build`."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+import exgen
+from exgen.cli.terminal import note, progress, table
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("folder", type=_PATH, metavar="DIR")
+def init(folder: Path) -> None:
+    """Start an assignment in DIR, with a fresh secret seed and a roster."""
+    assignment = exgen.init(folder)
+    click.echo(f"Wrote {assignment}. Put your class in {folder / 'roster.csv'}, then run:")
+    click.echo(f'  exgen build "{assignment}"')
+
+
+@click.command()
+@click.argument("assignment", type=_PATH)
+@click.option("--roster", type=_PATH, help="The class, in place of the assignment's roster.")
+@click.option("--to", metavar="FORMATS", help="Some of pdf,latex,moodle. Default: all.")
+@click.option("--engine", type=click.Choice(["typst", "latex"]), default="typst", help="For PDFs.")
+@click.option("--out", type=_PATH, help="The folder to write. Default: output/ASSIGNMENT.")
+@click.option("--reissue", is_flag=True, help="Allow issued numbers or part labels to change.")
+def build(
+    assignment: Path,
+    roster: Path | None,
+    to: str | None,
+    engine: str,
+    out: Path | None,
+    reissue: bool,
+) -> None:
+    """Write sheets, solutions, LMS banks and the key for ASSIGNMENT."""
+    with progress("Building") as report:
+        built = exgen.build(
+            assignment,
+            roster=roster,
+            to=to,
+            engine=engine,
+            out=out,
+            reissue=reissue,
+            progress=report,
+        )
+    manifest = built.manifest
+    sheets = sum(sheet.current for sheet in manifest.sheets)
+    pooled = sum(len(problem.pool) for problem in manifest.problems)
+    click.echo(
+        f"Built {built.folder} (problems: {len(manifest.problems)}, sheets: {sheets}, "
+        f"pool variants: {pooled})"
+    )
+    tops = Counter(file.relative_to(built.folder).parts[0] for file in built.files)
+    table(("written", "files"), ((name, str(count)) for name, count in sorted(tops.items())))
+    if "handouts" in tops:
+        click.echo("Only handouts/ is for students; everything else may hold answers.")
+    for text in built.notes:
+        note(text)

@@ -1,0 +1,200 @@
+"""From the manifest to the neutral document."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from string import ascii_uppercase
+from typing import NamedTuple, overload
+
+from exgen import definition as model
+from exgen.definition import Definition, NumberPart, Paragraph, TicksPart
+from exgen.exporters.document import (
+    Answer,
+    Layout,
+    Option,
+    Part,
+    Problem,
+    Sheet,
+    Solution,
+    Text,
+)
+from exgen.manifest import IssuedProblem, IssuedSheet, Manifest, label
+from exgen.notation import working_line
+from exgen.spreadsheet import points_text
+from exgen.variant import Key, Variant
+
+_ROUNDING = (
+    "**Rounding.** Keep at least {} decimal places in intermediate results. You may reuse your "
+    "answers to earlier parts. Give each answer to the decimal places asked, or to more."
+)
+
+
+class _Sources(NamedTuple):
+    """The Markdown that all variants with one story and one course of working share."""
+
+    statement: tuple[str, ...]
+    working: tuple[str, ...]
+
+
+class ProblemComposer:
+    """Turns the variants of one exercise, in one place of an assignment, into problems."""
+
+    def __init__(self, number: int, issued: IssuedProblem, definition: Definition) -> None:
+        self.number = number
+        self.issued = issued
+        self.definition = definition
+        self.part_points = issued.part_points(definition.name)
+        self._points = [points_text(points, 2) for points in self.part_points.values()]
+        self._total = points_text(Fraction(issued.points), 2)
+        self._sources: dict[tuple[str, str, str], _Sources] = {}
+
+    @staticmethod
+    def alone(definition: Definition) -> "ProblemComposer":
+        """For an exercise outside any assignment, at a point a part."""
+        weights = {definition.name: {part.id: 1 for part in definition.parts}}
+        issued = IssuedProblem("", "", Decimal(len(definition.parts)), weights, {}, [])
+        return ProblemComposer(1, issued, definition)
+
+    @cached_property
+    def rules(self) -> tuple[Text, ...]:
+        rounding = _ROUNDING.format(self.definition.working_places)
+        rules = (self.definition.convention, rounding if self.definition.asked_places else "")
+        return tuple(Text(rule, {}) for rule in rules if rule)
+
+    def problem(self, variant: Variant) -> Problem:
+        values = variant.slots()
+        sources = self._sources_of(variant)
+        parts, answers = [], []
+        for position, (part, key) in enumerate(
+            zip(self.definition.parts, variant.keys, strict=True)
+        ):
+            parts.append(self._part(position, part, key, variant.story, values))
+            answers.append(self._answer(parts[-1], part, key, variant.story, values))
+        return Problem(
+            self.number,
+            self.definition.title,
+            self._total,
+            self.rules,
+            tuple(Text(source, values) for source in sources.statement),
+            tuple(parts),
+            Solution(tuple(Text(source, values) for source in sources.working), tuple(answers)),
+        )
+
+    def feedback(self, variant: Variant, mistake: str) -> Text:
+        source = self.definition.told(self.definition.feedback(mistake), variant.story)
+        return Text(source, variant.slots() if "{{" in source else {})
+
+    def _sources_of(self, variant: Variant) -> _Sources:
+        course = (variant.story, variant.branches, variant.rounded)
+        if course not in self._sources:
+            self._sources[course] = _Sources(
+                tuple(self._blocks(self.definition.statement, variant)),
+                tuple(self._blocks(self.definition.solution, variant)),
+            )
+        return self._sources[course]
+
+    def _blocks(self, paragraphs: Sequence[Paragraph], variant: Variant) -> Iterator[str]:
+        bits = zip(self.definition.branches, variant.branches, strict=True)
+        branches = {condition: bit == "1" for condition, bit in bits}
+        rounded = set(variant.rounded.split())
+        for paragraph in paragraphs:
+            if branches[paragraph.when.as_data()]:
+                if paragraph.text:
+                    yield self.definition.told(paragraph.text, variant.story)
+                for step in paragraph.steps:
+                    yield working_line(self.definition, step, branches, rounded)
+
+    def _part(
+        self, position: int, part: model.Part, key: Key, story: str, values: dict[str, str]
+    ) -> Part:
+        own_label = label(self.number, position)
+        prompt = Text(self.definition.told(part.prompt, story), values)
+        asked = Part(part.id, own_label, own_label[-1], part.kind, prompt, self._points[position])
+        if isinstance(part, NumberPart):
+            return asked._replace(symbol=self.definition.symbols[part.id], places=part.places)
+        texts = part.options
+        options = (
+            Option(option, letter, Text(self.definition.told(texts[option], story), values))
+            for option, letter in zip(key.options, ascii_uppercase, strict=False)
+        )
+        return asked._replace(options=tuple(options))
+
+    def _answer(
+        self, asked: Part, part: model.Part, key: Key, story: str, values: dict[str, str]
+    ) -> Answer:
+        if isinstance(part, NumberPart):
+            windows = [_span(*window) for window in key.windows]
+            accepted = "" if windows == [key.answer] else ", or ".join(windows)
+            text = Text(f"${asked.symbol} = {{{{answer}}}}$", {"answer": key.answer})
+            about = {m.id: self.definition.told(m.text, story) for m in self.definition.methods}
+            others = (
+                Text("Also accepted: {{_answer}}. " + about[m.id], values | {"_answer": m.answer})
+                for m in key.methods
+                if m.answer != key.answer
+            )
+            return Answer(asked.label, asked.letter, key.answer, accepted, text, tuple(others))
+        right = [option for option in asked.options if option.id in key.answer.split()]
+        short = ", ".join(option.letter for option in right)
+        if not isinstance(part, TicksPart):
+            text = Text(f"**{short}.** {right[0].text.source}", values)
+            return Answer(asked.label, asked.letter, short, "", text)
+        reasons = (
+            Text(
+                f"**{option.letter} is {'true' if option in right else 'false'}.** "
+                + self.definition.told(part.claims[option.id].reason, story),
+                values,
+            )
+            for option in asked.options
+        )
+        text = Text(f"**{short}**", values)
+        return Answer(asked.label, asked.letter, short, "", text, tuple(reasons))
+
+
+def _span(low: str, high: str) -> str:
+    return low if low == high else f"{low} to {high}"
+
+
+class Composer:
+    def __init__(self, manifest: Manifest, preamble: str = "") -> None:
+        self.manifest = manifest
+        s = manifest.settings
+        self.layout = Layout(
+            s.title, s.course, s.due, s.instructions, s.language, s.paper, s.work_space, preamble
+        )
+        self.problems = [
+            {name: ProblemComposer(number, problem, manifest.exercises[name])
+             for name in problem.weights}
+            for number, problem in enumerate(manifest.problems, start=1)
+        ]  # fmt: skip
+
+    def sheet(self, issued: IssuedSheet) -> Sheet:
+        problems = tuple(
+            composers[variant.exercise].problem(variant)
+            for composers, variant in zip(self.problems, issued.variants, strict=True)
+        )
+        student = issued.owner.id if issued.kind == "student" else ""
+        return Sheet(issued.stem, student, issued.owner.name, issued.code, problems, issued.version)
+
+    def sheets(self) -> "Sheets":
+        return Sheets(self, [sheet for sheet in self.manifest.sheets if sheet.current])
+
+
+class Sheets(Sequence[Sheet]):
+    """Composed as they are needed, so that a large class is never in memory at once."""
+
+    def __init__(self, composer: Composer, issued: Sequence[IssuedSheet]) -> None:
+        self._composer = composer
+        self._issued = issued
+
+    def __len__(self) -> int:
+        return len(self._issued)
+
+    @overload
+    def __getitem__(self, index: int) -> Sheet: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Sheets": ...
+    def __getitem__(self, index: int | slice) -> "Sheet | Sheets":
+        if isinstance(index, slice):
+            return Sheets(self._composer, self._issued[index])
+        return self._composer.sheet(self._issued[index])

@@ -1,0 +1,56 @@
+"""The key and the responses template, as CSV."""
+
+from collections.abc import Iterator
+
+from exgen.exporters.document import File
+from exgen.manifest import Manifest, label
+from exgen.spreadsheet import csv_bytes, points_text
+from exgen.variant import Variant
+
+_KEY_COLUMNS = "student code part exercise case id givens answer low high points"
+
+
+def files(manifest: Manifest) -> Iterator[File]:
+    yield "key.csv", csv_bytes(_KEY_COLUMNS.split(), _key_rows(manifest))
+    labels = manifest.labels()
+    if any(sheet.kind == "version" for sheet in manifest.sheets):
+        owners = [(student.id, "") for student in manifest.students]
+    else:
+        owners = [(sheet.owner.id, sheet.code) for sheet in manifest.sheets if sheet.current]
+    rows = ([*owner, *[""] * len(labels)] for owner in owners)
+    yield "responses-template.csv", csv_bytes(["student", "sheet", *labels], rows)
+
+
+def _key_rows(manifest: Manifest) -> Iterator[tuple[str, ...]]:
+    parts = {
+        (number, exercise): [
+            (label(number, position), points_text(points))
+            for position, points in enumerate(problem.part_points(exercise).values())
+        ]
+        for number, problem in enumerate(manifest.problems, start=1)
+        for exercise in problem.weights
+    }
+
+    def rows(student: str, code: str, number: int, v: Variant) -> Iterator[tuple[str, ...]]:
+        givens = " ".join(f"{name}={value}" for name, value in v.givens.items())
+        for (part, points), k in zip(parts[number, v.exercise], v.keys, strict=True):
+            yield (
+                student,
+                code,
+                part,
+                v.exercise,
+                v.case,
+                k.id,
+                givens,
+                k.answer,
+                k.low,
+                k.high,
+                points,
+            )
+
+    for sheet in manifest.sheets:
+        for number, variant in enumerate(sheet.variants, start=1):
+            yield from rows(sheet.owner.id, sheet.code, number, variant)
+    for number, problem in enumerate(manifest.problems, start=1):
+        for variant in problem.pool:
+            yield from rows("", variant.code, number, variant)

@@ -1,0 +1,40 @@
+"""`scores.csv` and `marks.csv`."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from exgen.results.model import Grades
+from exgen.spreadsheet import csv_bytes, points_text
+
+
+def optional_points(points: Fraction | None) -> str:
+    return "" if points is None else points_text(points)
+
+
+def files(grades: Grades) -> Iterator[tuple[str, bytes]]:
+    scores = (
+        (
+            r.student.id,
+            r.student.name,
+            optional_points(r.points),
+            points_text(r.max_points),
+            r.status,
+        )
+        for r in grades.students
+    )
+    yield "scores.csv", csv_bytes(("student", "name", "points", "max_points", "status"), scores)
+    marks = (
+        (
+            result.student.id,
+            part.label,
+            part.response,
+            part.mark.outcome,
+            " ".join(part.mark.mistakes),
+            points_text(part.points),
+            part.doubt or part.mark.note,
+        )
+        for result in grades.students
+        for part in result.parts
+    )
+    header = ("student", "part", "response", "outcome", "mistake", "points", "note")
+    yield "marks.csv", csv_bytes(header, marks)

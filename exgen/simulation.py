@@ -1,0 +1,80 @@
+"""`simulate`: made-up answers to a build, for trying `grade` before a class does."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
+from os import PathLike
+from pathlib import Path
+
+from exgen import streams
+from exgen.errors import ExgenError
+from exgen.manifest import IssuedSheet, label, read_manifest
+from exgen.output import writing
+from exgen.results.marking import Marker
+from exgen.spreadsheet import csv_bytes
+from exgen.variant import Key, Variant
+from graders import NumberKey
+
+_HABITS = {"right": 38, "mistake": 7, "imprecise": 2, "slip": 2, "blank": 1}
+
+
+def simulate(build: str | PathLike[str]) -> Path:
+    """Write `simulated-responses.csv` in a build's folder, and return its path."""
+    folder = Path(build)
+    manifest = read_manifest(folder)
+    if not manifest.sheets:
+        raise ExgenError(f"{folder}: this build has no sheets to answer.")
+    markers = [
+        {n: Marker(manifest.exercises[n], p, manifest.settings.policy) for n in p.weights}
+        for p in manifest.problems
+    ]
+    labels = manifest.labels()
+
+    def row(sheet: IssuedSheet) -> list[str]:
+        answers = {
+            label(number, position): answer
+            for number, (own, variant) in enumerate(zip(markers, sheet.variants, strict=True), 1)
+            for position, answer in enumerate(_answers(own[variant.exercise], variant))
+        }
+        student = f"simulated-{sheet.version}" if sheet.version else sheet.owner.id
+        return [student, sheet.code, *(answers.get(part, "") for part in labels)]
+
+    content = csv_bytes(["student", "sheet", *labels], map(row, manifest.sheets))
+    with writing(folder, lambda note: None) as output:
+        output.add("simulation", [("simulated-responses.csv", content)])
+        return output.commit(outdated=())[0]
+
+
+def _answers(marker: Marker, variant: Variant) -> Iterator[str]:
+    """Mostly right; an earlier error is carried forward, as a careful student would."""
+    keys, typed = marker.keys(variant), dict[str, str]()
+    for key in variant.keys:
+        answer = _answer(key, (variant.code, key.id))
+        graded = keys[key.id]
+        own = dict(zip(keys, (mark.value for mark in marker.mark(variant, typed)), strict=True))
+        for uses, compute in marker.reworks(variant, key.id)[:1]:
+            values = {part: value for part in uses if (value := own[part]) is not None}
+            if answer == key.answer and len(values) == len(uses):
+                with suppress(ArithmeticError):
+                    result = compute(values)
+                    if isinstance(graded, NumberKey):
+                        answer = f"{float(result):.{graded.places}f}"
+                    else:
+                        answer = graded.options[int(result)].id
+        typed[key.id] = answer
+        yield answer
+
+
+def _answer(key: Key, labels: tuple[str, str]) -> str:
+    habit = streams.pick(_HABITS, *labels)
+    if habit == "mistake" and key.mistakes:
+        # Earlier mistakes are likelier, as authors tend to name the common one first.
+        odds = {m.answer: len(key.mistakes) - place for place, m in enumerate(key.mistakes)}
+        return streams.pick(odds, *labels, "which")
+    if habit == "imprecise" and key.imprecise:
+        return key.imprecise[0]
+    if habit in ("slip", "mistake") and key.options:
+        return streams.shuffled(key.options, *labels)[0]
+    if habit == "slip":
+        return str((Decimal(key.answer) * Decimal("1.1")).quantize(Decimal(key.answer)))
+    return "" if habit == "blank" else key.answer

@@ -1,0 +1,39 @@
+"""CSV files that a spreadsheet opens as they were meant."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|-")
+
+
+def as_text(cell: str) -> str:
+    """An apostrophe stops a spreadsheet from running a cell; a number is left a number."""
+    runs = cell.lstrip(" ").startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(cell)
+    return f"'{cell}" if runs else cell
+
+
+def as_typed(cell: str) -> str:
+    """Undo `as_text`, for a file of ours that comes back."""
+    return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell
+
+
+def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    writer.writerow(map(as_text, header))
+    writer.writerows(map(as_text, row) for row in rows)
+    text = buffer.getvalue()
+    # Excel needs a byte-order mark to read UTF-8; other readers are happier without one.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+@lru_cache(maxsize=4096)
+def points_text(points: Fraction, places: int = 4) -> str:
+    units = int(abs(points) * 10**places + Fraction(1, 2))
+    text = f"{units / 10**places:.{places}f}".rstrip("0").rstrip(".")
+    return f"-{text}" if points < 0 and units else text

@@ -1,0 +1,99 @@
+"""Tables of answers: a row a student, or a row an answer."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+
+from exgen.errors import ExgenError
+from exgen.spreadsheet import as_typed
+from exgen.submissions.identity import Identity
+from exgen.submissions.submission import Stamp, Submission, date_order
+from exgen.submissions.tables import Row, Table, find_column
+
+_PREFIX = r"(?:(?:q|question|problem|part|answer)[\s._]*)?\(?0*(\d{1,3})"
+# "1 a" and "1. a" are labels only on their own: "1. A sample of ..." is not part 1a.
+_LABEL = re.compile(_PREFIX + r"(?:(?:[._-]?|\s*\()([a-z])(?![^\W_])|[.\s]+([a-z])\W*$)")
+_WHOLE_PROBLEM = re.compile(_PREFIX + r"(?:$|[).:]\s|[).:]$)")
+_QUIZ_EXTRA = re.compile(r"\[(score|feedback)\]$")
+
+_SHEET = ("sheet", "sheet code", "code", "your sheet code", "version")
+_TIME = ("timestamp", "completion time", "submitted", "submitted at", "submission time", "time")
+_TIME_ELSEWHERE = ("date", "zeitstempel", "horodateur", "marca temporal", "carimbo de data/hora")
+_PART = ("part", "question", "label", "item")
+_ANSWER = ("response", "answer", "value")
+
+
+def part_label(text: str, labels: Sequence[str]) -> str | None:
+    """The part that a heading such as `1a`, `Q1(a)` or `1a) Your answer` names."""
+    text = unicodedata.normalize("NFKC", text).strip().casefold()
+    if _QUIZ_EXTRA.search(text):
+        return None
+    if found := _LABEL.match(text):
+        return found[1] + (found[2] or found[3])
+    found = _WHOLE_PROBLEM.match(text)
+    alone = found and f"{found[1]}a" in labels and f"{found[1]}b" not in labels
+    return f"{found[1]}a" if found and alone else None
+
+
+def is_header(cells: Sequence[str], labels: Sequence[str]) -> bool:
+    if _is_long(cells) and find_column(cells, "outcome", "low", "reason") is None:
+        return True
+    named = Identity(cells).present or find_column(cells, *_SHEET) is not None
+    return named and any(part_label(cell, labels) for cell in cells)
+
+
+def read_responses(
+    table: Table, labels: Sequence[str], warn: Callable[[str], None]
+) -> Iterator[Submission]:
+    header = table.header
+    identity = Identity(header)
+    sheet, time = find_column(header, *_SHEET), find_column(header, *_TIME, *_TIME_ELSEWHERE)
+    if not identity.present and sheet is None:
+        raise ExgenError(f"{table.source}: add a column headed student, email or sheet.")
+    order = date_order(_cell(row, time) for row in table.rows)
+    columns = _wide_columns(table, labels, warn)
+    part, answer = find_column(header, *_PART), find_column(header, *_ANSWER)
+    for row in table.rows:
+        if columns:
+            answers = {label: as_typed(row.cells[at]) for label, at in columns.items()}
+        elif (label := part_label(_cell(row, part), labels)) and label in labels:
+            answers = {label: as_typed(_cell(row, answer))}
+        else:
+            raise ExgenError(
+                f"{table.place(row)}: '{_cell(row, part):.40}' is not a part of this assignment, "
+                f"which has {labels[0]} to {labels[-1]}. Correct it, or remove the row."
+                if part is not None
+                else f"{table.source}: no column is headed {labels[0]} to {labels[-1]}. "
+                "Are these the answers to another assignment?"
+            )
+        who = identity.student(row)
+        stamp = Stamp(_cell(row, time), order)
+        yield Submission(table.place(row), who, answers, _cell(row, sheet), stamp, long=not columns)
+
+
+def _is_long(header: Sequence[str]) -> bool:
+    return None not in (find_column(header, *_PART), find_column(header, *_ANSWER))
+
+
+def _wide_columns(
+    table: Table, labels: Sequence[str], warn: Callable[[str], None]
+) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for at, text in enumerate(table.header):
+        label = part_label(text, labels)
+        if label is None:
+            continue
+        if label in columns:
+            raise ExgenError(
+                f"{table.source}: both '{table.header[columns[label]]:.40}' and '{text:.40}' are "
+                f"headed as part {label}. Rename the column that does not hold the answers."
+            )
+        if label in labels:
+            columns[label] = at
+        else:
+            warn(f"{table.source}: the column '{text:.40}' is no part of this assignment.")
+    return columns
+
+
+def _cell(row: Row, column: int | None) -> str:
+    return "" if column is None else row.cells[column]

@@ -1,0 +1,119 @@
+from fractions import Fraction
+
+import pytest
+
+from graders import ChoiceKey, Option, TickKey, grade_choice, grade_ticks
+from tests.course import marks, outcomes, variants
+
+(KKT,) = variants("lasso.one_active", rho="0.90", c1="0.80", c2="0.73", lam="0.20")
+(PAIR,) = variants("lasso.two_active", rho="0.90", c1="0.80", c2="0.80", lam="0.20")
+(FIRST,) = variants("stepwise.first_step", n=30, r12="0.990", r1="0.800", r2="0.795")
+(FITS,) = variants("stepwise.fit_difference", n=30, r12="0.990", r1="0.800", r2="0.795")
+(SWITCH,) = variants(
+    "lasso.switch", rho="0.99", lam="0.20", c1="0.800", c2="0.793", c1_new="0.793", c2_new="0.800"
+)
+
+
+@pytest.mark.parametrize(
+    ("variant", "answers", "expected"),
+    [
+        (KKT, {"b1": "", "resid2": "0.19 or 0.2"}, "blank unreadable"),
+        (KKT, {"b1": "3/5", "resid2": "19%", "kkt": "holds"}, "correct correct correct"),
+        (KKT, {"b1": "0", "resid2": "0.73"}, "wrong mistake"),
+        (KKT, {"b1": "0.80", "resid2": "0.01", "kkt": "holds"}, "mistake carried correct"),
+        (KKT, {"b1": "0.5", "resid2": "0.28", "kkt": "fails"}, "wrong carried carried"),
+        (KKT, {"b1": "0.5", "resid2": "0.281", "kkt": "fails"}, "wrong wrong wrong"),
+        (KKT, {"b1": "0.6", "resid2": "0.73", "kkt": "fails"}, "correct mistake carried"),
+        (KKT, {"b1": "", "resid2": "0.28"}, "blank wrong"),
+        (KKT, {"b1": "0.6", "resid2": "", "kkt": "fails"}, "correct blank wrong"),
+        (KKT, {"b1": "2", "resid2": "-1.07"}, "wrong wrong"),
+        (PAIR, {"b1": "0.32", "b2": "0.316"}, "imprecise imprecise"),
+        (PAIR, {"b1": "0.3"}, "wrong"),
+        (PAIR, {"b1": "0.32", "b2": "0.312"}, "imprecise carried"),
+        (FIRST, {"f1": "1", "f2": "2", "first": "x2"}, "wrong wrong wrong"),
+        (FIRST, {"f1": "49.78", "f2": "51.53", "first": "x2"}, "correct mistake carried"),
+        (FITS, {"variance": "0.012745", "rms": "0.1129"}, "correct mistake"),
+        (FITS, {"rms": "0.11"}, "wrong"),  # leaving out (n - 1)/n rounds to it too
+        (FITS, {"variance": "0", "rms": "0"}, "wrong wrong"),
+        (FITS, {"variance": "-4", "rms": "1.9664"}, "wrong wrong"),
+        (SWITCH, {"selected": "x2", "b": "0.593", "resid": "0.2129"}, "wrong carried carried"),
+        (
+            SWITCH,
+            {"selected": "x1", "b": "0.3", "selected_new": "x1", "b_new": "0.3", "rms": "0.0001"},
+            "correct wrong wrong wrong wrong",
+        ),
+    ],
+)
+def test_outcomes(variant, answers, expected):
+    assert outcomes(variant, **answers) == expected.split()
+
+
+def test_default_credit():
+    found = marks(PAIR, b1="0.32", b2="0.312", signs="invalid")
+    assert [mark.credit for mark in found.values()] == [Fraction(1, 2), 1, 0]
+
+
+def test_the_end_of_follow_through_is_explained():
+    assert "impossible" in marks(FITS, variance="-4", rms="2")["rms"].note
+    (forced,) = variants("stepwise.forced")
+    assert "division by zero" in marks(forced, p1="1", f1="5")["f1"].note
+
+
+OPTIONS = (
+    Option("holds", "B", ("It holds, so x₂ stays out.",)),
+    Option("fails", "A", ("It fails, so x₂ enters.",)),
+)
+
+
+@pytest.mark.parametrize(
+    ("typed", "outcome"),
+    [
+        *[(t, "correct") for t in ("B", "b", "(b)", "B.", " holds ", "HOLDS", "it holds")],
+        *[(t, "correct") for t in ("It holds, so x2 stays out", "B) It holds, so x₂ stays out.")],
+        *[(t, "mistake") for t in ("a", "fails")],
+        *[(t, "unreadable") for t in ("A or B", "AB", "C", "maybe", "A) holds", "?", "not holds")],
+        *[(t, "blank") for t in ("", " - ")],
+    ],
+)
+def test_a_choice_is_read_by_letter_id_or_text(typed, outcome):
+    assert grade_choice(typed, ChoiceKey(OPTIONS, "holds", {"fails": "slip"})).outcome == outcome
+
+
+def test_options_that_differ_by_a_sign_or_a_point_stay_apart():
+    texts = ["0.5", "-0.5", "05", "r < 0", "r > 0"]
+    options = tuple(Option(f"o{i}", "ABCDE"[i], (text,)) for i, text in enumerate(texts))
+    chosen = [grade_choice(text, ChoiceKey(options, "o0", {})).chosen for text in texts]
+    assert chosen == [(option.id,) for option in options]
+
+
+CLAIMS = TickKey(
+    tuple(
+        Option(name, letter, (text,))
+        for name, letter, text in [
+            ("close", "A", "Fits are close; very"),
+            ("causal", "B", "Selection is causal"),
+            ("unstable", "C", "Order is unstable"),
+            ("unique", "D", "Order is unstable, always"),
+        ]
+    ),
+    frozenset({"close", "unstable"}),
+    {"causal": "causation"},
+)
+
+
+@pytest.mark.parametrize(
+    ("typed", "outcome", "credit"),
+    [
+        *[(t, "correct", 1) for t in ("A, C", "ac", "c and a", "close unstable", "A;C;")],
+        ("Fits are close; very; Order is unstable", "correct", 1),
+        ("A. Fits are close; very, C. Order is unstable", "correct", 1),
+        ("A", "partial", 0.5),
+        ("A B C", "partial", 0.5),
+        ("A B C D", "mistake", 0),
+        ("Order is unstable, always", "wrong", 0),
+        *[(t, "unreadable", 0) for t in ("bad", "A, E", "A-C", "A or C", "Fits are far")],
+    ],
+)
+def test_tick_lists_score_as_moodle_s_do(typed, outcome, credit):
+    mark = grade_ticks(typed, CLAIMS)
+    assert (mark.outcome, mark.credit) == (outcome, credit)
