@@ -39,6 +39,11 @@ class Output:
         self._staged[name] = ("", "")
         self._records.add(name)
 
+    def standing(self, groups: Collection[str]) -> set[str]:
+        """Those of the groups that have a file from an earlier run."""
+        written = self._read_ledger().items()
+        return {g for name, (g, *_) in written if g in groups and (self._folder / name).exists()}
+
     def commit(self, outdated: Collection[str]) -> list[Path]:
         """Remove what is left of the `outdated` groups, then move the files in, in order."""
         ledger = self._read_ledger()

@@ -1,6 +1,6 @@
 """The neutral document from which every format is written."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -51,9 +51,45 @@ class Answer(NamedTuple):
     reasons: tuple[Text, ...] = ()  # for a tick list: why each claim is true or false
 
 
+Point = tuple[float, float]
+
+
+class Shape(NamedTuple):
+    """Points are in typographic points, from the lower left corner of the figure."""
+
+    kind: Literal["line", "dashes", "area", "dot", "ring"]
+    points: tuple[Point, ...]
+    colour: str  # RRGGBB
+    weight: float = 1
+
+
+class Label(NamedTuple):
+    text: Text
+    at: Point  # on the baseline
+    anchor: Literal["start", "middle", "end"]
+    colour: str
+
+
+class Figure(NamedTuple):
+    name: str  # a file name that no other figure has, in ASCII, without its ending
+    description: Text  # serves as the caption and as the alternative text
+    width: float
+    height: float
+    shapes: tuple[Shape, ...]
+    labels: tuple[Label, ...]
+
+
 class Solution(NamedTuple):
     working: tuple[Text, ...]  # blocks: method, steps, check
     answers: tuple[Answer, ...]
+    figures: tuple[Figure, ...] = ()  # shown after the working
+
+
+class DataFile(NamedTuple):
+    """A CSV file that students get with the problem. The statement names it."""
+
+    name: str  # in ASCII, and no other variant's
+    content: Callable[[], bytes]
 
 
 class Problem(NamedTuple):
@@ -64,6 +100,7 @@ class Problem(NamedTuple):
     statement: tuple[Text, ...]  # blocks
     parts: tuple[Part, ...]
     solution: Solution | None = None  # None on whatever students are handed
+    data: DataFile | None = None
 
 
 @dataclass(frozen=True, slots=True)
