@@ -10,7 +10,10 @@ from graders.number import NumberKey, grade_number
 
 Key = NumberKey | ChoiceKey | TickKey
 
-WIDEST_CARRY = 10  # units of the last place, either side
+# An ill-conditioned earlier answer must not make any later one right. So a carried answer strays
+# by no more than the larger of these: units of the last place, and a share of the expected value.
+WIDEST_CARRY = 10
+WIDEST_CARRY_SHARE = Fraction(1, 100)
 
 
 class Rework(NamedTuple):
@@ -105,7 +108,7 @@ def _carry_number(
             note = f"the earlier answer leads to {error}, so it cannot be carried forward"
             continue
         slack = own_rounding(key) + sum(_sway(compute, own, expected, p, keys[p]) for p in uses)
-        slack = min(slack, WIDEST_CARRY * key.unit)
+        slack = min(slack, max(WIDEST_CARRY * key.unit, WIDEST_CARRY_SHARE * abs(expected)))
         # Two equal guesses, or "none is active", would earn a 0 without any work.
         free = not expected and any(marks[part].outcome is Outcome.WRONG for part in sources)
         if abs(mark.value - expected) <= slack and not free:

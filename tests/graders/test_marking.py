@@ -59,6 +59,20 @@ def test_the_end_of_follow_through_is_explained():
     assert "division by zero" in marks(forced, p1="1", f1="5")["f1"].note
 
 
+@pytest.mark.parametrize(
+    ("p1", "f1", "outcome"),
+    [
+        ("0.9500", "250.05", "carried"),  # 249.92 from p as typed, 250.05 from 0.950025
+        ("0.9500", "250.60", "wrong"),  # no p that is written 0.9500 gives this
+        ("0.9990", "13550", "carried"),  # 13479.75 as typed
+        ("0.9990", "14000", "wrong"),  # p = 0.999037 gives it, but so would a guess
+    ],
+)
+def test_digits_kept_beyond_an_earlier_answer_are_allowed_for_up_to_one_percent(p1, f1, outcome):
+    (forced,) = variants("stepwise.forced", n=30)
+    assert outcomes(forced, p1=p1, f1=f1) == ["wrong", outcome]
+
+
 OPTIONS = (
     Option("holds", "B", ("It holds, so x₂ stays out.",)),
     Option("fails", "A", ("It fails, so x₂ enters.",)),
