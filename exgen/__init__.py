@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from exgen.catalogue import exercises, show
     from exgen.errors import ExgenError
     from exgen.exercise import Exercise
-    from exgen.formula import Formula, ceil, maximum, minimum, sign, sqrt, where
+    from exgen.formula import Formula, ceil, maximum, minimum, sign, sqrt, total, where
     from exgen.grading import grade
     from exgen.results.model import Grades
     from exgen.simulation import simulate
@@ -31,6 +31,7 @@ __all__ = [
     "sign",
     "simulate",
     "sqrt",
+    "total",
     "where",
 ]
 
@@ -40,7 +41,7 @@ _HOMES = {
     "catalogue": ("exercises", "show"),
     "errors": ("ExgenError",),
     "exercise": ("Exercise",),
-    "formula": ("Formula", "ceil", "maximum", "minimum", "sign", "sqrt", "where"),
+    "formula": ("Formula", "ceil", "maximum", "minimum", "sign", "sqrt", "total", "where"),
     "grading": ("grade",),
     "results.model": ("Grades",),
     "simulation": ("simulate",),

@@ -40,6 +40,7 @@ class ProblemRequest(Table):
     points: Annotated[Decimal, Field(gt=0, le=1000, decimal_places=4)] | None = None
     weights: dict[str, Weight] = {}
     drop: Names = []
+    data: bool = False
     mistakes: dict[str, Credit] = {}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -19,8 +20,9 @@ from exgen.students import Student
 
 PathName = str | PathLike[str]
 
-SHEET_FORMATS = ("pdf", "latex")
-FORMATS = (*SHEET_FORMATS, "moodle")
+SHEET_FORMATS = ("pdf", "latex", "html")
+BANK_FORMATS = ("moodle", "canvas", "qti21")
+FORMATS = (*SHEET_FORMATS, *BANK_FORMATS)
 ENGINES = ("typst", "latex")
 
 
@@ -81,7 +83,17 @@ def build(
         composer = Composer(manifest, preamble)
         for name in formats:
             output.add(name, _reported(_export(name, engine, composer, notes.append), progress))
-        files = output.commit(outdated=FORMATS if reissued or rekeyed else formats)
+        outdated = [*FORMATS, "data", "steps"] if reissued or rekeyed else list(formats)
+        if set(formats) & set(SHEET_FORMATS):
+            output.add("data", _data_files(composer))
+            outdated.append("data")
+        if set(formats) & set(BANK_FORMATS):
+            from exgen.exporters.lms import steps
+
+            kept_banks = output.standing(set(BANK_FORMATS) - set(outdated))
+            banks = [name for name in BANK_FORMATS if name in formats or name in kept_banks]
+            output.add("steps", steps.files(composer, banks))
+        files = output.commit(outdated)
 
     if left := [sheet.owner.id for sheet in manifest.sheets if not sheet.current]:
         notes.append(f"No longer in the class, but their numbers are kept: {', '.join(left)}.")
@@ -120,10 +132,13 @@ def _export(
     name: str, engine: str, composer: Composer, warn: Callable[[str], None]
 ) -> Iterator[File]:
     """Each writer is imported only when it is wanted: its libraries are slow to load."""
-    if name == "moodle":
-        from exgen.exporters.lms import moodle
+    if name in BANK_FORMATS:
+        bank: Iterator[File] = import_module(f"exgen.exporters.lms.{name}").files(composer, warn)
+        return bank
+    if name == "html":
+        from exgen.exporters.web import sheet
 
-        return moodle.files(composer)
+        return sheet.files(composer.layout, composer.sheets(), warn)
     if name == "pdf" and engine == "typst":
         from exgen.exporters import pdf
 
@@ -132,6 +147,13 @@ def _export(
 
     write = latex.compiled_files if name == "pdf" else latex.files
     return write(composer.layout, composer.sheets(), warn)
+
+
+def _data_files(composer: Composer) -> Iterator[File]:
+    if any(problem.data for problem in composer.manifest.problems):
+        for sheet in composer.sheets():
+            for data in filter(None, (problem.data for problem in sheet.problems)):
+                yield f"handouts/{data.name}", data.content()
 
 
 def _reported(files: Iterable[File], progress: Callable[[str], None]) -> Iterator[File]:

@@ -5,22 +5,17 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from typing import Annotated, Literal
-
-from pydantic import GetPydanticSchema
-from pydantic_core import core_schema
+from typing import Literal
 
 from exgen.formula import Data, Formula, reached
+from exgen.plot import Plot
+from exgen.stored import Stored
 
 SLOT = re.compile(r"\{\{(\(?[A-Za-z]\w*\)?)\}\}")
 """`{{rho}}` in a text stands for that value; `{{(rho)}}` brackets it when it is negative."""
 
+DATA_FILE = "data_file"
 _FUNCTION_OPS = ("call", "frozen")
-_AS_DATA = core_schema.no_info_plain_validator_function(
-    Formula.from_data,
-    serialization=core_schema.plain_serializer_function_ser_schema(Formula.as_data),
-)
-Stored = Annotated[Formula, GetPydanticSchema(lambda *_: _AS_DATA)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +84,13 @@ class Paragraph:
     when: Stored
 
 
+@dataclass(frozen=True, eq=False)
+class DataSet:
+    rows: Stored
+    ddof: int  # each variable's sum of squares is the number of rows less this
+    code: dict[str, str]  # by language
+
+
 @dataclass(eq=False)
 class Definition:
     name: str
@@ -105,6 +107,10 @@ class Definition:
     solution: list[Paragraph] = field(default_factory=list)
     mistakes: list[Departure] = field(default_factory=list)
     methods: list[Departure] = field(default_factory=list)
+    figures: list[Plot] = field(default_factory=list)
+    # Each variable's correlations with earlier ones.
+    variables: dict[str, dict[str, Stored]] = field(default_factory=dict)
+    data: DataSet | None = None
 
     @property
     def asked_places(self) -> dict[str, int]:

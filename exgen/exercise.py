@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import inspect
-import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache, reduce
-from typing import Literal
+from functools import reduce
+from typing import Any
 
 from exgen.definition import (
+    DATA_FILE,
     SLOT,
     ChoicePart,
     Claim,
+    DataSet,
     Definition,
     Departure,
     NumberPart,
@@ -23,30 +24,20 @@ from exgen.definition import (
     TicksPart,
 )
 from exgen.errors import ExgenError, unknown
-from exgen.formula import Formula, Operand, as_condition, as_formula, where
+from exgen.formula import Condition, Formula, Operand, as_condition, as_formula, where
 from exgen.grid import Grid
+from exgen.plot import Axis, Figure, Plot
+from exgen.requirement import Case, Requirement, positive_definite
+from exgen.special_steps import Choice, Function
 
 Number = int | float | str
-Condition = Formula | bool
 Oracle = Callable[..., Mapping[str, float | str]]
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _ROOM_TO_SPARE = 0.002  # the least eigenvalue of a drawn correlation matrix
 _MOST_PARTS = 26
-
-
-@dataclass(frozen=True, eq=False)
-class Requirement:
-    name: str
-    condition: Formula
-    # A need is never waived, a margin only for fixed givens, and a wish also where it must be.
-    kind: Literal["need", "margin", "wish"]
-
-
-@dataclass(frozen=True, eq=False)
-class Case:
-    condition: Formula
-    on_request: bool
+_MOST_IN_LIST = 50
+_MOST_ACROSS = 10
 
 
 @dataclass(frozen=True)
@@ -54,48 +45,6 @@ class Example:
     givens: dict[str, str]
     answers: dict[str, str]
     place: str
-
-
-class Function:
-    """A plain Python function as a step. Where it fails, the step is undefined."""
-
-    def __init__(self, name: str, function: Callable[..., float]) -> None:
-        self.name = name
-        self._function = lru_cache(maxsize=100_000)(function)
-
-    def __call__(self, *arguments: float) -> float:
-        whole = (int(value) if value.is_integer() else value for value in arguments)
-        try:
-            # Twelve digits, so that the last bits of a library's result never reach a manifest.
-            return float(f"{float(self._function(*whole)):.12g}")
-        except (ArithmeticError, ValueError):
-            return math.nan
-
-
-class Choice(Formula):
-    """A choice part, for use in later formulas and in mistakes."""
-
-    __slots__ = ("options",)
-
-    def __init__(self, name: str, options: Iterable[str]) -> None:
-        super().__init__("name", value=name)
-        self.options = list(options)
-
-    def is_(self, option: str) -> Formula:
-        """The condition that this option is the answer, or in follow-through the student's."""
-        return self == self._position(option)
-
-    def rule(self, **conditions: Condition) -> Formula:
-        """The first option whose condition holds: a mistaken way to choose."""
-        chosen = as_formula(-1)
-        for option, condition in reversed(conditions.items()):
-            chosen = where(as_condition(condition), self._position(option), chosen)
-        return chosen
-
-    def _position(self, option: str) -> int:
-        if option not in self.options:
-            raise ExgenError(unknown("option", option, self.options))
-        return self.options.index(option)
 
 
 class Exercise:
@@ -115,6 +64,7 @@ class Exercise:
         self.name = name
         self.definition = Definition(name, title, inspect.cleandoc(convention), working_places)
         self.grids: dict[str, Grid] = {}
+        self.lists: dict[str, list[str]] = {}  # the names of each list's givens
         self.limits: list[Requirement] = []
         self.requirements: list[Requirement] = []
         self.case_list: dict[str, Case] = {}
@@ -159,6 +109,31 @@ class Exercise:
         """A number drawn from a list, such as the confidence levels 0.90, 0.95 and 0.99."""
         return self._given(name, symbol, Grid.listing(*(Decimal(str(v)) for v in values)))
 
+    def given_list(
+        self,
+        name: str,
+        symbol: str,
+        size: int,
+        low: Number,
+        high: Number,
+        step: Number = 1,
+        *,
+        around: Formula | Sequence[Formula] | None = None,
+    ) -> list[Formula]:
+        """`size` givens called name_1, name_2, ..., for `table` to show and `total` to add up.
+
+        `around` is one centre for all, or one for each.
+        """
+        centres = around if isinstance(around, Sequence) else [around] * size
+        if not 2 <= size <= _MOST_IN_LIST or len(centres) != size:
+            raise ExgenError(f"a list holds from 2 to {_MOST_IN_LIST} values, with a centre each.")
+        self._declare(name)
+        self.lists[name] = [f"{name}_{i}" for i in range(1, size + 1)]
+        return [
+            self.given(f"{name}_{i}", f"{symbol}_{{{i}}}", low, high, step, around=centre)
+            for i, centre in enumerate(centres, start=1)
+        ]
+
     def step(self, name: str, symbol: str, formula: Operand) -> Formula:
         """A named result. With an empty symbol, the working shows its formula in its place."""
         self._declare(name)
@@ -187,18 +162,34 @@ class Exercise:
         """A condition for a good problem, waived where the givens that are set leave no choice."""
         self._add(Requirement(name, self._when(condition), "wish"))
 
-    def correlations(self, *rows: Sequence[Operand]) -> None:
-        """Require that real data can have these correlations: the rows below the diagonal."""
+    def correlations(self, *rows: Sequence[Operand], of: Sequence[str] = ()) -> None:
+        """Require that real data can have these correlations: the rows below the diagonal.
+
+        `of` names the variables, for `data`. A later call may put another in place of the last.
+        """
         if [len(row) for row in rows] != list(range(1, len(rows) + 1)):
             raise ExgenError("give the rows below the diagonal: [r21], [r31, r32], ...")
         matrix = [[self._checked(cell) for cell in row] for row in ([], *rows)]
+        if of:
+            self._add_variables(of, matrix)
         names = ", ".join(dict.fromkeys(n for row in matrix for c in row for n in c.names()))
         self._limit(
             f"real data can have the correlations {names} (their matrix is positive definite)",
-            _positive_definite(matrix, 1),
+            positive_definite(matrix, 1),
         )
         roomy = f"the correlation matrix of {names} is positive definite with room to spare"
-        self._add(Requirement(roomy, _positive_definite(matrix, 1 - _ROOM_TO_SPARE), "margin"))
+        self._add(Requirement(roomy, positive_definite(matrix, 1 - _ROOM_TO_SPARE), "margin"))
+
+    def data(self, rows: Operand, *, ddof: int, r: str = "", python: str = "") -> None:
+        """Allow `data = true`: a CSV file of the variables that `correlations` names.
+
+        Each is centred, with the sum of squares `rows - ddof`. The solution shows the code in `r`
+        and `python`, where `{{data_file}}` is the file's name.
+        """
+        if not self.definition.variables:
+            raise ExgenError('name the variables first: ex.correlations(..., of=["x1", "y"]).')
+        code = {name: self._text(c, DATA_FILE) for name, c in (("R", r), ("Python", python)) if c}
+        self.definition.data = DataSet(self._checked(rows), ddof, code)
 
     def cases(self, **conditions: Formula) -> None:
         """The behaviours that variants show, drawn equally often unless the assignment says."""
@@ -217,6 +208,19 @@ class Exercise:
     def question(self, text: str, *, when: Condition = True) -> None:
         """Add to the statement of the problem."""
         self.definition.statement.append(Paragraph(self._text(text), (), self._when(when)))
+
+    def table(self, lists: Mapping[str, Sequence[Formula]], *, index: str = "$i$") -> None:
+        """Add a table of lists of givens to the statement, each under its heading."""
+        sizes = {len(values) for values in lists.values()}
+        if len(sizes) != 1 or any(v.op != "name" for values in lists.values() for v in values):
+            raise ExgenError("a table shows lists of givens or steps, all of the same length.")
+        size = sizes.pop()
+        lines = [[index, *map(str, range(1, size + 1))]]
+        lines += [[head, *(f"{{{{{v.value}}}}}" for v in values)] for head, values in lists.items()]
+        if size > _MOST_ACROSS:
+            lines = list(map(list, zip(*lines, strict=True)))
+        lines.insert(1, ["---", *["--:"] * (len(lines[0]) - 1)])
+        self.question("\n".join(f"| {' | '.join(line)} |" for line in lines))
 
     def number(
         self,
@@ -298,6 +302,23 @@ class Exercise:
             raise ExgenError(f"the step '{bare[0]}' needs a symbol to be shown.")
         self.definition.solution.append(Paragraph(self._text(text), names, self._when(when)))
 
+    def figure(
+        self,
+        description: str,
+        *,
+        x: tuple[str, Operand, Operand],
+        y: tuple[str, Operand, Operand],
+        when: Condition = True,
+    ) -> Figure:
+        """Add a figure to the solution. Each axis is its title, its low end and its high end.
+
+        The description is both the caption and the alternative text.
+        """
+        axes = (Axis(self._text(title), *map(self._checked, ends)) for title, *ends in (x, y))
+        plot = Plot(self._text(description), next(axes), next(axes), self._when(when))
+        self.definition.figures.append(plot)
+        return Figure(plot, self._checked, self._text)
+
     def mistake(
         self,
         name: str,
@@ -322,8 +343,9 @@ class Exercise:
         """Another accepted method, such as a table's rounded quantile, with windows of its own."""
         self.definition.methods.append(self._departure(name, steps, formulas, description, when))
 
-    def example(self, **numbers: Number) -> None:
+    def example(self, **values: Number | Sequence[Number]) -> None:
         """A worked example from a trusted source: every given, and the answers that it prints."""
+        numbers = self.itemized(values)
         parts = [part.id for part in self.definition.parts]
         for name in numbers:
             if name not in self.grids and name not in parts:
@@ -339,6 +361,32 @@ class Exercise:
         self.oracle_function = function
         self.places["oracle"] = _authors_line()
         return function
+
+    def itemized(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings, with that of a list given to each of its members."""
+        itemized = {}
+        for name, setting in settings.items():
+            members = self.lists.get(name)
+            if members is None:
+                itemized[name] = setting
+            elif not isinstance(setting, list | tuple):
+                itemized |= dict.fromkeys(members, setting)
+            elif len(setting) == len(members):
+                itemized |= dict(zip(members, setting, strict=True))
+            else:
+                raise ExgenError(f"{name} holds {len(members)} values, not {len(setting)}.")
+        return itemized
+
+    def _add_variables(self, names: Sequence[str], matrix: list[list[Formula]]) -> None:
+        if len(set(names)) != len(matrix) or not all(map(_NAME.fullmatch, names)):
+            raise ExgenError(f"of= needs {len(matrix)} different one-word names.")
+        for name, row in zip(names, matrix, strict=True):
+            own = dict(zip(names, row, strict=False))
+            before = self.definition.variables.setdefault(name, own)
+            if [(n, c.as_data()) for n, c in before.items()] != [
+                (n, c.as_data()) for n, c in own.items()
+            ]:
+                raise ExgenError(f"an earlier call gave '{name}' other correlations.")
 
     def _given(self, name: str, symbol: str, grid: Grid) -> Formula:
         if grid.around is not None:
@@ -414,8 +462,9 @@ class Exercise:
     def _when(self, condition: Condition) -> Formula:
         return self._checked(as_condition(condition))
 
-    def _text(self, text: str) -> str:
-        known = [*self.definition.symbols, *next(iter(self.definition.stories.values()), ())]
+    def _text(self, text: str, *also: str) -> str:
+        words = next(iter(self.definition.stories.values()), ())
+        known = [*self.definition.symbols, *words, *also]
         for slot in SLOT.findall(text):
             if slot.strip("()") not in known:
                 raise ExgenError(unknown("name in a text", slot, known))
@@ -424,19 +473,6 @@ class Exercise:
                 f'the text holds the control character {control[0]!r}. Write TeX in r"..." strings.'
             )
         return inspect.cleandoc(text)
-
-
-def _positive_definite(below: list[list[Formula]], diagonal: float) -> Formula:
-    """Every pivot of Gaussian elimination is positive."""
-    rows = [[*row, as_formula(diagonal)] for row in below]
-    pivots = []
-    while rows:
-        (pivot,), *rest = rows
-        pivots.append(pivot > 0)
-        rows = [
-            [cell - row[0] * rest[j][0] / pivot for j, cell in enumerate(row[1:])] for row in rest
-        ]
-    return reduce(Formula.__and__, pivots)
 
 
 def _authors_line() -> str:

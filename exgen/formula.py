@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import reduce
 from numbers import Real
@@ -11,6 +11,7 @@ from typing import Any, NoReturn, TypeAlias
 from exgen.errors import ExgenError
 
 Operand: TypeAlias = "Formula | int | float | Decimal"
+Condition: TypeAlias = "Formula | bool"
 Data: TypeAlias = tuple[Any, ...]
 
 CONDITIONS = frozenset({"lt", "le", "eq", "and", "or", "not"})
@@ -152,7 +153,7 @@ def as_formula(operand: Operand) -> Formula:
     return Formula("number", value=Decimal(str(operand)))
 
 
-def as_condition(condition: Formula | bool) -> Formula:
+def as_condition(condition: Condition) -> Formula:
     if isinstance(condition, bool):
         return Formula("eq", 1, int(condition))
     if not isinstance(condition, Formula) or condition.op not in CONDITIONS:
@@ -176,6 +177,11 @@ def sign(x: Operand) -> Formula:
 def ceil(x: Operand) -> Formula:
     """The least whole number that is not below x."""
     return Formula("ceil", x)
+
+
+def total(terms: Iterable[Operand]) -> Formula:
+    """The sum of some terms, written with no leading zero."""
+    return reduce(Formula.__add__, map(as_formula, terms))
 
 
 def maximum(first: Operand, *others: Operand) -> Formula:

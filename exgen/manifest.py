@@ -29,6 +29,7 @@ class IssuedProblem:
     weights: dict[str, dict[str, int]]  # by exercise, then part; a dropped part has 0
     mistakes: dict[str, Decimal]  # credit
     pool: list[Variant]
+    data: bool = False  # whether each variant comes with a data file
 
     def part_points(self, exercise: str) -> dict[str, Fraction]:
         weights = self.weights[exercise]

@@ -54,7 +54,7 @@ def plan(assignment: Assignment, folder: Path) -> list[Plan]:
 def _plan(
     problem_id: str, request: ProblemRequest, exercises: Sequence[Exercise], assignment: Assignment
 ) -> Plan:
-    _check_names("given", request.set, (name for e in exercises for name in e.grids))
+    _check_names("given", request.set, (name for e in exercises for name in (*e.lists, *e.grids)))
     _check_names("case", request.cases, (name for e in exercises for name in e.case_list))
     _check_names("mistake", request.mistakes, _mistakes(exercises))
     parts = (part.id for exercise in exercises for part in exercise.definition.parts)
@@ -65,7 +65,10 @@ def _plan(
 
     sources, weights, totals = {}, {}, []
     for exercise in exercises:
-        space = narrow(exercise, {n: v for n, v in request.set.items() if n in exercise.grids})
+        if request.data and exercise.definition.data is None:
+            raise ExgenError(f"{exercise.name} has no data to give. Remove data = true.")
+        givens = {*exercise.grids, *exercise.lists}
+        space = narrow(exercise, {n: v for n, v in request.set.items() if n in givens})
         own_cases = {case: weight for case, weight in cases.items() if case in exercise.case_list}
         sources[exercise.name] = Source(space, own_cases)
         shares = {p.id: request.weights.get(p.id, Decimal(1)) for p in exercise.definition.parts}
@@ -77,7 +80,9 @@ def _plan(
     asked = json.dumps({"cases": cases, "set": request.set}, default=str, sort_keys=True)
     credit = assignment.policy.mistakes | request.mistakes
     points = request.points or max(totals)
-    return Plan(IssuedProblem(problem_id, asked, points, weights, credit, []), sources)
+    return Plan(
+        IssuedProblem(problem_id, asked, points, weights, credit, [], request.data), sources
+    )
 
 
 def _mistakes(exercises: Iterable[Exercise]) -> Iterator[str]:

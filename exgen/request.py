@@ -15,7 +15,7 @@ from exgen.space import Space
 def narrow(exercise: Exercise, settings: Mapping[str, Any]) -> Space:
     """A setting is a number, a list of them, or a table with `from`, `to` and perhaps `step`."""
     grids = {}
-    for name, setting in settings.items():
+    for name, setting in exercise.itemized(settings).items():
         if name not in exercise.grids:
             raise ExgenError(unknown(f"given of {exercise.name}", name, exercise.grids))
         with located(f"set {name}"):

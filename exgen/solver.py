@@ -109,10 +109,12 @@ class Solver:
                 "".join(own_rounded).rstrip(),
                 "".join(own_branches),
                 own_keys,
+                drawn,
             )
-            for draw, case, own_values, own_rounded, own_branches, own_keys in zip(
+            for draw, case, drawn, own_values, own_rounded, own_branches, own_keys in zip(
                 draws,
                 self._cases(),
+                self._drawn(),
                 *(_rows(columns, size) for columns in (values, rounded, branches, keys)),
                 strict=True,
             )
@@ -127,6 +129,12 @@ class Solver:
         for name in reversed(self._exercise.case_list):
             names[self._batch.holds(self._exercise.in_case(name))] = name
         return list(names)
+
+    def _drawn(self) -> list[str]:
+        plots = self._definition.figures
+        columns = [(self._batch.values(f) + 0.0).tolist() for p in plots for f in p.formulas()]
+        pattern = " ".join(["%.5g"] * len(columns))
+        return [pattern % row for row in _rows(columns, self._batch.size)]
 
     def _result(self, part: NumberPart, departure: Departure | None = None) -> _Result:
         if (part.id, departure) not in self._results:

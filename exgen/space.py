@@ -7,8 +7,9 @@ import numpy as np
 
 from exgen import streams
 from exgen.arithmetic.batch import Batch, Column, Flags, Integers
-from exgen.exercise import Exercise, Requirement
+from exgen.exercise import Exercise
 from exgen.grid import Grid
+from exgen.requirement import Requirement
 from exgen.solver import Solver
 
 _SURVEYED = 2_000_000  # a space of up to this many combinations is searched in full

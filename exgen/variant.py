@@ -44,6 +44,7 @@ class Variant:
     rounded: str  # the steps whose values do not end there, with spaces between
     branches: str  # 1 or 0 for each of the definition's branches
     keys: tuple[Key, ...]
+    drawn: str = ""  # the values of the figures' formulas, with spaces between
 
     def slots(self) -> dict[str, str]:
         """What fills each slot of a text."""

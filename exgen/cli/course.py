@@ -23,7 +23,7 @@ def init(folder: Path) -> None:
 @click.command()
 @click.argument("assignment", type=_PATH)
 @click.option("--roster", type=_PATH, help="The class, in place of the assignment's roster.")
-@click.option("--to", metavar="FORMATS", help="Some of pdf,latex,moodle. Default: all.")
+@click.option("--to", metavar="FORMATS", help="Some of pdf,latex,html,moodle,canvas,qti21.")
 @click.option("--engine", type=click.Choice(["typst", "latex"]), default="typst", help="For PDFs.")
 @click.option("--out", type=_PATH, help="The folder to write. Default: output/ASSIGNMENT.")
 @click.option("--reissue", is_flag=True, help="Allow issued numbers or part labels to change.")

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from string import ascii_uppercase
 from typing import NamedTuple, overload
 
 from exgen import definition as model
-from exgen.definition import Definition, NumberPart, Paragraph, TicksPart
+from exgen.definition import DATA_FILE, Definition, NumberPart, Paragraph, TicksPart
 from exgen.exporters.document import (
     Answer,
+    DataFile,
+    Figure,
     Layout,
     Option,
     Part,
@@ -19,6 +21,7 @@ from exgen.exporters.document import (
     Solution,
     Text,
 )
+from exgen.exporters.drawing import figures
 from exgen.manifest import IssuedProblem, IssuedSheet, Manifest, label
 from exgen.notation import working_line
 from exgen.spreadsheet import points_text
@@ -27,6 +30,10 @@ from exgen.variant import Key, Variant
 _ROUNDING = (
     "**Rounding.** Keep at least {} decimal places in intermediate results. You may reuse your "
     "answers to earlier parts. Give each answer to the decimal places asked, or to more."
+)
+_DATA = (
+    "The file `%s` holds {{_rows}} observations of %s, already centred and scaled, with these "
+    "correlations. If you use software, round its results to the places asked."
 )
 
 
@@ -40,10 +47,13 @@ class _Sources(NamedTuple):
 class ProblemComposer:
     """Turns the variants of one exercise, in one place of an assignment, into problems."""
 
-    def __init__(self, number: int, issued: IssuedProblem, definition: Definition) -> None:
+    def __init__(
+        self, number: int, issued: IssuedProblem, definition: Definition, *, figures: bool = True
+    ) -> None:
         self.number = number
         self.issued = issued
         self.definition = definition
+        self._plots = definition.figures if figures else []
         self.part_points = issued.part_points(definition.name)
         self._points = [points_text(points, 2) for points in self.part_points.values()]
         self._total = points_text(Fraction(issued.points), 2)
@@ -62,7 +72,8 @@ class ProblemComposer:
         rules = (self.definition.convention, rounding if self.definition.asked_places else "")
         return tuple(Text(rule, {}) for rule in rules if rule)
 
-    def problem(self, variant: Variant) -> Problem:
+    def problem(self, variant: Variant, stem: str = "") -> Problem:
+        """`stem` is that of the sheet, which names the data file; a pool variant has none."""
         values = variant.slots()
         sources = self._sources_of(variant)
         parts, answers = [], []
@@ -71,14 +82,53 @@ class ProblemComposer:
         ):
             parts.append(self._part(position, part, key, variant.story, values))
             answers.append(self._answer(parts[-1], part, key, variant.story, values))
-        return Problem(
+        problem = Problem(
             self.number,
             self.definition.title,
             self._total,
             self.rules,
             tuple(Text(source, values) for source in sources.statement),
             tuple(parts),
-            Solution(tuple(Text(source, values) for source in sources.working), tuple(answers)),
+            Solution(
+                tuple(Text(source, values) for source in sources.working),
+                tuple(answers),
+                self._figures(variant, values) if self._plots else (),
+            ),
+        )
+        return self._with_data(problem, variant, stem) if self.issued.data else problem
+
+    def _figures(self, variant: Variant, values: dict[str, str]) -> tuple[Figure, ...]:
+        def told(text: str) -> Text:
+            return Text(self.definition.told(text, variant.story), values)
+
+        return tuple(figures(self._plots, variant.drawn, variant.code, told))
+
+    def _with_data(self, problem: Problem, variant: Variant, stem: str) -> Problem:
+        from exgen.sample_data import data_csv, row_count
+
+        assert self.definition.data is not None and problem.solution is not None
+        # A slot keeps a pool's text to one source; a stem may hold what a slot cannot.
+        name = f"{stem}-data{self.number}.csv" if stem else "data-{{_code}}.csv"
+        rows = str(row_count(self.definition, variant))
+        values = variant.slots() | {"_code": variant.code, "_rows": rows}
+        columns = ", ".join(f"`{column}`" for column in self.definition.variables)
+        code = (
+            f"**With the data, in {language}.**\n\n```\n{lines}\n```"
+            for language, lines in self.definition.data.code.items()
+        )
+        working = (
+            Text(
+                self.definition.told(c, variant.story).replace("{{" + DATA_FILE + "}}", name),
+                values,
+            )
+            for c in code
+        )
+        return problem._replace(
+            statement=(*problem.statement, Text(_DATA % (name, columns), values)),
+            solution=problem.solution._replace(working=(*problem.solution.working, *working)),
+            data=DataFile(
+                name.replace("{{_code}}", variant.code), partial(data_csv, self.definition, variant)
+            ),
         )
 
     def feedback(self, variant: Variant, mistake: str) -> Text:
@@ -163,14 +213,14 @@ class Composer:
             s.title, s.course, s.due, s.instructions, s.language, s.paper, s.work_space, preamble
         )
         self.problems = [
-            {name: ProblemComposer(number, problem, manifest.exercises[name])
+            {name: ProblemComposer(number, problem, manifest.exercises[name], figures=s.figures)
              for name in problem.weights}
             for number, problem in enumerate(manifest.problems, start=1)
         ]  # fmt: skip
 
     def sheet(self, issued: IssuedSheet) -> Sheet:
         problems = tuple(
-            composers[variant.exercise].problem(variant)
+            composers[variant.exercise].problem(variant, issued.stem)
             for composers, variant in zip(self.problems, issued.variants, strict=True)
         )
         student = issued.owner.id if issued.kind == "student" else ""

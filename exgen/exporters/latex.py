@@ -5,10 +5,11 @@ from importlib import resources
 
 from pylatex import Document, NoEscape, Package
 
-from exgen.exporters.document import File, Layout, Sheet, Text
+from exgen.exporters.document import Figure, File, Layout, Sheet, Text
 from exgen.exporters.markup import latex
 from exgen.exporters.markup.scripts import font_advice
 from exgen.exporters.paper.composer import Composer, title_of
+from exgen.exporters.paper.picture import to_picture
 from exgen.exporters.paper.run import Binder, print_class
 
 _BODY = "% the body"
@@ -51,6 +52,9 @@ class _Latex(Composer):
 
     def text(self, text: Text) -> str:
         return latex.to_latex(text)
+
+    def drawing(self, figure: Figure) -> str:
+        return to_picture(figure)
 
     def escape(self, text: str) -> str:
         return latex.escape(text)

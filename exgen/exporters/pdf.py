@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from typst import TypstError
 
 from exgen.errors import ExgenError
-from exgen.exporters.document import File, Layout, Sheet, Text
+from exgen.exporters.document import Figure, File, Layout, Sheet, Text
 from exgen.exporters.markup import typst
 from exgen.exporters.markup.maths.typst import string
+from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.markup.scripts import code_points, font_advice, runs
 from exgen.exporters.paper.binder import Binder
 from exgen.exporters.paper.composer import Composer, title_of
 from exgen.exporters.paper.run import print_class
 from exgen.exporters.paper.typst_engine import compile_pdf, missing
+from exgen.exporters.svg import to_svg
 
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 
@@ -40,6 +42,10 @@ class _Typst(Composer):
 
     def text(self, text: Text) -> str:
         return typst.to_typst(text)
+
+    def drawing(self, figure: Figure) -> str:
+        picture, alt = to_svg(figure).decode(), to_plain(figure.description)
+        return f"#drawing({string(picture)}, {string(alt)});"
 
     def escape(self, text: str) -> str:
         return typst.escape(text)

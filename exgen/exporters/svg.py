@@ -7,6 +7,7 @@ from exgen.exporters.markup.plain import to_plain
 
 LABEL_SIZE = 9
 DOT_RADIUS = 2.6
+DASH, GAP = 3, 2
 
 
 def to_svg(figure: Figure) -> bytes:
@@ -36,5 +37,5 @@ def _element(shape: Shape, height: float) -> str:
     path = " ".join(f"{x:.1f},{height - y:.1f}" for x, y in points)
     if kind == "area":
         return f'<polygon points="{path}" fill="#{colour}"/>'
-    dashes = ' stroke-dasharray="3 2"' if kind == "dashes" else ""
+    dashes = f' stroke-dasharray="{DASH} {GAP}"' if kind == "dashes" else ""
     return f'<polyline points="{path}" fill="none" {stroke}{dashes}/>'

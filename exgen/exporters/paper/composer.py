@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from exgen.exporters.document import Answer, Layout, Part, Problem, Sheet, Text
+from exgen.exporters.document import Answer, Figure, Layout, Part, Problem, Sheet, Text
 
 
 def one_line(text: str) -> str:
@@ -33,6 +33,9 @@ class Composer(ABC):
 
     @abstractmethod
     def text(self, text: Text) -> str: ...
+
+    @abstractmethod
+    def drawing(self, figure: Figure) -> str: ...
 
     @abstractmethod
     def escape(self, text: str) -> str: ...
@@ -113,6 +116,10 @@ class Composer(ABC):
             fields = [self._answer(answers[part.label]) for part in problem.parts]
             working = _paragraphs(map(self.text, solution.working))
             ending = working and self.call("working") + working
+            for figure in solution.figures:
+                ending += self.call(
+                    "illustration", self.drawing(figure), self.text(figure.description)
+                )
         else:
             fields, ending = list(map(self._field, problem.parts)), self.call("workspace")
         parts = [self._part(*pair) for pair in zip(problem.parts, fields, strict=True)]

@@ -99,6 +99,11 @@
 #let working() = block(
   sticky: true, above: 1.5em, below: 1em, heading(level: 2, text(size: 11pt)[Working]),
 )
+#let drawing(svg, alt) = image(bytes(svg), format: "svg", alt: alt)
+#let illustration(picture, caption) = block(width: 100%, breakable: false, above: 1.4em, {
+  align(center, picture)
+  block(above: 0.7em, inset: (x: gutter), text(size: 9.5pt, caption))
+})
 
 #let key(name, course, note, entries) = page(
   columns: 3, margin: (x: 16mm, y: 18mm), footer: small[#name #h(1fr) #course], {

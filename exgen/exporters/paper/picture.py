@@ -1,0 +1,53 @@
+"""A figure as a LaTeX picture, so that a source needs no file beside it."""
+
+import math
+
+from exgen.exporters.document import Figure, Label, Point, Shape
+from exgen.exporters.markup.latex import to_latex
+from exgen.exporters.svg import DASH, DOT_RADIUS, GAP
+
+_ANCHORS = {"start": "l", "middle": "c", "end": "r"}
+
+
+def to_picture(figure: Figure) -> str:
+    lines = [
+        rf"\begin{{picture}}({figure.width:g},{figure.height:g})",
+        *map(_shape, figure.shapes),
+        *map(_label, figure.labels),
+        r"\end{picture}",
+    ]
+    return "%\n".join(lines)
+
+
+def _shape(shape: Shape) -> str:
+    kind, points, colour, weight = shape
+    path, diameter = _path(*points), f"{{{2 * DOT_RADIUS:g}}}"
+    match kind:
+        case "line":
+            drawn = rf"\polyline{path}"
+        case "dashes":
+            drawn = _dashes(points[0], points[-1])
+        case "area":
+            drawn = rf"\polygon*{path}"
+        case "dot":
+            drawn = rf"\put{path}{{\circle*{diameter}}}"
+        case "ring":
+            drawn = rf"\put{path}{{{{\color{{white}}\circle*{diameter}}}\circle{diameter}}}"
+    return rf"\color[HTML]{{{colour.upper()}}}\linethickness{{{weight:g}bp}}{drawn}"
+
+
+def _dashes(start: Point, end: Point) -> str:
+    length = math.dist(start, end) or 1
+    x, y = ((to - at) / length for at, to in zip(start, end, strict=True))
+    stride, count = DASH + GAP, int((length + GAP) / (DASH + GAP))
+    dash = _path((0, 0), (x * DASH, y * DASH))
+    return rf"\multiput{_path(start, (x * stride, y * stride))}{{{count}}}{{\polyline{dash}}}"
+
+
+def _label(label: Label) -> str:
+    box = rf"\makebox[0pt][{_ANCHORS[label.anchor]}]{{{to_latex(label.text)}}}"
+    return rf"\color[HTML]{{{label.colour.upper()}}}\put{_path(label.at)}{{{box}}}"
+
+
+def _path(*points: Point) -> str:
+    return "".join(f"({x:.2f},{y:.2f})" for x, y in points)
