@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exgen import streams
-from exgen.arithmetic.batch import Batch, Flags
+from exgen.arithmetic.batch import Batch, Integers
 from exgen.cases import of_case, settle_cases
 from exgen.definition import ChoicePart, TicksPart
 from exgen.errors import ExgenError
@@ -21,6 +21,9 @@ Givens = dict[str, str]
 # Past either limit, a taker is served from a survey of the whole space.
 _OWN_DRAWS = 4096
 _OWN_COLLISIONS = 4
+# Blocks start small and double, as most takers are served by their first few draws.
+_FIRST_BLOCK = 4
+_ROUND = 4000  # below this many draws, a round's cost is all overhead
 
 
 class Taker(NamedTuple):
@@ -147,8 +150,11 @@ class Generator:
         collisions = np.zeros(len(takers), dtype=np.int64)
         holders: dict[Numbers, tuple[int, Givens]] = {}
         served = np.zeros(len(takers), dtype=bool)
+        block = _FIRST_BLOCK
         while (waiting := ~served & (cursors < _OWN_DRAWS) & (collisions < _OWN_COLLISIONS)).any():
-            for row, givens in self._next_candidates(case, keys, cursors, waiting):
+            rows = np.flatnonzero(waiting)
+            block = min(max(2 * block, _ROUND // len(rows)), 1024, max(50 * _ROUND // len(rows), 8))
+            for row, givens in self._next_candidates(case, keys, cursors, rows, block):
                 own = numbers(givens)
                 holder = -1 if own in taken else holders.setdefault(own, (row, givens))[0]
                 served[row] = holder >= row
@@ -159,11 +165,9 @@ class Generator:
         return dict(holders.values())
 
     def _next_candidates(
-        self, case: str, keys: streams.Words, cursors: np.ndarray, waiting: Flags
+        self, case: str, keys: streams.Words, cursors: Integers, rows: Integers, block: int
     ) -> Iterator[tuple[int, Givens]]:
         """Search a block of each waiting taker's stream, and move its cursor past what was seen."""
-        rows = np.flatnonzero(waiting)
-        block = min(max(30_000 // len(rows), 16), 1024)
         owners = np.repeat(rows, block)
         counters = (cursors[rows, None] + np.arange(block)).ravel()
         cursors[rows] += block
