@@ -9,7 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 EXAMPLE = "output/homework"
 
 TASKS = {
@@ -19,12 +19,12 @@ TASKS = {
         f"exgen grade {EXAMPLE} {EXAMPLE}/simulated-responses.csv",
     ],
     "test": ["pytest -n auto"],
-    "lint": ["ruff check .", "ruff format --check .", "mypy"],
+    "lint": ["ruff check .", "ruff format --check .", "mypy", "lint-imports"],
 }
 
 
-def run(*arguments: str) -> None:
-    if status := subprocess.run([PYTHON, "-m", *arguments], cwd=ROOT).returncode:
+def run(program: str, *arguments: str) -> None:
+    if status := subprocess.run([PROGRAMS / program, *arguments], cwd=ROOT).returncode:
         sys.exit(status)
 
 
