@@ -1,0 +1,42 @@
+"""What an instructor must do with the package, and how its marks can differ from exgen's."""
+
+from fractions import Fraction
+
+from exgen.exporters.compose import Composer
+from exgen.exporters.wording import counted
+from exgen.spreadsheet import points_text
+
+
+def steps(composer: Composer) -> tuple[list[str], list[str]]:
+    """The import steps, and the differences in marking, as plain text."""
+    manifest, settings = composer.manifest, composer.manifest.settings
+    sizes = [len(problem.pool) for problem in manifest.problems]
+    points = points_text(sum((Fraction(p.points) for p in manifest.problems), Fraction(0)))
+    limit = (
+        f"The time limit of {counted(settings.time_limit, 'minute')} is in the package."
+        if settings.time_limit
+        else "There is no time limit."
+    )
+    to_do = [
+        "In OpenOlat: open Authoring, choose Import file, and upload qti21.zip as it is. Add a "
+        "Test element to your course, and select the imported test for it.",
+        "In TAO: open Tests, choose Import, pick the QTI content package format, and upload "
+        "qti21.zip as it is. Publish the imported test as a delivery.",
+        f"Expect one test with {counted(len(sizes), 'section')} and {counted(sum(sizes), 'item')} "
+        f"({' + '.join(map(str, sizes))}). A student gets one item from each section, for "
+        f"{counted(points, 'point')} in all.",
+        f"Allow {counted(settings.attempts, 'attempt')} in the settings of the course element or "
+        f"the delivery: QTI cannot carry that number. {limit}",
+        "Leave each item at one submission, because its feedback holds the worked solution. Tell "
+        "students to answer every part of a problem before they submit it or move on.",
+        "Do not save an item in the LMS's editor, which may replace its marking rules. Change the "
+        "assignment and import it again instead.",
+    ]
+    differences = [
+        "A number must be typed as a plain decimal. exgen also reads fractions such as 6/19 and "
+        "percentages, and sets aside for review what it cannot read; the LMS refuses these or "
+        "gives them nothing. Whether a decimal comma is read depends on the LMS.",
+        "Follow-through is worked out in binary floating point, where exgen is exact. Two values "
+        "that agree to 11 significant digits count as equal.",
+    ]
+    return to_do, differences

@@ -1,0 +1,177 @@
+"""An item: one variant's question, its marking and its feedback."""
+
+from collections.abc import Iterator
+from html import escape
+from typing import NamedTuple
+
+from exgen.definition import Part
+from exgen.exporters.document import Figure, File, Text
+from exgen.exporters.lms.qti21.elements import ROOT, Element, node, template
+from exgen.exporters.lms.qti21.marking import Marking
+from exgen.exporters.lms.qti21.names import FEEDBACK, SOLUTION, Names, verdict
+from exgen.exporters.lms.questions import IMPRECISE, TYPE_A_DECIMAL, Question, places_asked
+from exgen.exporters.lms.xml import clean
+from exgen.exporters.markup.html import to_mathml_html
+from exgen.exporters.markup.plain import to_plain
+from exgen.exporters.svg import to_svg
+from exgen.exporters.wording import counted
+from exgen.settings import Settings
+from graders import Outcome
+
+_CARRIED = "Not the key, but it follows rightly from your own earlier answers."
+_PIXELS_A_POINT = 4 / 3
+
+
+def _feedback(identifier: str, title: str, *content: Element | str) -> Element:
+    attributes = {"outcomeIdentifier": FEEDBACK, "showHide": "show", "identifier": identifier}
+    return node("modalFeedback", *content, **attributes, title=title)
+
+
+# Texts stand in a div, since any of them may hold a table, a list or several paragraphs.
+_FEEDBACK = template(_feedback("{}", "Part ({})", node("div", "{}"))).format
+_CHOICE = template(node("simpleChoice", "{1}. {2}", identifier="{0}")).format
+_VALUE = template(node("value", "{}")).format
+_TICK = template(node("mapEntry", mapKey="{}", mappedValue="1")).format
+_LINE = template(node("div", "{}")).format
+_DATA = template(node("p", node("a", "Download {0}", href="{0}", type="text/csv"))).format
+_FIGURE = template(
+    node("p", node("img", src="{0}", alt="{1}", width="{2:.0f}", height="{3:.0f}")),
+    node("div", "{4}"),
+).format
+
+
+class Item(NamedTuple):
+    identifier: str
+    files: list[File]  # the item itself, then what it links to
+
+
+class _PartSlots(NamedTuple):
+    prompt: str
+    right: str
+    ticks: str
+    shown: str  # the options, or the label of a number's box
+
+
+class ItemWriter:
+    """Writes the variants of one exercise in one problem, from a tree that is serialized once."""
+
+    def __init__(self, first: Question, settings: Settings) -> None:
+        composer = first.composer
+        self._definition = composer.definition
+        self._names = Names(self._definition)
+        self._marking = Marking(self._definition, composer.issued, settings.policy, self._names)
+        root = node(
+            "assessmentItem",
+            *map(self._declaration, self._definition.parts),
+            *self._marking.declarations(),
+            node("itemBody", *self._body(first)),
+            node("responseProcessing", *self._marking.rules),
+            "{feedback}",
+            _feedback(SOLUTION, "Solution", "{solution}"),
+            **ROOT,
+            identifier="{identifier}",
+            title="{title}",
+            adaptive="false",
+            timeDependent="false",
+        )
+        root.set("{http://www.w3.org/XML/1998/namespace}lang", settings.language)
+        self._template = f'<?xml version="1.0" encoding="UTF-8"?>\n{template(root)}\n'
+
+    def item(self, question: Question) -> Item:
+        problem, variant = question.problem, question.variant
+        identifier = f"item{problem.number}_{variant.code}"
+        content = self._template.format(
+            identifier=identifier,
+            title=escape(clean(question.name)),
+            opening=question.opening_html(to_mathml_html),
+            data=_DATA(problem.data.name) if problem.data else "",
+            parts=dict(self._part_slots(question)),
+            code=question.code_html(),
+            feedback="".join(self._feedback(question)),
+            solution="".join(_solution(question)),
+            **self._marking.slots(variant),
+        )
+        files = [(f"{identifier}.xml", content.encode())]
+        files += [(_file_name(figure), to_svg(figure)) for figure in question.solution.figures]
+        if problem.data:
+            files.append((problem.data.name, problem.data.content()))
+        return Item(identifier, files)
+
+    def _declaration(self, part: Part) -> Element:
+        content = [node("correctResponse", f"{{parts[{part.id}].right}}")]
+        if part.kind == "ticks":
+            content.append(node("mapping", f"{{parts[{part.id}].ticks}}", defaultValue="-1"))
+        return node(
+            "responseDeclaration",
+            *content,
+            identifier=self._names.responses[part.id],
+            cardinality="multiple" if part.kind == "ticks" else "single",
+            baseType="float" if part.kind == "number" else "identifier",
+        )
+
+    def _body(self, first: Question) -> Iterator[Element]:
+        yield node("div", "{opening}{data}")
+        if self._definition.asked_places:
+            yield node("p", TYPE_A_DECIMAL)
+        for part in first.problem.parts:
+            slots, response = f"parts[{part.id}]", self._names.responses[part.id]
+            worth = node("em", f"({counted(part.points, 'point')})")
+            yield node("div", f"{{{slots}.prompt}} ", worth)
+            if part.kind == "number":
+                box = node("textEntryInteraction", responseIdentifier=response, expectedLength="12")
+                yield node("p", f"{{{slots}.shown}} ", box, f" ({places_asked(part)})")
+            else:
+                yield node(
+                    "choiceInteraction",
+                    f"{{{slots}.shown}}",
+                    responseIdentifier=response,
+                    shuffle="false",  # already shuffled, and the solution names options by letter
+                    maxChoices="1" if part.kind == "choice" else "0",
+                )
+        yield node("div", "{code}")
+
+    def _part_slots(self, question: Question) -> Iterator[tuple[str, _PartSlots]]:
+        for part, key in question.parts():
+            prompt = question.prompt_html(part, to_mathml_html)
+            if part.kind == "number":
+                label = _inline(Text(f"${part.symbol} =$", {}))
+                yield part.id, _PartSlots(prompt, _VALUE(key.answer), "", label)
+                continue
+            names = self._names.choices[part.id]
+            right = [names[option] for option in key.answer.split()]
+            choices = (_CHOICE(names[o.id], o.letter, _inline(o.text)) for o in part.options)
+            values, ticks = ("".join(map(line, right)) for line in (_VALUE, _TICK))
+            yield part.id, _PartSlots(prompt, values, ticks, "".join(choices))
+
+    def _feedback(self, question: Question) -> Iterator[str]:
+        for part, key in question.parts():
+            for mistake in dict.fromkeys(mistake.id for mistake in key.mistakes):
+                text = _inline(question.feedback(mistake))
+                yield _FEEDBACK(verdict(part.id, Outcome.MISTAKE, mistake), part.letter, text)
+            if key.imprecise:
+                yield _FEEDBACK(verdict(part.id, Outcome.IMPRECISE), part.letter, IMPRECISE)
+            if self._marking.carries(part.id):
+                yield _FEEDBACK(verdict(part.id, Outcome.CARRIED), part.letter, _CARRIED)
+
+
+def _solution(question: Question) -> Iterator[str]:
+    solution = question.solution
+    yield from map(to_mathml_html, solution.working)
+    for figure in solution.figures:
+        size = (length * _PIXELS_A_POINT for length in (figure.width, figure.height))
+        alternative = escape(to_plain(figure.description))
+        yield _FIGURE(_file_name(figure), alternative, *size, _inline(figure.description))
+    yield to_mathml_html(Text("**Answers**", {}))
+    for answer in solution.answers:
+        accepted = f" (accepted: {answer.accepted})" if answer.accepted else ""
+        yield _LINE(f"({answer.letter}) {_inline(answer.text)}{accepted}")
+        yield from (_LINE(_inline(reason)) for reason in answer.reasons)
+
+
+def _inline(text: Text) -> str:
+    return to_mathml_html(text, inline=True)
+
+
+def _file_name(figure: Figure) -> str:
+    # OpenOlat wants no digit at the start of a file's name.
+    return f"figure-{figure.name}.svg"

@@ -1,0 +1,34 @@
+"""The identifiers of an item. Ours hold a hyphen, which no name in an exercise can."""
+
+from exgen.definition import Definition, NumberPart
+
+SCORE, MAXIMUM, FEEDBACK = "SCORE", "MAXSCORE", "FEEDBACKMODAL"
+SOLUTION = "worked-solution"
+_TAKEN = (SCORE, MAXIMUM, "MINSCORE", FEEDBACK, "completionStatus", "duration", "numAttempts")
+
+
+class Names:
+    """A response is called after its part, and a choice `<part>_<option>`.
+
+    They share one namespace with QTI's own variables, so a name that is taken gets a number.
+    """
+
+    def __init__(self, definition: Definition) -> None:
+        taken = set(_TAKEN)
+
+        def free(name: str) -> str:
+            found = f"{name}-{len(taken)}" if name in taken else name
+            taken.add(found)
+            return found
+
+        self.responses = {part.id: free(part.id) for part in definition.parts}
+        self.choices = {
+            part.id: {option: free(f"{part.id}_{option}") for option in part.options}
+            for part in definition.parts
+            if not isinstance(part, NumberPart)
+        }
+
+
+def verdict(part: str, outcome: str, mistake: str = "") -> str:
+    """A value of the part's outcome variable, and the name of the feedback that it shows."""
+    return f"{part}-is-{outcome}-{mistake}" if mistake else f"{part}-is-{outcome}"
