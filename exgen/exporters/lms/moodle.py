@@ -1,9 +1,13 @@
 """Moodle XML: a category a problem, and a cloze question a variant."""
 
 import re
-from collections.abc import Iterator
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from functools import lru_cache
+from html import escape
+from io import BytesIO
+from urllib.parse import quote
 
 from lxml import etree
 
@@ -12,39 +16,68 @@ from exgen.exporters.document import File, Part, Text
 from exgen.exporters.lms.questions import (
     IMPRECISE,
     TYPE_A_DECIMAL,
+    Pool,
     Question,
+    data_html,
+    figure_html,
     places_asked,
     pools,
+    with_ruled_tables,
 )
-from exgen.exporters.lms.xml import add, clean, serialized
+from exgen.exporters.lms.xml import add, clean
 from exgen.exporters.markup.html import to_html
+from exgen.exporters.markup.plain import to_plain
+from exgen.exporters.svg import to_svg
 from exgen.variant import Key
 
 # Moodle decodes entities once more inside a blank, after it has split the blank at these.
 _IN_BLANK = str.maketrans({"&": "&amp;"} | {mark: f"&#{ord(mark)};" for mark in "{}~#\\"})
 _LOOKS_LIKE_BLANK = re.compile(r"\{(?=\d*:|#)")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # some sites' databases refuse these
+_HEAVIEST = 99_000  # a question's mark is the sum of its weights, stored in five whole digits
+# Moodle makes a box as wide as its longest answer, which would give away a 0 or a sign.
+_BOX_WIDTH = "%0%-98765432109"
 
 
-def files(composer: Composer) -> Iterator[File]:
-    settings = composer.manifest.settings
-    quiz = etree.Element("quiz")
-    for pool in pools(composer):
-        names = (settings.title, category_name(pool.number, pool.title))
-        path = "/".join(["$course$/top", *map(_category_level, names)])
-        add(add(add(quiz, "question", type="category"), "category"), "text", path)
-        for question in pool.questions:
-            element = add(quiz, "question", type="cloze")
-            add(add(element, "name"), "text", _plain_name(question.name))
-            _add_html(element, "questiontext", _text(question, settings.policy.imprecise))
-            _add_html(element, "generalfeedback", question.solution_html(to_html))
-            add(element, "idnumber", question.variant.code)
-            element.tail = "\n"
-    yield "lms/moodle.xml", serialized(quiz)
+def files(composer: Composer, warn: Callable[[str], None]) -> Iterator[File]:
+    settings, buffer = composer.manifest.settings, BytesIO()
+    with etree.xmlfile(buffer, encoding="UTF-8") as file:
+        file.write_declaration()
+        with file.element("quiz"):
+            for pool in pools(composer):
+                file.write("\n", _category(settings.title, pool))
+                for question in pool.questions:
+                    file.write("\n", _cloze(question, settings.policy.imprecise))
+    yield "lms/moodle.xml", buffer.getvalue()
 
 
-def category_name(number: int, title: str) -> str:
-    return f"{number}. {title}"[:250]
+def category_name(pool: Pool) -> str:
+    return _plain_name(f"{pool.number}. {pool.title}"[:250])
+
+
+def _category(assignment: str, pool: Pool) -> etree._Element:
+    element = etree.Element("question", type="category")
+    levels = map(_category_level, (assignment, category_name(pool)))
+    add(add(element, "category"), "text", "/".join(["$course$/top", *levels]))
+    return element
+
+
+def _cloze(question: Question, imprecise: Decimal) -> etree._Element:
+    element = etree.Element("question", type="cloze")
+    add(add(element, "name"), "text", _plain_name(question.name))
+    data = question.problem.data
+    attached = {data.name: data.content()} if data else {}
+    _add_html(element, "questiontext", _text(question, imprecise), attached)
+    figures = {f"{figure.name}.svg": figure for figure in question.solution.figures}
+    shown = "".join(figure_html(f, _address(name), to_html) for name, f in figures.items())
+    attached = {name: to_svg(figure) for name, figure in figures.items()}
+    _add_html(element, "generalfeedback", question.solution_html(to_html, shown), attached)
+    add(element, "idnumber", question.variant.code)
+    return element
+
+
+def _address(name: str) -> str:
+    return f"@@PLUGINFILE@@/{quote(name)}"
 
 
 def _plain_name(name: str) -> str:
@@ -57,27 +90,45 @@ def _category_level(name: str) -> str:
     return f" {level} " if "/" in (level[:1], level[-1:]) else level
 
 
-def _add_html(question: etree._Element, tag: str, html: str) -> None:
+def _add_html(question: etree._Element, tag: str, html: str, attached: Mapping[str, bytes]) -> None:
     if not html.isascii():
         html = _ASTRAL.sub(lambda found: f"&#{ord(found[0])};", html)
-    add(add(question, tag, format="html"), "text").text = etree.CDATA(html)
+    element = add(question, tag, format="html")
+    add(element, "text").text = etree.CDATA(with_ruled_tables(html))
+    for name, content in attached.items():
+        add(element, "file", b64encode(content).decode(), name=name, path="/", encoding="base64")
 
 
 def _text(question: Question, imprecise: Decimal) -> str:
     html = [_inert(question.opening_html(to_html))]
-    if any(part.kind == "number" for part in question.problem.parts):
+    if data := question.problem.data:
+        html.append(data_html(data.name, _address(data.name)))
+    if question.composer.definition.asked_places:
         html.append(f"<p>{TYPE_A_DECIMAL}</p>")
-    for part, key in question.parts():
-        prompt, weight = _inert(question.prompt_html(part, to_html)), question.weight(part)
+    for (part, key), weight in zip(question.parts(), _weights(question), strict=True):
+        prompt = _inert(question.prompt_html(part, to_html))
+        prompt += "" if weight else " <em>This part is not marked.</em>"
         if part.kind == "number":
-            symbol = _inert(to_html(Text(f"${part.symbol} =$", {}), inline=True))
             blank = f"{{{weight}:NUMERICAL:{'~'.join(_numbers(question, key, imprecise))}}}"
-            html.append(f"<p>{prompt}<br/>{symbol} {blank} ({places_asked(part)})</p>")
+            html.append(f"<p>{prompt}<br/>{_label(part.symbol)} {blank} ({places_asked(part)})</p>")
         else:
             kind = "MULTICHOICE_V" if part.kind == "choice" else "MULTIRESPONSE"
             blank = f"{{{weight}:{kind}:{'~'.join(_options(question, part, key))}}}"
-            html.append(f"<p>{prompt}</p><div>{blank}</div>")
+            html.append(f'<p>{prompt}</p><div style="margin-bottom:1em">{blank}</div>')
     return "".join([*html, question.code_html()])
+
+
+def _weights(question: Question) -> list[int]:
+    weights = [question.weight(part) for part in question.problem.parts]
+    total = sum(weights)
+    if total <= _HEAVIEST:
+        return weights
+    return [-(-weight * _HEAVIEST // total) for weight in weights]
+
+
+@lru_cache(maxsize=1024)
+def _label(symbol: str) -> str:
+    return _inert(to_html(Text(f"${symbol} =$", {}), inline=True))
 
 
 def _numbers(question: Question, key: Key, imprecise: Decimal) -> Iterator[str]:
@@ -88,22 +139,26 @@ def _numbers(question: Question, key: Key, imprecise: Decimal) -> Iterator[str]:
             yield f"={_about(*window)}"
     for mistake in key.mistakes:
         about = _about(mistake.low, mistake.high)
-        yield f"{_percent(question.credit(mistake.id))}{about}{_feedback(question, mistake.id)}"
+        # A number's feedback is shown in a pop-up, where Moodle does not typeset maths.
+        feedback = _in_blank(escape(to_plain(question.feedback(mistake.id)), quote=False))
+        yield f"{_percent(question.credit(mistake.id))}{about}#{feedback}"
     for value in key.imprecise:
         yield f"{_percent(imprecise)}{value}:0#{IMPRECISE}"
+    yield _BOX_WIDTH
 
 
 def _options(question: Question, part: Part, key: Key) -> Iterator[str]:
-    """Each option states its score, so that a text starting with = or % is not read as one."""
+    """False claims state no score: only then does Moodle make a wrong tick cancel a right one."""
     mistakes = {mistake.answer: mistake.id for mistake in reversed(key.mistakes)}
     for option in part.options:
         text = _in_blank(f"{option.letter}. {to_html(option.text, inline=True)}")
         if option.id in key.answer.split():
             yield f"={text}"
         elif mistake := mistakes.get(option.id):
-            yield f"{_percent(question.credit(mistake))}{text}{_feedback(question, mistake)}"
+            feedback = _in_blank(to_html(question.feedback(mistake), inline=True))
+            yield f"{_percent(question.credit(mistake))}{text}#{feedback}"
         else:
-            yield f"%0%{text}"
+            yield text
 
 
 def _about(low: str, high: str) -> str:
@@ -111,12 +166,9 @@ def _about(low: str, high: str) -> str:
     return f"{(least + most) / 2:f}:{(most - least) / 2:f}"
 
 
+@lru_cache(maxsize=64)
 def _percent(credit: Decimal) -> str:
     return f"%{(credit * 100).normalize():f}%"
-
-
-def _feedback(question: Question, mistake: str) -> str:
-    return f"#{_in_blank(to_html(question.feedback(mistake), inline=True))}"
 
 
 @lru_cache(maxsize=1024)

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from html import escape
 from typing import NamedTuple
 
 from exgen.exporters.compose import Composer, ProblemComposer
-from exgen.exporters.document import Part, Problem, Solution, Text
+from exgen.exporters.document import Figure, Part, Problem, Solution, Text
+from exgen.exporters.markup.plain import to_plain
+from exgen.manifest import IssuedProblem
 from exgen.variant import Key, Variant
 
 ToHtml = Callable[..., str]
 
 TYPE_A_DECIMAL = "Type each number as a plain decimal, such as -0.25: no fractions or percentages."
 IMPRECISE = "Right as far as it goes, but with fewer decimal places than were asked for."
+_LONGEST_TITLE = 200  # an LMS cuts a longer name short, and the code with it
 
 
 class Question(NamedTuple):
@@ -21,7 +25,7 @@ class Question(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.problem.title} {self.variant.code}"
+        return f"{self.problem.title[:_LONGEST_TITLE]} {self.variant.code}"
 
     @property
     def solution(self) -> Solution:
@@ -47,10 +51,12 @@ class Question(NamedTuple):
         letter = f"({part.letter}) " if len(self.problem.parts) > 1 else ""
         return f"{letter}{to_html(part.prompt, inline=True)}"
 
-    def code_html(self) -> str:
-        return f"<p><small>Variant {self.variant.code}</small></p>"
+    def code_html(self, only: Part | None = None) -> str:
+        """What names the variant in an LMS's report, and the part if `only` that one is asked."""
+        part = f" part {only.letter}" if only and len(self.problem.parts) > 1 else ""
+        return f"<p><small>Variant {self.variant.code}{part}</small></p>"
 
-    def solution_html(self, to_html: ToHtml) -> str:
+    def solution_html(self, to_html: ToHtml, figures: str = "") -> str:
         items = []
         for answer in self.solution.answers:
             accepted = f" (accepted: {answer.accepted})" if answer.accepted else ""
@@ -59,30 +65,52 @@ class Question(NamedTuple):
                 f"({answer.letter}) {to_html(answer.text, inline=True)}{accepted}{reasons}"
             )
         working = "".join(map(to_html, self.solution.working))
-        return f"{working}<p><strong>Answers</strong><br/>{'<br/>'.join(items)}</p>"
+        return f"{working}{figures}<p><strong>Answers</strong><br/>{'<br/>'.join(items)}</p>"
 
 
 class Pool(NamedTuple):
     number: int
     title: str
-    points: Decimal
-    questions: Iterator[Question]
+    issued: IssuedProblem
+    composers: dict[str, ProblemComposer]  # by exercise
+
+    @property
+    def points(self) -> Decimal:
+        return self.issued.points
+
+    @property
+    def questions(self) -> Iterator[Question]:
+        for variant in self.issued.pool:
+            composer = self.composers[variant.exercise]
+            yield Question(composer, variant, composer.problem(variant))
 
 
 def pools(composer: Composer) -> Iterator[Pool]:
     for composers, issued in zip(composer.problems, composer.manifest.problems, strict=True):
         first = next(iter(composers.values()))
         title = " or ".join(each.definition.title for each in composers.values())
-        yield Pool(first.number, title, issued.points, _questions(composers, issued.pool))
-
-
-def _questions(composers: dict[str, ProblemComposer], pool: list[Variant]) -> Iterator[Question]:
-    for variant in pool:
-        composer = composers[variant.exercise]
-        yield Question(composer, variant, composer.problem(variant))
+        yield Pool(first.number, title, issued, composers)
 
 
 def places_asked(part: Part) -> str:
     if not part.places:
         return "a whole number"
     return f"{part.places} decimal place{'s' if part.places > 1 else ''}"
+
+
+def figure_html(figure: Figure, source: str, to_html: ToHtml) -> str:
+    alternative = escape(to_plain(figure.description))
+    caption = to_html(figure.description, inline=True)
+    return (
+        f'<p><img src="{source}" alt="{alternative}" style="max-width:100%"/><br/>'
+        f"<small>{caption}</small></p>"
+    )
+
+
+def data_html(name: str, source: str) -> str:
+    return f'<p>Download the data: <a href="{source}">{escape(name)}</a></p>'
+
+
+def with_ruled_tables(html: str) -> str:
+    """Moodle and Canvas give a bare table neither rules nor room between its cells."""
+    return html.replace("<table>", '<table border="1" cellpadding="6" style="margin-bottom:1em">')

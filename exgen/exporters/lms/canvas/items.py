@@ -1,0 +1,178 @@
+"""One variant as a QTI 1.2 item, in the shapes that Canvas's importers look for."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import lru_cache
+from typing import NamedTuple
+
+from lxml import etree
+
+from exgen.exporters.document import Part
+from exgen.exporters.lms.canvas.groups import Form, Group
+from exgen.exporters.lms.canvas.spellings import exact_keys, letter_spellings, number_spellings
+from exgen.exporters.lms.canvas.wording import html, question_html, solution_html
+from exgen.exporters.lms.questions import Question
+from exgen.exporters.lms.xml import add, clean
+from exgen.exporters.markup.plain import to_plain
+from exgen.variant import Key
+
+_ONLY_RESPONSE = "response1"
+_HTML, _PLAIN = "text/html", "text/plain"
+_LABELS_A_BLANK = 100_000
+
+
+class _Item(NamedTuple):
+    root: etree._Element
+    presentation: etree._Element
+    processing: etree._Element
+
+
+def item(
+    group_ident: str, question: Question, group: Group, attachments: Sequence[str]
+) -> etree._Element:
+    """`attachments` are the paths of any data file, then of the figures."""
+    asking = group.asked[question.variant.exercise]
+    data, *images = attachments if question.problem.data else ["", *attachments]
+    text, blanks = question_html(question, asking, data, apart=not group.label.isdigit())
+    ident = f"{group_ident}_{question.variant.code}"
+    new = _skeleton(ident, question.name, asking.form, group.points, text)
+    _add_feedback(new, "general_fb", solution_html(question, images))
+    ids = {part.id for part in asking.parts}
+    parts = [(part, key) for part, key in question.parts() if part.id in ids]
+    if asking.form is Form.NUMERICAL:
+        _add_ranges(new, parts[0][1])
+    elif asking.form is Form.BLANKS:
+        _add_typed_blanks(new, blanks, _spellings(question, parts))
+    elif asking.form is Form.DROPDOWNS:
+        _add_dropdowns(new, blanks, question, parts)
+    else:
+        _add_choice(new, question, *parts[0])
+    return new.root
+
+
+def _skeleton(ident: str, title: str, form: Form, points: str, text: str) -> _Item:
+    root = etree.Element("item", ident=ident, title=clean(title))
+    metadata = add(add(root, "itemmetadata"), "qtimetadata")
+    for name, value in (("question_type", form.value), ("points_possible", points)):
+        field = add(metadata, "qtimetadatafield")
+        add(field, "fieldlabel", name)
+        add(field, "fieldentry", value)
+    presentation, processing = add(root, "presentation"), add(root, "resprocessing")
+    _add_material(presentation, text, _HTML)
+    outcomes = add(processing, "outcomes")
+    add(outcomes, "decvar", varname="SCORE", vartype="Decimal", minvalue="0", maxvalue="100")
+    return _Item(root, presentation, processing)
+
+
+def _add_material(parent: etree._Element, text: str, kind: str) -> None:
+    add(add(parent, "material"), "mattext", text, texttype=kind)
+
+
+def _add_feedback(new: _Item, ident: str, text: str, response: str = "", label: str = "") -> None:
+    condition = add(new.processing, "respcondition", **{"continue": "Yes"})
+    test = add(condition, "conditionvar")
+    if label:
+        add(test, "varequal", label, respident=response)
+    else:
+        add(test, "other")
+    add(condition, "displayfeedback", feedbacktype="Response", linkrefid=ident)
+    _add_material(add(add(new.root, "itemfeedback", ident=ident), "flow_mat"), text, _HTML)
+
+
+def _scoring(new: _Item, blanks: int = 0) -> etree._Element:
+    """The empty test of a condition that scores the whole item, or one of several blanks."""
+    condition = add(new.processing, "respcondition", **{"continue": "Yes" if blanks else "No"})
+    test = add(condition, "conditionvar")
+    action, score = ("Add", f"{100 / blanks:.2f}") if blanks else ("Set", "100")
+    add(condition, "setvar", score, action=action, varname="SCORE")
+    return test
+
+
+def _add_ranges(new: _Item, key: Key) -> None:
+    """Canvas gives full marks in any range, whatever its score, so mistakes cannot be listed."""
+    response = add(new.presentation, "response_str", ident=_ONLY_RESPONSE, rcardinality="Single")
+    add(add(response, "render_fib", fibtype="Decimal"), "response_label", ident="answer1")
+    for low, high in key.windows:
+        test = _scoring(new)
+        add(test, "vargte", low, respident=_ONLY_RESPONSE)
+        add(test, "varlte", high, respident=_ONLY_RESPONSE)
+
+
+def _add_choice(new: _Item, question: Question, part: Part, key: Key) -> None:
+    cardinality = "Single" if part.kind == "choice" else "Multiple"
+    response = add(new.presentation, "response_lid", ident=_ONLY_RESPONSE, rcardinality=cardinality)
+    texts = [f"{option.letter}. {html(option.text, inline=True)}" for option in part.options]
+    labels = dict(zip(key.options, _add_labels(response, 0, texts, _HTML), strict=True))
+    _add_mistakes(new, question, key, _ONLY_RESPONSE, labels)
+    if part.kind == "choice":
+        add(_scoring(new), "varequal", labels[key.answer], respident=_ONLY_RESPONSE)
+        return
+    every = add(_scoring(new), "and")
+    for claim, label in labels.items():
+        parent = every if claim in key.answer.split() else add(every, "not")
+        add(parent, "varequal", label, respident=_ONLY_RESPONSE)
+
+
+def _add_dropdowns(
+    new: _Item, blanks: Sequence[str], question: Question, parts: Sequence[tuple[Part, Key]]
+) -> None:
+    for position, (blank, (part, key)) in enumerate(zip(blanks, parts, strict=True)):
+        texts = [f"{option.letter}. {to_plain(option.text)}" for option in part.options]
+        response, idents = _add_blank(new, blank, position, texts)
+        labels = dict(zip(key.options, idents, strict=True))
+        _add_mistakes(new, question, key, response, labels)
+        add(_scoring(new, len(blanks)), "varequal", labels[key.answer], respident=response)
+
+
+def _add_typed_blanks(new: _Item, blanks: Sequence[str], accepted: Iterator[list[str]]) -> None:
+    """Canvas takes every label of a typed blank as right; the condition names only the first."""
+    for position, (blank, spellings) in enumerate(zip(blanks, accepted, strict=True)):
+        response, labels = _add_blank(new, blank, position, spellings)
+        add(_scoring(new, len(blanks)), "varequal", labels[0], respident=response)
+
+
+def _spellings(question: Question, parts: Sequence[tuple[Part, Key]]) -> Iterator[list[str]]:
+    exact = exact_keys(question.composer.definition, question.variant)
+    for part, key in parts:
+        if part.kind == "number":
+            yield number_spellings(key, part.places, exact[part.id])
+        else:
+            yield letter_spellings([o.letter for o in part.options if o.id in key.answer.split()])
+
+
+def _add_mistakes(
+    new: _Item, question: Question, key: Key, response: str, labels: dict[str, str]
+) -> None:
+    for option, mistake in {m.answer: m.id for m in reversed(key.mistakes)}.items():
+        label = labels[option]
+        _add_feedback(new, f"{label}_fb", html(question.feedback(mistake)), response, label)
+
+
+def _add_blank(
+    new: _Item, name: str, position: int, texts: Sequence[str]
+) -> tuple[str, Sequence[str]]:
+    ident = f"response_{name}"
+    response = add(new.presentation, "response_lid", ident=ident)
+    add(add(response, "material"), "mattext", name)
+    return ident, _add_labels(response, position, texts, _PLAIN)
+
+
+def _add_labels(
+    response: etree._Element, position: int, texts: Sequence[str], kind: str
+) -> Sequence[str]:
+    empty, idents = _empty_labels(position, len(texts), kind)
+    labels = copy(empty)
+    for element, text in zip(labels.iter("mattext"), texts, strict=True):
+        element.text = text
+    response.append(labels)
+    return idents
+
+
+@lru_cache(maxsize=1024)
+def _empty_labels(position: int, count: int, kind: str) -> tuple[etree._Element, Sequence[str]]:
+    """Copying these is several times quicker than building them. Only digits take feedback."""
+    idents = [str((position + 1) * _LABELS_A_BLANK + n) for n in range(count)]
+    labels = etree.Element("render_choice")
+    for ident in idents:
+        _add_material(add(labels, "response_label", ident=ident), "", kind)
+    return labels, idents

@@ -1,0 +1,108 @@
+"""The HTML of a Canvas question and of its solution."""
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from exgen.errors import ExgenError
+from exgen.exporters.document import Part, Text
+from exgen.exporters.lms.canvas.groups import Asking, Form
+from exgen.exporters.lms.questions import (
+    TYPE_A_DECIMAL,
+    Question,
+    data_html,
+    figure_html,
+    places_asked,
+    with_ruled_tables,
+)
+from exgen.exporters.markup.html import to_html
+
+LONGEST = 16_000  # Canvas discards a text of over 16,384, counted after it has rewritten the links
+
+_OR_MORE = ", or to more"  # how the sheet's rounding rule ends
+_EXACTLY = (
+    "Answers are compared as text. Round each number to exactly the decimal places asked, and "
+    "type it as a plain decimal, such as -0.25, with nothing else in the box."
+)
+_OWN_NUMBERS = "This question has numbers of its own: do not use those of another question."
+_CODE_OR_MATHS = re.compile(r"<code>.*?</code>|\\\(.*?\\\)|\\\[(.*?)\\\]", re.DOTALL)
+
+
+def html(text: Text, *, inline: bool = False) -> str:
+    r"""Display maths goes between `$$`, since `\[` alone does not make Canvas load MathJax."""
+    converted = to_html(text, inline=inline)
+    if "\\[" in converted:
+        converted = _CODE_OR_MATHS.sub(lambda m: f"$${m[1]}$$" if m[1] else m[0], converted)
+    return with_ruled_tables(converted)
+
+
+def question_html(
+    question: Question, asking: Asking, data: str, apart: bool
+) -> tuple[str, list[str]]:
+    """The text and the names of its blanks. `apart`: other questions ask the other parts."""
+    asked = {part.id for part in asking.parts}
+    parts = question.problem.parts
+    last = max(position for position, part in enumerate(parts) if part.id in asked)
+    opening = "".join(_opening(question, asking, data, apart))
+    shown = [
+        (part, *_part(question, part, asking.form if part.id in asked else None))
+        for part in parts[: last + 1]
+    ]
+
+    # The first [name] in the text becomes the box, even if it is the author's own.
+    prefix, others = "answer_", opening + "".join(before + after for _, before, after in shown)
+    while f"[{prefix}" in others:
+        prefix = f"x{prefix}"
+    boxed = asked if asking.form in (Form.BLANKS, Form.DROPDOWNS) else ()
+    names = {part.id: prefix + part.letter for part in parts if part.id in boxed}
+    body = "".join(
+        before + (f"[{names[part.id]}]" if part.id in names else "") + after
+        for part, before, after in shown
+    )
+    text = opening + body + question.code_html(parts[last] if len(asked) == 1 else None)
+    if len(text) > LONGEST:
+        raise ExgenError(
+            f"its text has {len(text):,} characters, and Canvas discards one of more than about "
+            f"{LONGEST:,}. Shorten the exercise, or leave canvas out of --to."
+        )
+    return text, list(names.values())
+
+
+def solution_html(question: Question, images: Sequence[str]) -> str:
+    figures = zip(question.solution.figures, images, strict=True)
+    return question.solution_html(html, "".join(figure_html(*figure, html) for figure in figures))
+
+
+def _opening(question: Question, asking: Asking, data: str, apart: bool) -> Iterator[str]:
+    problem, typed = question.problem, asking.form is Form.BLANKS
+    for rule in problem.rules:
+        yield html(rule._replace(source=rule.source.replace(_OR_MORE, "")) if typed else rule)
+    if apart:
+        yield f"<p><em>{_OWN_NUMBERS}</em></p>"
+    yield from map(html, problem.statement)
+    if problem.data:
+        yield data_html(problem.data.name, quote(data))
+    if any(part.kind == "number" for part in asking.parts):
+        yield f"<p>{_EXACTLY if typed else TYPE_A_DECIMAL}</p>"
+
+
+def _part(question: Question, part: Part, form: Form | None) -> tuple[str, str]:
+    """What comes before and after the box. A part that is not asked stays: later ones cite it."""
+    prompt = question.prompt_html(part, html)
+    symbol = html(Text(f"${part.symbol}$", {}), inline=True) if part.symbol else ""
+    if form is None:
+        called = f"Call it {symbol}. " if symbol else ""
+        return f"<p>{prompt} <em>{called}You do not enter this answer here.</em>", "</p>"
+    if form is Form.NUMERICAL:
+        return f"<p>{prompt} Enter {symbol} ({places_asked(part)}).", "</p>"
+    if form is Form.DROPDOWNS:
+        return f"<p>{prompt}<br/>", "</p>"
+    if form is not Form.BLANKS:
+        return f"<p>{prompt}", "</p>"
+    if part.kind == "number":
+        return f"<p>{prompt}<br/>{symbol} = ", f" ({places_asked(part)})</p>"
+    options = "<br/>".join(f"{o.letter}. {html(o.text, inline=True)}" for o in part.options)
+    wanted = "the letter of your choice"
+    if part.kind == "ticks":
+        wanted = "the letters of all that you choose, in alphabetical order, with commas between"
+    return f'<p>{prompt}</p><p style="margin-left:2em">{options}</p><p>Type {wanted}: ', "</p>"

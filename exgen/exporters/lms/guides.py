@@ -1,0 +1,178 @@
+"""In plain words: how to import this build into Moodle or Canvas, and how each will mark it."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from exgen.definition import Definition, Part
+from exgen.exporters.compose import Composer
+from exgen.exporters.lms.canvas.groups import NUMERICAL_PLACES, Form, departures, groups
+from exgen.exporters.lms.moodle import category_name
+from exgen.exporters.lms.questions import Pool, pools
+from exgen.manifest import label
+from exgen.spreadsheet import points_text
+
+
+class Row(NamedTuple):
+    name: str
+    questions: int
+    points: Fraction
+
+
+class _Asked(NamedTuple):
+    """A marked part, and how Canvas asks it."""
+
+    label: str
+    part: Part
+    form: Form
+    carried: bool  # the same question asks an answer that this one follows from
+
+
+def problem_rows(composer: Composer) -> list[Row]:
+    return [Row(category_name(p), len(p.issued.pool), Fraction(p.points)) for p in pools(composer)]
+
+
+def canvas_rows(composer: Composer) -> list[Row]:
+    return [Row(g.title, len(g.pool.issued.pool), Fraction(g.points)) for g in groups(composer)]
+
+
+def moodle_steps(composer: Composer) -> list[str]:
+    settings, rows = composer.manifest.settings, problem_rows(composer)
+    limit = f", and under Timing set “Time limit” to {settings.time_limit} minutes"
+    wording = " Paste the assignment's instructions into its description."
+    return [
+        "In the course, open More > Question bank and choose Import from the menu at the top.",
+        "Choose “Moodle XML format” and upload moodle.xml. Under General, leave “Get category from "
+        f"file” ticked. Moodle should report {sum(row.questions for row in rows):,} questions, and "
+        f"file them in the categories below, inside “{settings.title}”.",
+        f"Add a Quiz to the course. Under Grade, set “Attempts allowed” to {settings.attempts}"
+        f"{limit if settings.time_limit else ''}. Give it a closing date, and keep the question "
+        f"behaviour “Deferred feedback”.{wording if settings.instructions else ''}",
+        "Under “Review options”, untick “Specific feedback”, “General feedback” and “Right answer” "
+        "in every column but “After the quiz is closed”. Otherwise the first student to finish "
+        "sees a worked solution.",
+        "On the quiz's Questions tab, choose Add > a random question, once for each category.",
+        "Each slot starts at 1 mark. Give it the maximum mark in the table below, and set "
+        f"“Maximum grade” to {points_text(sum((row.points for row in rows), Fraction(0)))}.",
+        "To mark again with exgen: after the quiz, open Results > Responses, tick “question text”, "
+        "download the table, and give that file to exgen grade.",
+        "To replace this bank later, first delete its questions. Moodle adds a second import to "
+        "the first, and would draw from both.",
+    ]
+
+
+def moodle_differences(composer: Composer) -> list[str]:
+    carried = [
+        label(pool.number, position)
+        for pool, definition, position, part in _marked_parts(composer)
+        if _sources(definition, part)
+    ]
+    numbers = any(part.kind == "number" for *_, part in _marked_parts(composer))
+    return _differences(
+        _follow_through(composer, "Moodle", carried),
+        numbers
+        and "Moodle reads plain decimals only, as each question says. It takes 6/19 for 6, and on "
+        "an English site it marks a decimal comma or a percentage wrong. exgen reads all of these.",
+    )
+
+
+def canvas_steps(composer: Composer) -> list[str]:
+    settings, rows = composer.manifest.settings, canvas_rows(composer)
+    limit = f"{settings.time_limit} minutes" if settings.time_limit else "none"
+    return [
+        "In the course, open Settings > Import Course Content, choose “QTI .zip file” and upload "
+        "canvas.zip. Leave any box that converts it to New Quizzes unticked: the package is "
+        "written for Classic Quizzes.",
+        f"Open Quizzes > “{settings.title}” > Edit > Questions. It should hold the groups below, "
+        f"each picking 1 question, with {sum(row.questions for row in rows):,} questions in all.",
+        f"The quiz arrives unpublished, with its settings (attempts: {settings.attempts}; time "
+        f"limit: {limit}). Give it its dates, try Preview with an answer from key.csv, and publish "
+        "it. This package has not been tried on a live Canvas, so do not skip the preview.",
+        "Students see only their score. Once the quiz has closed, tick “Let Students See Their "
+        "Quiz Responses” and “Let Students See The Correct Answers” to show the worked solutions.",
+        "To mark again with exgen: after the quiz, open Quiz Statistics > Student Analysis, and "
+        "give the downloaded file to exgen grade.",
+        "To replace this quiz before anyone has taken it, delete it and its question bank, then "
+        "import again. Canvas otherwise makes a second copy, or keeps withdrawn variants.",
+    ]
+
+
+def canvas_differences(composer: Composer) -> list[str]:
+    asked = list(_canvas_parts(composer))
+    numbers = [each for each in asked if each.part.kind == "number"]
+    typed = _listed(each.label for each in numbers if each.form is Form.BLANKS)
+    numerical = _listed(each.label for each in numbers if each.form is Form.NUMERICAL)
+    ticks = _listed(a.label for a in asked if a.part.kind == "ticks" and a.form is Form.BLANKS)
+    apart = _listed(g.label for g in groups(composer) if not g.label.isdigit())
+    imprecise = composer.manifest.settings.policy.imprecise
+    credited = _listed(
+        mistake.id
+        for pool, definition, _, _ in _marked_parts(composer)
+        for mistake in definition.mistakes
+        if pool.issued.mistakes.get(mistake.id)
+    )
+    return _differences(
+        _follow_through(composer, "Canvas", [each.label for each in asked if each.carried]),
+        typed
+        and f"Canvas compares the answers to {typed} as text. It accepts each value of the window "
+        "at the places asked, the key to three more places and its fraction, with a point or a "
+        "comma and with or without spare zeros. exgen accepts any number in the window.",
+        numerical
+        and f"For {numerical}, Canvas takes plain decimals only, and rounds them to "
+        f"{NUMERICAL_PLACES} places before marking. On an English site it reads 0,5 as 5.",
+        bool(numbers and imprecise)
+        and "A right answer with too few decimal places earns nothing in Canvas. exgen gives it "
+        f"{points_text(Fraction(imprecise * 100))}% of the part's points.",
+        credited and f"Canvas gives no part credit for the mistakes {credited}.",
+        ticks
+        and f"The tick list of {ticks} is typed as letters, and Canvas marks it all or nothing. "
+        "exgen gives part credit.",
+        apart
+        and f"Each of {apart} is drawn with numbers of its own, so no error is carried forward "
+        "between them, by Canvas or by exgen.",
+        bool(numbers)
+        and "Canvas cannot give feedback on a particular wrong number. exgen's feedback does.",
+        *departures(composer),
+    )
+
+
+def _differences(*found: str | bool) -> list[str]:
+    return list(dict.fromkeys(text for text in found if isinstance(text, str) and text)) or [
+        "None: the marks are the same."
+    ]
+
+
+def _follow_through(composer: Composer, system: str, labels: list[str]) -> str:
+    if not (labels and composer.manifest.settings.policy.carried):
+        return ""
+    return (
+        f"{system} carries no error forward: right work on a wrong earlier answer is marked wrong "
+        f"in {_listed(labels)}. exgen credits it."
+    )
+
+
+def _marked_parts(composer: Composer) -> Iterator[tuple[Pool, Definition, int, Part]]:
+    for pool in pools(composer):
+        for each in pool.composers.values():
+            for position, part in enumerate(each.definition.parts):
+                if each.part_points[part.id]:
+                    yield pool, each.definition, position, part
+
+
+def _canvas_parts(composer: Composer) -> Iterator[_Asked]:
+    for group in groups(composer):
+        for name, (form, parts) in group.asked.items():
+            definition = group.pool.composers[name].definition
+            for part in parts:
+                own_label = label(group.pool.number, definition.parts.index(part))
+                carried = not _sources(definition, part).isdisjoint(other.id for other in parts)
+                yield _Asked(own_label, part, form, carried)
+
+
+def _sources(definition: Definition, part: Part) -> set[str]:
+    return {source for _, _, uses in definition.carried_ways(part.id) for source in uses}
+
+
+def _listed(names: Iterable[str]) -> str:
+    *others, last = list(dict.fromkeys(names)) or [""]
+    return f"{', '.join(others)} and {last}" if others else last
