@@ -104,7 +104,7 @@ def _standing(
 ) -> tuple[dict[str, _Held], list[str]]:
     """The issued variants that can stay, by problem id, and why the others cannot."""
     if old.seed_check != seed_check:
-        return {}, ["the seed is different"]
+        return {}, ["the seed is different (another assignment needs a folder of its own)"]
     planned = {plan.problem.id: (place, plan) for place, plan in enumerate(plans)}
     standing, reasons = {}, []
     for place, problem in enumerate(old.problems):

@@ -1,13 +1,14 @@
 """Everything that was issued, frozen: all that grading needs, with no bank code."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
@@ -70,7 +71,10 @@ class Manifest:
         ]
 
     def to_bytes(self) -> bytes:
-        return _schema().dump_json(self, exclude_defaults=True) + b"\n"
+        """JSON with a line for each sheet, so that a large class is read in little memory."""
+        rest = _schema(Manifest).dump_json(replace(self, sheets=[]), exclude_defaults=True)
+        sheets = (_schema(IssuedSheet).dump_json(s, exclude_defaults=True) for s in self.sheets)
+        return b"\n".join([rest.removesuffix(b"]}"), b",\n".join(sheets), b"]}\n"])
 
 
 def label(problem_number: int, position: int) -> str:
@@ -78,19 +82,50 @@ def label(problem_number: int, position: int) -> str:
 
 
 @cache
-def _schema() -> TypeAdapter[Manifest]:
-    return TypeAdapter(Manifest)
+def _schema(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
 
 
 def read_manifest(folder: Path) -> Manifest:
     path = folder / FILE_NAME
     if not path.is_file():
         raise ExgenError(f"{folder}: there is no {FILE_NAME} here. Name the folder of a build.")
-    content = path.read_bytes()
-    stated = re.match(rb'\s*\{\s*"format":\s*(\d+)', content)
-    if stated and int(stated[1]) > FORMAT:
-        raise ExgenError(f"{path}: it was written by a newer release of exgen. Upgrade exgen.")
     try:
-        return _schema().validate_json(content)
-    except (ValueError, TypeError, ArithmeticError):
+        with path.open("rb") as lines:
+            stated = re.search(rb'"format":\s*(\d{1,9})', lines.read(100))
+            if stated and int(stated[1]) > FORMAT:
+                raise ExgenError(
+                    f"{path}: it was written by a newer release of exgen. Upgrade exgen."
+                )
+            lines.seek(0)
+            return _parsed(lines)
+    except OSError as error:
+        raise ExgenError(f"{path}: it cannot be read: {error.strerror}.") from None
+    except (ValueError, TypeError, ArithmeticError, LookupError):
         raise ExgenError(f"{path}: it is damaged. Restore it from a backup.") from None
+
+
+def _parsed(lines: Iterable[bytes]) -> Manifest:
+    rest, sheets = [], []
+    for line in lines:
+        if line.startswith(b'{"kind":'):
+            sheets.append(_schema(IssuedSheet).validate_json(line.rstrip(b",\r\n")))
+        else:
+            rest.append(line)
+    manifest: Manifest = _schema(Manifest).validate_json(b"".join(rest))
+    manifest.sheets += sheets
+    if not _is_whole(manifest):
+        raise ValueError
+    return manifest
+
+
+def _is_whole(manifest: Manifest) -> bool:
+    """Whether each variant has the parts of an exercise that its problem can hold."""
+    parts = {name: [part.id for part in d.parts] for name, d in manifest.exercises.items()}
+    for place, problem in enumerate(manifest.problems):
+        if any(list(weights) != parts[name] for name, weights in problem.weights.items()):
+            return False
+        for variant in (*problem.pool, *(sheet.variants[place] for sheet in manifest.sheets)):
+            if [key.id for key in variant.keys] != list(problem.weights[variant.exercise]):
+                return False
+    return manifest.format == FORMAT
