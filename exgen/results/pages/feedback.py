@@ -1,0 +1,194 @@
+"""What each student is told. The web page and the PDF both show exactly this."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Literal, NamedTuple
+
+from exgen.exporters.compose import Composer
+from exgen.exporters.document import Answer, Part, Problem, Text
+from exgen.exporters.wording import counted, one_line
+from exgen.results.model import Grades, PartResult, StudentResult
+from exgen.results.pages.diagnosis import Diagnoser, listed, sentence
+from exgen.spreadsheet import points_text
+from exgen.students import Student, file_stem
+from graders import Outcome
+
+Tone = Literal["good", "fair", "poor", "open", "none"]
+
+_LONGEST_QUOTE = 300
+_VERDICTS = {
+    Outcome.BLANK: "No answer",
+    Outcome.UNREADABLE: "Could not be read",
+    Outcome.CORRECT: "Correct",
+    Outcome.MISTAKE: "A common mistake",
+    Outcome.CARRIED: "Follows from your earlier answer",
+    Outcome.IMPRECISE: "Rounded too far",
+    Outcome.PARTIAL: "Partly correct",
+    Outcome.WRONG: "Not correct",
+}
+_NOTHING_TO_MARK = {
+    "absent": "No answers were received from you. If you handed some in, tell your instructor.",
+    "unfinished": "Your attempt was not finished, so it has not been marked.",
+}
+# The doubt itself is for the instructor: it may name another student and their sheet.
+_IN_DOUBT = (
+    "Your instructor needs to check your submission before it is marked. "
+    "Marks and solutions will follow."
+)
+_WITHHELD = "The answers and the worked solution will follow once this problem has been reviewed."
+
+
+class PartFeedback(NamedTuple):
+    part: Part
+    typed: str  # plain text; for options, their letters
+    tone: Tone
+    verdict: str
+    points: str
+    diagnosis: tuple[Text, ...]
+    remarks: tuple[str, ...]  # plain text
+    comment: str
+    answer: Answer | None
+
+
+class ProblemFeedback(NamedTuple):
+    problem: Problem  # without its solution while that is withheld
+    points: str
+    parts: tuple[PartFeedback, ...]
+    notice: str  # in place of a withheld solution
+
+
+class Feedback(NamedTuple):
+    """Its strings are plain text."""
+
+    stem: str
+    student: Student
+    points: str = ""
+    max_points: str = ""
+    notices: tuple[str, ...] = ()
+    comment: str = ""
+    problems: tuple[ProblemFeedback, ...] = ()
+
+
+def class_feedback(grades: Grades, composer: Composer) -> Iterator[Feedback]:
+    sheets = grades.manifest.sheets
+    stems = {sheet.owner.id: sheet.stem for sheet in sheets}
+    used = {stem.casefold() for stem in stems.values()}
+    writer = _Writer(composer)
+    for result in grades.students:
+        stem = stems.pop(result.student.id, "") or file_stem(result.student.id, used)
+        yield writer.feedback(result, stem)
+
+
+def by_variant(parts: Sequence[PartResult]) -> list[list[PartResult]]:
+    """Usually by problem, but an LMS may draw each part of a problem from another variant."""
+    groups: dict[tuple[int, str], list[PartResult]] = {}
+    for part in parts:
+        groups.setdefault((part.number, part.variant.code), []).append(part)
+    return list(groups.values())
+
+
+def quoted(typed: str) -> str:
+    line = one_line(typed)
+    return line if len(line) <= _LONGEST_QUOTE else f"{line[:_LONGEST_QUOTE]}…"
+
+
+class _Writer:
+    def __init__(self, composer: Composer) -> None:
+        self._composers = composer.problems
+        self._diagnoser = cache(Diagnoser)
+        sheets = composer.manifest.sheets
+        self._stems = {variant.code: sheet.stem for sheet in sheets for variant in sheet.variants}
+
+    def feedback(self, result: StudentResult, stem: str) -> Feedback:
+        bare = Feedback(stem, result.student)
+        if result.in_doubt:
+            return bare._replace(notices=(_IN_DOUBT,))
+        points = result.points
+        bare = bare._replace(comment=result.comment)
+        if points is not None:
+            bare = bare._replace(points=_text(points), max_points=_text(result.max_points))
+        if result.state != "submitted":
+            # They may yet hand in this very sheet, whatever mark the instructor has given.
+            return bare._replace(notices=(_NOTHING_TO_MARK[result.state],) * (points is None))
+        problems = tuple(map(self._problem, by_variant(result.parts)))
+        return bare._replace(notices=tuple(_notices(result)), problems=problems)
+
+    def _problem(self, results: Sequence[PartResult]) -> ProblemFeedback:
+        variant = results[0].variant
+        composer = self._composers[results[0].number - 1][variant.exercise]
+        problem = composer.problem(variant, self._stems.get(variant.code, ""))._replace(data=None)
+        # An answer that never arrived may still be handed in, and each part helps with the next.
+        if any(result.awaits_review and not result.response for result in results):
+            problem = problem._replace(solution=None)
+        marks = {variant.keys[result.position].id: result.mark for result in results}
+        parts = []
+        for result in results:
+            diagnosis: tuple[Text, ...] = ()
+            answer = None
+            if problem.solution:
+                answer = problem.solution.answers[result.position]
+                if result.mark.outcome is not Outcome.CORRECT:
+                    diagnosis = tuple(
+                        self._diagnoser(composer).explain(result, problem.parts, marks)
+                    )
+            parts.append(_part(result, problem.parts[result.position], diagnosis, answer))
+        earned = sum(result.points for result in results)
+        most = sum(result.max_points for result in results)
+        return ProblemFeedback(
+            problem,
+            _out_of(_text(earned), _text(most)),
+            tuple(parts),
+            "" if problem.solution else _WITHHELD,
+        )
+
+
+def _part(
+    result: PartResult, part: Part, diagnosis: tuple[Text, ...], answer: Answer | None
+) -> PartFeedback:
+    mark, earned = result.mark, _text(result.points)
+    verdict, points, remarks = _VERDICTS[mark.outcome], _out_of(earned, part.points), []
+    share = mark.credit if result.awarded is None else result.awarded / (result.max_points or 1)
+    tone: Tone = "good" if share >= 1 else "fair" if share > 0 else "poor"
+    if mark.outcome is Outcome.UNREADABLE:
+        # After a colon come the places in the instructor's files.
+        remarks.append(f"It has no single reading: {mark.note.partition(': ')[0]}.")
+    elif mark.note:
+        remarks.append(sentence(mark.note))
+    if result.awaits_review:
+        tone, verdict, points = "open", "Awaiting review", _out_of("?", part.points)
+        remarks = remarks if result.response else ["No answer to this part has been received."]
+    elif not result.max_points and result.awarded is None:
+        tone, points = "none", "not counted"
+    elif result.awarded is not None and result.awarded != mark.credit * result.max_points:
+        # The diagnosis of a mark that was overruled would contradict the instructor.
+        verdict, remarks = "Marked by your instructor", []
+        diagnosis = () if share >= 1 else diagnosis
+    letters = ", ".join(option.letter for option in part.options if option.id in mark.chosen)
+    typed = letters or quoted(result.response)
+    return PartFeedback(
+        part, typed, tone, verdict, points, diagnosis, tuple(remarks), result.comment, answer
+    )
+
+
+def _notices(result: StudentResult) -> Iterator[str]:
+    if result.awarded is not None:
+        yield "Your instructor set this total, in place of the sum of the parts."
+        return
+    if result.floor is not None and result.floor > result.earned:
+        yield f"The parts now add up to {_text(result.earned)}, but your earlier total stands."
+    if waiting := [part.label for part in result.parts if part.awaits_review]:
+        yield f"Your instructor has yet to review {listed(waiting)}, so your total may rise."
+    if result.lms_points is not None:
+        yield (
+            f"The quiz itself showed {counted(_text(result.lms_points), 'point')}. "
+            "The total here comes from marking your answers again."
+        )
+
+
+def _text(points: Fraction | int) -> str:
+    return points_text(points, 2)
+
+
+def _out_of(earned: str, most: str) -> str:
+    return f"{earned} of {counted(most, 'point')}"
