@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,6 +14,10 @@ from graders.marks import DEFAULT_POLICY, FULL, NOTHING, Mark, Outcome, Policy
 _MEANINGFUL = re.compile(r"[^\W_]|[<>=≤≥≠+]|-(?=\s*\.?\d)|(?<![^\W\d])\.(?=\d)")
 _BLANK = re.compile(r"[\s\-–—−]*")
 _MOST_CHARACTERS = 20_000
+# How an LMS reports an option, and a list of them.
+_LETTERED = re.compile(r"([A-Z])\. (.{1,1000})", re.DOTALL)
+_BETWEEN_LETTERED = re.compile(r"[;,] ?(?=[A-Z]\. )")
+_ALIKE = 0.8
 
 
 class Option(NamedTuple):
@@ -81,7 +86,24 @@ def _meant(typed: str, options: Sequence[Option]) -> list[int]:
     if exact:
         return exact
     answer = squashed(typed)
-    return [i for i, option in enumerate(options) if answer and answer in _spellings(option)]
+    named = [i for i, option in enumerate(options) if answer and answer in _spellings(option)]
+    return named or _reworded(typed, tuple(options))
+
+
+@lru_cache(maxsize=4096)
+def _reworded(typed: str, options: tuple[Option, ...]) -> list[int]:
+    """`B. text` is still B once B's wording has been corrected, if no other option is closer."""
+    found = _LETTERED.fullmatch(typed.strip())
+    if not found:
+        return []
+    likeness = [
+        max(
+            SequenceMatcher(None, squashed(found[2]), squashed(text), False).ratio() for text in own
+        )
+        for own in (option.texts or ("",) for option in options)
+    ]
+    closest = [i for i, ratio in enumerate(likeness) if ratio == max(*likeness, _ALIKE)]
+    return closest if [options[i].letter for i in closest] == [found[1]] else []
 
 
 @lru_cache(maxsize=4096)
@@ -90,6 +112,15 @@ def _spellings(option: Option) -> set[str]:
     names = {squashed(name) for name in (option.id, *option.texts, *openings)}
     letter = option.letter.casefold()
     return {letter, f"option{letter}", *names, *(letter + name for name in names)}
+
+
+def _listed(typed: str, options: Sequence[Option]) -> set[str]:
+    """The claims in `A. text; C. text`; none unless each is clear."""
+    pieces = _BETWEEN_LETTERED.split(typed)
+    if len(pieces) > len(options) or not _LETTERED.match(typed):
+        return set()
+    meant = [_meant(piece, options) for piece in pieces]
+    return {options[i].id for (i,) in meant} if all(len(one) == 1 for one in meant) else set()
 
 
 def _ticked(typed: str, options: Sequence[Option]) -> tuple[str, ...]:
@@ -101,6 +132,8 @@ def _ticked(typed: str, options: Sequence[Option]) -> tuple[str, ...]:
         words = list(words[0])
     if all(word in by_name for word in words) and not re.search(r"\w\s*[-–]\s*\w", typed):
         found, rest = {by_name[word] for word in words}, ""
+    elif listed := _listed(typed, options):
+        found, rest = listed, ""
     else:
         found, rest = set(), squashed(typed)
         texts = {(squashed(text), o.id, o.letter.casefold()) for o in options for text in o.texts}

@@ -1,12 +1,13 @@
 """Which of a student's submissions counts, and its marks."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import Literal, NamedTuple
 
 from exgen.manifest import IssuedSheet, Manifest, label
 from exgen.results.marking import Marker
-from exgen.results.matching import Matched
+from exgen.results.matching import Matched, some
 from exgen.results.model import PartResult, StudentResult
 from exgen.students import Student
 from exgen.submissions.submission import Submission
@@ -46,77 +47,94 @@ class Examiner:
 
     def result(self, student: Student, sent: Sequence[Matched]) -> StudentResult:
         on_paper = [matched for matched in sent if matched.sheet]
-        results = [self._from_sheet(student, on_paper)] if on_paper else []
-        finished = [m.submission for m in sent if m.submission.state == "finished"]
-        in_order = _in_time_order(finished)
-        attempts = [self._from_lms(student, submission) for submission in in_order or finished]
+        from_sheet = [self._from_sheet(student, on_paper)] if on_paper else []
+        finished = _in_order([m.submission for m in sent if m.submission.state == "finished"])
+        counted = [result for result in from_sheet if result.state == "submitted"]
+        counted += [self._from_lms(student, submission) for submission in finished]
         unfinished = any(matched.submission.state == "unfinished" for matched in sent)
-        counted = [result for result in (*results, *attempts) if result.state == "submitted"]
+        faults = [f"{s.place}: {s.fault}" for s, _, _ in sent if s.fault]
         if not counted:
-            blank = results[0].parts if results else []
-            return StudentResult(
-                student, self._total, "unfinished" if unfinished else "absent", blank
-            )
+            result = from_sheet[0] if from_sheet else StudentResult(student, self._total)
+            result.state = "unfinished" if unfinished else "absent"
+            result.doubt = f"nothing they handed in can be marked: {some(faults)}" if faults else ""
+            return result
+        for fault in faults:
+            self._warn(f"{student.id} also handed in a file that is not marked: {fault}.")
         if unfinished:
             self._warn(f"{student.id} also has an unfinished attempt, which is not counted.")
-        if self._attempt == "best":
-            chosen = max(reversed(counted), key=lambda result: result.earned)
+        if len(counted) == 1:
+            return counted[0]
+        self._warn(f"{student.id} made {len(counted)} attempts; the {self._attempt} counts.")
+        return _best(counted) if self._attempt == "best" else self._in_turn(counted, finished)
+
+    def _in_turn(self, counted: list[StudentResult], finished: list[Submission]) -> StudentResult:
+        """The first or the last attempt. `finished` are those made in an LMS, earliest first."""
+        if self._attempt == "first":
+            chosen = counted[0]
+            settled = all(finished[0].stamp.before(other.stamp) for other in finished[1:])
         else:
-            chosen = counted[0 if self._attempt == "first" else -1]
-            if len(counted) > 1 and (in_order is None or len(counted) > len(attempts)):
-                chosen.doubt = f"the times do not show which attempt was the {self._attempt}"
-        if len(counted) > 1:
-            self._warn(f"{student.id} made {len(counted)} attempts; the {self._attempt} counts.")
+            chosen = counted[-1]
+            settled = all(other.stamp.before(finished[-1].stamp) for other in finished[:-1])
+        if not settled or len(counted) > len(finished):
+            _add_doubt(chosen, f"the times do not show which attempt was the {self._attempt}")
         return chosen
 
     def _from_sheet(self, student: Student, sent: Sequence[Matched]) -> StudentResult:
         # A row of the template that nobody filled in is not a submission.
         filled = [m for m in sent if m.submission.stamp.text or any(m.submission.answers.values())]
-        rows = [matched.submission for matched in filled or sent[:1]]
-        in_order = _in_time_order(rows)
-        latest = next(m for m in sent if m.submission is (in_order or rows)[-1])
-        sheet = latest.sheet
+        by_part: dict[str, list[Matched]] = {}
+        for matched in filled:
+            for part in matched.submission.answers:
+                by_part.setdefault(part, []).append(matched)
+        standing = {part: _standing(rows) for part, rows in by_part.items()}
+        used = list({id(m): m for rows in standing.values() for m in rows}.values()) or filled
+        sheet = (used or sent)[-1].sheet
         assert isinstance(sheet, IssuedSheet)
-        doubts = [matched.doubt for matched in ([latest] if in_order else filled)]
-        if not in_order and any(matched.sheet is not sheet for matched in filled):
-            doubts.append("they sent answers under more than one sheet code")
         result = StudentResult(student, self._total, "submitted" if filled else "absent")
-        result.doubt = "; ".join(dict.fromkeys(filter(None, doubts))) if filled else ""
-        if any(sum(part in row.answers for row in rows) > 1 for part in self._answered):
-            rule = "the latest counts" if in_order else "answers that differ go to review"
-            self._warn(f"{student.id} submitted more than once; {rule}.")
+        result.doubt = "; ".join(_doubts(used, filled))
+        self._note_repeats(student, by_part, standing)
+        for doubt in {m.doubt: None for m in filled if m.doubt not in result.doubt}:
+            self._warn(f"In an earlier submission of {student.id}, {doubt}.")
+
+        # Without a place for a part, a blank cannot be told from a missing column.
+        long = any(matched.submission.long for matched in filled)
+        placed = self._answered if long else {p for m in sent for p in m.submission.answers}
         for number, variant in enumerate(sheet.variants, start=1):
-            labels = [label(number, position) for position in range(len(variant.keys))]
-            answers = {part: self._answer(part, rows) if filled else _Answer() for part in labels}
+            answers = {}
+            for part in _labels(number, len(variant.keys)):
+                if part in standing:
+                    answers[part] = _answer(standing.pop(part), part)
+                else:
+                    missing = filled and part not in placed
+                    answers[part] = _Answer(doubt=NO_COLUMN if missing else "")
             result.parts += self._marked(number, variant, answers)
+        for part, rows in standing.items():
+            if rows[0].submission.answers[part]:
+                self._warn(f"{student.id} answered {part}, which is not on their sheet.")
         return result
 
-    def _answer(self, part: str, rows: Sequence[Submission]) -> _Answer:
-        own = [row for row in rows if part in row.answers]
-        if not own:
-            skipped = part in self._answered and any(row.long for row in rows)
-            return _Answer(doubt="" if skipped else NO_COLUMN)
-        texts = list(dict.fromkeys(row.answers[part] for row in own))
-        if len(texts) == 1:
-            return _Answer(texts[0])
-        if in_order := _in_time_order(own):
-            return _Answer(in_order[-1].answers[part])
-        places = " and ".join(row.place for row in own)
-        doubt = f"answered more than once, and no timestamp shows which is the latest: {places}"
-        return _Answer(" | ".join(text or "(blank)" for text in texts), doubt)
+    def _note_repeats(
+        self,
+        student: Student,
+        by_part: Mapping[str, Sequence[Matched]],
+        standing: Mapping[str, Sequence[Matched]],
+    ) -> None:
+        if any(len(rows) > 1 for rows in standing.values()):
+            self._warn(f"{student.id} submitted more than once; answers that differ go to review.")
+        elif any(len(rows) > 1 for rows in by_part.values()):
+            self._warn(f"{student.id} submitted more than once; the latest counts.")
 
     def _from_lms(self, student: Student, submission: Submission) -> StudentResult:
         result = StudentResult(student, self._total)
-        for code in dict.fromkeys(submission.variants.values()):
-            answers = {
-                part: _Answer(submission.answers[part], submission.doubts.get(part, ""))
-                for part, own_code in submission.variants.items()
-                if own_code == code
-            }
+        by_code: dict[str, dict[str, _Answer]] = {}
+        for part, code in submission.variants.items():
+            answer = _Answer(submission.answers[part], submission.doubts.get(part, ""))
+            by_code.setdefault(code, {})[part] = answer
+        for code, answers in by_code.items():
             result.parts += self._marked(*self._pooled[code], answers)
         result.parts.sort(key=lambda part: (part.number, part.position))
         result.doubt = submission.doubts.get("", "")
-        if submission.lms_share is not None:
+        if submission.lms_share is not None and self._total:
             gap = abs(submission.lms_share - result.earned / self._total)
             if gap > submission.lms_rounding:
                 result.lms_points = submission.lms_share * self._total
@@ -128,8 +146,8 @@ class Examiner:
         marker = self._markers[number, variant.exercise]
         asked = [
             (position, part, answers[part])
-            for position in range(len(variant.keys))
-            if (part := label(number, position)) in answers
+            for position, part in enumerate(_labels(number, len(variant.keys)))
+            if part in answers
         ]
         clear = {variant.keys[at].id: answer.text for at, _, answer in asked if not answer.doubt}
         marks = marker.mark(variant, clear)
@@ -142,17 +160,66 @@ class Examiner:
         return results
 
 
-def _in_time_order(rows: Sequence[Submission]) -> list[Submission] | None:
-    """Earliest first; None unless the times settle it, whichever way dates are read."""
-    if len(rows) < 2:
-        return list(rows)
-    readings = [times for row in rows if (times := row.stamp.readings())]
-    if len(readings) < len(rows):
-        return None
-    first, second = (sorted(range(len(rows)), key=lambda i: readings[i][way]) for way in (0, 1))
-    tied = readings[first[-1]] == readings[first[-2]] and _differ(rows[first[-1]], rows[first[-2]])
-    return None if first != second or tied else [rows[position] for position in first]
+@cache
+def _labels(number: int, count: int) -> list[str]:
+    return [label(number, position) for position in range(count)]
 
 
-def _differ(one: Submission, other: Submission) -> bool:
-    return any(other.answers.get(part, text) != text for part, text in one.answers.items())
+def _in_order(attempts: Sequence[Submission]) -> list[Submission]:
+    """Earliest first. An attempt that is in two downloads of a report is still one attempt."""
+    if len(attempts) < 2:
+        return list(attempts)
+    keyed = {(s.stamp.sort_key(), *s.variants.items(), *s.answers.items()): s for s in attempts}
+    return sorted(keyed.values(), key=lambda attempt: attempt.stamp.sort_key())
+
+
+def _best(attempts: Sequence[StudentResult]) -> StudentResult:
+    """The latest of the best. It is in doubt if a review could lift another above it."""
+    chosen = max(reversed(attempts), key=lambda r: (r.earned, not r.doubt, _most_after_review(r)))
+    rivals = (r for r in attempts if r is not chosen and _most_after_review(r) > chosen.earned)
+    if rival := next(rivals, None):
+        unread = [f"{part.label} '{part.response:.60}'" for part in rival.parts if part.doubt]
+        _add_doubt(chosen, f"another attempt could be the best: {rival.doubt or some(unread)}")
+    return chosen
+
+
+def _most_after_review(result: StudentResult) -> Fraction:
+    if result.doubt:
+        return result.max_points
+    points = (part.max_points if part.doubt else part.points for part in result.parts)
+    return sum(points, Fraction(0))
+
+
+def _add_doubt(result: StudentResult, doubt: str) -> None:
+    result.doubt = f"{result.doubt}; {doubt}" if result.doubt else doubt
+
+
+def _standing(rows: list[Matched]) -> list[Matched]:
+    """The rows for a part that no later row replaces: one, unless the times leave it open."""
+    if len(rows) == 1:
+        return rows
+    latest = max(rows, key=lambda matched: matched.submission.stamp.sort_key()).submission
+    return [matched for matched in rows if not matched.submission.stamp.before(latest.stamp)]
+
+
+def _answer(rows: Sequence[Matched], part: str) -> _Answer:
+    if len(rows) == 1:
+        return _Answer(rows[0].submission.answers[part])
+    places = {m.submission.answers[part]: m.submission.place for m in reversed(rows)}
+    if len(places) == 1:
+        return _Answer(*places)
+    texts = list(dict.fromkeys(matched.submission.answers[part] for matched in rows))
+    where = some([places[text] for text in texts])
+    doubt = f"answered more than once, and no timestamp shows which is the latest: {where}"
+    return _Answer(" | ".join(text or "(blank)" for text in texts), doubt)
+
+
+def _doubts(used: Sequence[Matched], filled: Sequence[Matched]) -> Iterator[str]:
+    """Why the rows that count may not be this student's work on one sheet."""
+    yield from filter(None, dict.fromkeys(matched.doubt for matched in used))
+    if any(matched.sheet is not used[0].sheet for matched in used):
+        yield "they sent answers under more than one sheet code"
+    uploaders = dict.fromkeys(filter(None, (matched.submission.uploader for matched in filled)))
+    if len({uploader.number for uploader in uploaders}) > 1:
+        names = some([uploader.name for uploader in uploaders])
+        yield f"their answers were handed in by more than one person: {names}"

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
+from functools import cached_property
 
 from exgen.students import Student
+from exgen.submissions.tables import heading
 
-_AS_A_NUMBER = re.compile(r"\d{1,30}([.,]0+)?|\d[.,]\d{1,30}[eE]\+?\d\d?")
+_AS_A_NUMBER = re.compile(r"\d{1,30}([.,]00?)?|\d[.,]\d{1,30}[eE]\+?\d\d?")
 
 
 class AmbiguousError(Exception):
@@ -29,34 +31,56 @@ class Directory:
     def __init__(
         self, students: Iterable[Student], typed_ids: Collection[str], warn: Callable[[str], None]
     ) -> None:
+        self._listed = list(students)
         self._typed_ids = typed_ids
-        self._warn = warn
         self._by_email: dict[str, Student] = {}
         self._by_id: dict[str, list[Student]] = {}
-        for student in students:
+        self._warn = warn
+        for student in self._listed:
             self.add(student)
 
     def add(self, student: Student) -> Student:
         self._by_id.setdefault(loosely(student.id), []).append(student)
         if student.email:
-            self._by_email[student.email.casefold()] = student
+            self._by_email.setdefault(student.email.casefold(), student)
         return student
 
     def find(self, who: Student, hint: Student | None = None) -> Student | None:
         """`hint` is the owner of the sheet code, who decides between ids that fit equally."""
-        by_email = self._by_email.get((who.id if "@" in who.id else who.email).casefold())
-        fits = self._by_id.get(loosely(who.id), [])
+        by_email = self._by_email.get(who.email.casefold())
+        by_address = self._by_email.get(who.id.casefold())
+        fits = self._by_id.get(loosely(who.id), [by_address] if by_address else [])
         if by_email and fits and by_email not in fits:
             raise AmbiguousError(
                 f"the id is that of {fits[0].id}, but the email is that of {by_email.id}"
             )
         if by_email or not fits:
             return by_email
-        if len(fits) > 1:
-            return self._settle(who.id, fits, hint)
-        if fits[0].id != who.id:
-            self._warn(f"The id {who.id} was read as {fits[0].id}, the only student it fits.")
-        return fits[0]
+        student = fits[0] if len(fits) == 1 else self._settle(who.id, fits, hint)
+        # One mistyped digit gives a neighbour's id, and only the name shows it.
+        if student != hint and (other := self.other_named(who.name, student)):
+            raise AmbiguousError(f"the id is that of {student.id}, but the name is {other.id}'s")
+        if student.id != who.id and student != by_address:
+            self._warn(f"The id {who.id} was read as {student.id}, the only student it fits.")
+        return student
+
+    def named(self, name: str) -> list[Student]:
+        """The students of the roster with this name, whichever of its words comes first."""
+        return self._by_name.get(heading(name), []) if name else []
+
+    def other_named(self, name: str, student: Student) -> Student | None:
+        """Somebody else whose name this is, if it is not this student's."""
+        namesakes = [] if name == student.name else self.named(name)
+        return namesakes[0] if namesakes and student not in namesakes else None
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Student]]:
+        index: dict[str, list[Student]] = {}
+        for student in self._listed:
+            words = list(filter(None, map(heading, student.name.split())))
+            for turned in {"".join(words[at:] + words[:at]) for at in range(len(words))}:
+                index.setdefault(turned, []).append(student)
+        return index
 
     def _settle(self, typed: str, fits: list[Student], hint: Student | None) -> Student:
         exact = next((student for student in fits if student.id == typed), None)

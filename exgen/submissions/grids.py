@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from exgen.errors import ExgenError
-from exgen.submissions.files import File, open_zip
+from exgen.submissions.files import TABLE_SUFFIXES, File, check_unpacked_size
 
 MAX_ROWS = 1_000_000
 MAX_CELLS = 20_000_000
@@ -21,11 +21,16 @@ MAX_TITLE_ROWS = 50
 HeaderTest = Callable[[Sequence[str]], bool]
 Unit = Literal["line", "row", "item"]
 
-_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json"}
 _ZIP_START = b"PK\x03\x04"
 _XLS_START = b"\xd0\xcf\x11\xe0"
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 _SPLIT_DECIMAL = re.compile(r"(?<![\w.])\d+,\d+(?![\d.])")
+
+
+class Number(str):
+    """A cell that was stored as a number, so that its point can only be a decimal point."""
+
+    __slots__ = ()
 
 
 class Row(NamedTuple):
@@ -33,6 +38,10 @@ class Row(NamedTuple):
 
     line: int
     cells: tuple[str, ...]
+
+    def at(self, column: int | None) -> str:
+        """The cell in a column that the table may not have."""
+        return "" if column is None else self.cells[column]
 
 
 class Grid(NamedTuple):
@@ -45,8 +54,10 @@ class Grid(NamedTuple):
 
 def read_grids(file: File, is_header: HeaderTest) -> list[Grid]:
     """Read a file's grids; there are none if it is not a table."""
-    if file.suffix not in _SUFFIXES:
+    if file.suffix not in TABLE_SUFFIXES:
         return []
+    if file.fault:
+        raise ExgenError(f"{file.name}: {file.fault}")
     # The content decides, since some systems name their tab-separated exports `.xls`.
     if file.data.startswith((_ZIP_START, _XLS_START)):
         return _workbook(file)
@@ -72,6 +83,8 @@ def _filled(row: Row) -> int:
 
 
 def _clean(text: str) -> str:
+    if isinstance(text, Number):
+        return text
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
     return text.strip()
@@ -155,8 +168,7 @@ def _workbook(file: File) -> list[Grid]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     if file.data.startswith(_ZIP_START):
-        with open_zip(file):
-            pass  # Opening it checks the unpacked size.
+        check_unpacked_size(file)
     grids = []
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(file.data)) as workbook:
@@ -169,7 +181,10 @@ def _workbook(file: File) -> list[Grid]:
                 values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 if rows := _numbered(map(_spreadsheet_text, row) for row in values):
                     grids.append(Grid(source, rows, "row"))
-    except CalamineError as error:
+    except BaseException as error:
+        # On some damaged files the reader panics, with an exception that cannot be imported.
+        if not (isinstance(error, CalamineError) or type(error).__name__ == "PanicException"):
+            raise
         raise ExgenError(
             f"{file.name}: the workbook cannot be read ({error}). "
             "Save it again as XLSX or CSV, without a password."
@@ -185,29 +200,23 @@ def _numbered(rows: Iterable[Iterable[str]], start: int = 1) -> list[Row]:
 def _spreadsheet_text(value: object) -> str:
     if isinstance(value, float):
         # Spreadsheets show 15 significant digits; the rest is binary noise.
-        return str(int(value)) if value.is_integer() else f"{Decimal(f'{value:.15g}'):f}"
+        return Number(int(value) if value.is_integer() else f"{Decimal(f'{value:.15g}'):f}")
     if isinstance(value, date | time):
         return value.isoformat()
     # An error such as #DIV/0! carries its text as `value`.
     return str(getattr(value, "value", value))
 
 
-def _json(file: File) -> list[Grid]:
+def read_json(file: File) -> object:
+    """Numbers arrive as text, and objects as tuples of pairs, so that a repeated key is seen."""
     try:
-        # Objects arrive as tuples of pairs, so that a repeated key is seen.
-        items = json.loads(
-            file.text(), parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=tuple
+        return json.loads(
+            file.text(),
+            parse_float=Number,
+            parse_int=Number,
+            parse_constant=str,
+            object_pairs_hook=tuple,
         )
-        if not isinstance(items, list) or not all(isinstance(item, tuple) for item in items):
-            return []
-        header = {key.strip().casefold(): key for item in items for key, _ in item}
-        check_extent(file.name, len(items), len(header))
-        rows: list[Iterable[str]] = [map(_json_text, header.values())]
-        for number, item in enumerate(items, 1):
-            cells = {key.strip().casefold(): _json_text(value) for key, value in item}
-            if len(cells) < len(item):
-                raise ExgenError(f"{file.name}, item {number}: a key is repeated. Keep just one.")
-            rows.append([cells.get(key, "") for key in header])
     except json.JSONDecodeError as error:
         raise ExgenError(
             f"{file.name}, line {error.lineno}: this is not valid JSON ({error.msg}). "
@@ -215,11 +224,34 @@ def _json(file: File) -> list[Grid]:
         ) from error
     except RecursionError as error:
         raise ExgenError(f"{file.name}: it is nested too deeply. Use a flat list.") from error
-    return [Grid(file.name, _numbered(rows, start=0), "item")]
 
 
-def _json_text(value: object) -> str:
-    if isinstance(value, list):
-        return "; ".join(map(_json_text, value))
+def json_text(value: object) -> str:
+    """A value from `read_json` as a cell. A list, such as of ticks, is joined."""
+    if isinstance(value, Number):
+        return value
+    items = value if isinstance(value, list) else [value]
+    text = "; ".join(
+        "(nested data)" if isinstance(item, list | tuple) else str(item)
+        for item in items
+        if item is not None
+    )
     # JSON can spell half of a character, which no file could then be written with.
-    return "" if value is None else str(value).encode("utf-8", "replace").decode("utf-8")
+    return text.encode("utf-8", "replace").decode("utf-8")
+
+
+def _json(file: File) -> list[Grid]:
+    items = read_json(file)
+    if isinstance(items, list) and len(items) == 1 and isinstance(items[0], list):
+        items = items[0]  # Moodle wraps its rows in a list of sheets.
+    if not isinstance(items, list) or not all(isinstance(item, tuple) for item in items):
+        return []
+    header = {key.strip().casefold(): key for item in items for key, _ in item}
+    check_extent(file.name, len(items), len(header))
+    rows: list[Iterable[str]] = [map(json_text, header.values())]
+    for number, item in enumerate(items, 1):
+        cells = {key.strip().casefold(): json_text(value) for key, value in item}
+        if len(cells) < len(item):
+            raise ExgenError(f"{file.name}, item {number}: a key is repeated. Keep just one.")
+        rows.append([cells.get(key, "") for key in header])
+    return [Grid(file.name, _numbered(rows, start=0), "item")]

@@ -16,6 +16,12 @@ _ID_HEADINGS = (
     "student number",
     "student no",
     "id number",
+    "ID-Nummer",
+    "numéro d'identification",
+    "número de ID",
+    "número de identificação",
+    "codice identificativo",
+    "Matrikelnummer",
     "matriculation number",
     "OrgDefinedId",
     "sid",
@@ -26,10 +32,20 @@ _ID_HEADINGS = (
     "login",
     "student",
 )
-_EMAIL_HEADINGS = ("email", "email address", "student email", "mail")
+_EMAIL_HEADINGS = (
+    *("email", "email address", "student email", "mail", "E-Mail-Adresse", "e-mailadres"),
+    *("adresse de courriel", "adresse e-mail", "dirección de correo", "indirizzo email"),
+    *("dirección de correo electrónico", "endereço de e-mail"),
+)
 _NAME_HEADINGS = ("name", "full name", "student name", "student")
-_FIRST_NAME_HEADINGS = ("first name", "given name", "given names", "forename", "first")
-_LAST_NAME_HEADINGS = ("last name", "surname", "family name", "last")
+_FIRST_NAME_HEADINGS = (
+    *("first name", "given name", "given names", "forename", "first"),
+    *("Vorname", "prénom", "voornaam"),
+)
+_LAST_NAME_HEADINGS = (
+    *("last name", "surname", "family name", "last"),
+    *("Nachname", "nom de famille", "nom", "achternaam"),
+)
 
 # A form's own wording: "What is your student number?"
 _ASKS_FOR_ID = re.compile(
@@ -65,7 +81,7 @@ class Identity:
     def student(self, row: Row) -> Student:
         """The row's details as written. Its email may not be an address."""
         student_id, name, first, last, login, canvas_id = (
-            "" if column is None else as_typed(row.cells[column])
+            as_typed(row.at(column))
             for column in (
                 self.id_column,
                 self.name_column,

@@ -5,18 +5,20 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 
 from exgen.errors import ExgenError
-from exgen.spreadsheet import as_typed
 from exgen.submissions.identity import Identity
-from exgen.submissions.submission import Stamp, Submission, date_order
-from exgen.submissions.tables import Row, Table, find_column
+from exgen.submissions.stamps import Stamp, date_order
+from exgen.submissions.submission import Submission
+from exgen.submissions.tables import Table, as_written, find_column, heading
 
-_PREFIX = r"(?:(?:q|question|problem|part|answer)[\s._]*)?\(?0*(\d{1,3})"
+_PREFIX = r"(?:(?:q|question|problem|part|answer|response)[\s._]*)?\(?0*(\d{1,3})"
 # "1 a" and "1. a" are labels only on their own: "1. A sample of ..." is not part 1a.
 _LABEL = re.compile(_PREFIX + r"(?:(?:[._-]?|\s*\()([a-z])(?![^\W_])|[.\s]+([a-z])\W*$)")
 _WHOLE_PROBLEM = re.compile(_PREFIX + r"(?:$|[).:]\s|[).:]$)")
 _QUIZ_EXTRA = re.compile(r"\[(score|feedback)\]$")
 
-_SHEET = ("sheet", "sheet code", "code", "your sheet code", "version")
+_SHEET = ("sheet", "code", "version")
+# A form's own wording: "What is the sheet code at the top of your page?"
+_ASKS_FOR_SHEET = re.compile(r"(?!points|feedback)\D{0,40}sheetcode(?!.*(score|feedback)$).*")
 _TIME = ("timestamp", "completion time", "submitted", "submitted at", "submission time", "time")
 _TIME_ELSEWHERE = ("date", "zeitstempel", "horodateur", "marca temporal", "carimbo de data/hora")
 _PART = ("part", "question", "label", "item")
@@ -38,37 +40,49 @@ def part_label(text: str, labels: Sequence[str]) -> str | None:
 def is_header(cells: Sequence[str], labels: Sequence[str]) -> bool:
     if _is_long(cells) and find_column(cells, "outcome", "low", "reason") is None:
         return True
-    named = Identity(cells).present or find_column(cells, *_SHEET) is not None
+    named = Identity(cells).present or _sheet_column(cells) is not None
     return named and any(part_label(cell, labels) for cell in cells)
 
 
 def read_responses(
-    table: Table, labels: Sequence[str], warn: Callable[[str], None]
+    table: Table, labels: Sequence[str], decimal_mark: str | None, warn: Callable[[str], None]
 ) -> Iterator[Submission]:
     header = table.header
     identity = Identity(header)
-    sheet, time = find_column(header, *_SHEET), find_column(header, *_TIME, *_TIME_ELSEWHERE)
+    sheet, time = _sheet_column(header), find_column(header, *_TIME, *_TIME_ELSEWHERE)
     if not identity.present and sheet is None:
         raise ExgenError(f"{table.source}: add a column headed student, email or sheet.")
-    order = date_order(_cell(row, time) for row in table.rows)
+    order = date_order(row.at(time) for row in table.rows)
     columns = _wide_columns(table, labels, warn)
     part, answer = find_column(header, *_PART), find_column(header, *_ANSWER)
+    if not (columns or _is_long(header)):
+        raise ExgenError(
+            f"{table.source}: no column is headed {labels[0]} to {labels[-1]}. "
+            "Are these the answers to another assignment?"
+        )
+    named = {text: part_label(text, labels) for text in {row.at(part) for row in table.rows}}
     for row in table.rows:
         if columns:
-            answers = {label: as_typed(row.cells[at]) for label, at in columns.items()}
-        elif (label := part_label(_cell(row, part), labels)) and label in labels:
-            answers = {label: as_typed(_cell(row, answer))}
-        else:
+            answers = {
+                label: as_written(row.cells[at], decimal_mark) for label, at in columns.items()
+            }
+        elif (label := named[row.at(part)]) and label in labels:
+            answers = {label: as_written(row.at(answer), decimal_mark)}
+        elif row.at(part) or row.at(answer):
             raise ExgenError(
-                f"{table.place(row)}: '{_cell(row, part):.40}' is not a part of this assignment, "
+                f"{table.place(row)}: '{row.at(part):.40}' is not a part of this assignment, "
                 f"which has {labels[0]} to {labels[-1]}. Correct it, or remove the row."
-                if part is not None
-                else f"{table.source}: no column is headed {labels[0]} to {labels[-1]}. "
-                "Are these the answers to another assignment?"
             )
+        else:
+            answers = {}
         who = identity.student(row)
-        stamp = Stamp(_cell(row, time), order)
-        yield Submission(table.place(row), who, answers, _cell(row, sheet), stamp, long=not columns)
+        stamp = Stamp(row.at(time), order)
+        yield Submission(table.place(row), who, answers, row.at(sheet), stamp, long=not columns)
+
+
+def _sheet_column(header: Sequence[str]) -> int | None:
+    asked = (at for at, text in enumerate(header) if _ASKS_FOR_SHEET.fullmatch(heading(text)))
+    return next(asked, find_column(header, *_SHEET))
 
 
 def _is_long(header: Sequence[str]) -> bool:
@@ -93,7 +107,3 @@ def _wide_columns(
         else:
             warn(f"{table.source}: the column '{text:.40}' is no part of this assignment.")
     return columns
-
-
-def _cell(row: Row, column: int | None) -> str:
-    return "" if column is None else row.cells[column]

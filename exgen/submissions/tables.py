@@ -2,14 +2,17 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from exgen.errors import ExgenError
+from exgen.spreadsheet import as_typed
 from exgen.submissions.files import File, read_files
 from exgen.submissions.grids import (
     Grid,
     HeaderTest,
+    Number,
     Row,
     Unit,
     check_extent,
@@ -17,7 +20,7 @@ from exgen.submissions.grids import (
     read_grids,
 )
 
-__all__ = ["Row", "Table", "find_column", "heading", "read_tables", "tables_in"]
+__all__ = ["Row", "Table", "as_written", "find_column", "heading", "read_tables", "tables_in"]
 
 
 class Table(NamedTuple):
@@ -33,6 +36,12 @@ class Table(NamedTuple):
         return f"{self.source}, {self.unit} {row.line}"
 
 
+def as_written(cell: str, decimal_mark: str | None) -> str:
+    """An answer as its student wrote it, before a spreadsheet stored it."""
+    return cell.replace(".", decimal_mark or ".") if isinstance(cell, Number) else as_typed(cell)
+
+
+@lru_cache(maxsize=4096)
 def heading(text: str) -> str:
     """Reduce a heading to its letters and digits, so that `Student_ID` equals `student id`."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
