@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from exgen.results.marking import Marker
-from graders import Mark
+from graders import Mark, grade_problem
 
 
 class Attempt(NamedTuple):
@@ -17,6 +17,7 @@ class Attempt(NamedTuple):
     responses: dict[str, str]
     marks: list[Mark]
     part_points: list[Fraction]
+    unaided: list[Mark]  # with no follow-through
 
     @property
     def points(self):
@@ -45,8 +46,15 @@ def attempts(marker, variant):
                 carried = _followed_through(marker, variant, tried[-1][1], key.id)
                 if carried != tried[-1][1]:
                     tried.append(("carried", carried))
+    keys = marker.keys(variant)
     return [
-        Attempt(kind, responses, marker.mark(variant, responses), marker.points)
+        Attempt(
+            kind,
+            responses,
+            marker.mark(variant, responses),
+            marker.points,
+            list(grade_problem(responses, keys, lambda part: (), marker.policy).values()),
+        )
         for kind, responses in tried
     ]
 
