@@ -4,11 +4,15 @@ A tree is serialized once, as a template for `str.format`. It holds slots such a
 none of the users' text.
 """
 
+from collections.abc import Callable
 from copy import copy
 from decimal import Decimal
+from string import Formatter
 from typing import TypeAlias
 
 from lxml import etree
+
+from exgen.exporters.lms.xml import serialized
 
 Element: TypeAlias = etree._Element
 Branch = tuple[Element, list[Element]]
@@ -38,6 +42,14 @@ def node(tag: str, *content: Element | str, **attributes: str) -> Element:
 
 def template(*elements: Element) -> str:
     return "".join(etree.tostring(element, encoding="unicode") for element in elements)
+
+
+def file_template(root: Element) -> Callable[..., bytes]:
+    """Fills as `str.format` does, without reading and encoding the long fixed part each time."""
+    pieces = list(Formatter().parse(serialized(root).decode()))
+    pattern = "%s".join(fixed.replace("%", "%%") for fixed, *_ in pieces).encode()
+    fields = "\0".join(f"{{{field}}}" for _, field, *_ in pieces if field)
+    return lambda **slots: pattern % tuple(fields.format_map(slots).encode().split(b"\0"))
 
 
 def number(value: Decimal | int | str) -> Element:

@@ -6,15 +6,21 @@ from typing import NamedTuple
 
 from exgen.definition import Part
 from exgen.exporters.document import Figure, File, Text
-from exgen.exporters.lms.qti21.elements import ROOT, Element, node, template
+from exgen.exporters.lms.qti21.elements import ROOT, Element, file_template, node, template
 from exgen.exporters.lms.qti21.marking import Marking
 from exgen.exporters.lms.qti21.names import FEEDBACK, SOLUTION, Names, verdict
-from exgen.exporters.lms.questions import IMPRECISE, TYPE_A_DECIMAL, Question, places_asked
+from exgen.exporters.lms.questions import (
+    IMPRECISE,
+    TYPE_A_DECIMAL,
+    Question,
+    data_html,
+    places_asked,
+)
 from exgen.exporters.lms.xml import clean
 from exgen.exporters.markup.html import to_mathml_html
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.svg import to_svg
-from exgen.exporters.wording import counted
+from exgen.exporters.wording import box_label, counted
 from exgen.settings import Settings
 from graders import Outcome
 
@@ -33,7 +39,6 @@ _CHOICE = template(node("simpleChoice", "{1}. {2}", identifier="{0}")).format
 _VALUE = template(node("value", "{}")).format
 _TICK = template(node("mapEntry", mapKey="{}", mappedValue="1")).format
 _LINE = template(node("div", "{}")).format
-_DATA = template(node("p", node("a", "Download {0}", href="{0}", type="text/csv"))).format
 _FIGURE = template(
     node("p", node("img", src="{0}", alt="{1}", width="{2:.0f}", height="{3:.0f}")),
     node("div", "{4}"),
@@ -75,23 +80,23 @@ class ItemWriter:
             timeDependent="false",
         )
         root.set("{http://www.w3.org/XML/1998/namespace}lang", settings.language)
-        self._template = f'<?xml version="1.0" encoding="UTF-8"?>\n{template(root)}\n'
+        self._template = file_template(root)
 
     def item(self, question: Question) -> Item:
         problem, variant = question.problem, question.variant
         identifier = f"item{problem.number}_{variant.code}"
-        content = self._template.format(
+        content = self._template(
             identifier=identifier,
             title=escape(clean(question.name)),
             opening=question.opening_html(to_mathml_html),
-            data=_DATA(problem.data.name) if problem.data else "",
+            data=data_html(problem.data.name, problem.data.name) if problem.data else "",
             parts=dict(self._part_slots(question)),
             code=question.code_html(),
             feedback="".join(self._feedback(question)),
             solution="".join(_solution(question)),
             **self._marking.slots(variant),
         )
-        files = [(f"{identifier}.xml", content.encode())]
+        files = [(f"{identifier}.xml", content)]
         files += [(_file_name(figure), to_svg(figure)) for figure in question.solution.figures]
         if problem.data:
             files.append((problem.data.name, problem.data.content()))
@@ -134,8 +139,7 @@ class ItemWriter:
         for part, key in question.parts():
             prompt = question.prompt_html(part, to_mathml_html)
             if part.kind == "number":
-                label = _inline(Text(f"${part.symbol} =$", {}))
-                yield part.id, _PartSlots(prompt, _VALUE(key.answer), "", label)
+                yield part.id, _PartSlots(prompt, _VALUE(key.answer), "", _inline(box_label(part)))
                 continue
             names = self._names.choices[part.id]
             right = [names[option] for option in key.answer.split()]

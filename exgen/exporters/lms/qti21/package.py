@@ -11,6 +11,7 @@ from exgen.exporters.lms.qti21.item import ItemWriter
 from exgen.exporters.lms.qti21.names import MAXIMUM, SCORE
 from exgen.exporters.lms.questions import Pool, pools
 from exgen.exporters.lms.xml import add, clean, serialized
+from exgen.exporters.wording import paragraphs
 from exgen.manifest import Manifest
 
 _TEST_FILE = "test.xml"
@@ -78,9 +79,8 @@ def _add_section(test_part: Element, pool: Pool, instructions: str) -> Element:
         visible="true",
     )
     add(section, "selection", select="1")
-    if pool.number == 1 and instructions.strip():
-        lines = (node("p", line) for line in clean(instructions).splitlines() if line.strip())
-        section.append(node("rubricBlock", *lines, view="candidate"))
+    if pool.number == 1 and (texts := paragraphs(clean(instructions))):
+        section.append(node("rubricBlock", *(node("p", text) for text in texts), view="candidate"))
     return section
 
 

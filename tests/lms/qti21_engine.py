@@ -1,0 +1,110 @@
+"""A small QTI 2.1 engine for the operators that the export uses, written from the specification."""
+
+import math
+import operator
+
+from lxml import etree
+
+QTI = {"q": "http://www.imsglobal.org/xsd/imsqti_v2p1"}
+
+
+def tag(element):
+    return etree.QName(element).localname
+
+
+def _typed(text, kind):
+    return {"float": float, "identifier": str, "boolean": "true".__eq__}[kind](text)
+
+
+def _power(base, exponent):
+    result = base**exponent
+    return None if isinstance(result, complex) else result
+
+
+_FUNCTIONS = {"abs": abs, "ceil": math.ceil, "signum": lambda x: (x > 0) - (x < 0)}
+_STRICT = {  # NULL in, NULL out
+    "sum": lambda *terms: sum(terms),
+    "product": lambda *factors: math.prod(factors),
+    "subtract": operator.sub,
+    "divide": lambda x, y: x / y if y else None,
+    "power": _power,
+    "max": max,
+    "min": min,
+    "lt": operator.lt,
+    "lte": operator.le,
+    "gt": operator.gt,
+    "gte": operator.ge,
+    "not": operator.not_,
+    "match": operator.eq,
+    "containerSize": len,
+    "multiple": lambda *values: frozenset(values),
+}
+
+
+class Session:
+    """One attempt at an item. A variable that is not declared raises KeyError."""
+
+    def __init__(self, item, responses):
+        self.values, self.right, self._mappings = {}, {}, {}
+        for declared in item.iterfind("q:responseDeclaration", QTI):
+            name = declared.get("identifier")
+            answer = responses.get(name)
+            self.values[name] = frozenset(answer) if isinstance(answer, list) else answer
+            self.right[name] = self._stated(declared)
+            self._mappings[name] = declared.find("q:mapping", QTI)
+        assert set(responses) <= set(self.values)
+        for declared in item.iterfind("q:outcomeDeclaration", QTI):
+            unset = 0.0 if declared.get("baseType") == "float" else None
+            self.values[declared.get("identifier")] = self._stated(declared) or unset
+        self._run(item.find("q:responseProcessing", QTI))
+
+    @staticmethod
+    def _stated(declared):
+        kind = declared.get("baseType")
+        values = [_typed(value.text, kind) for value in declared.iterfind("*/q:value", QTI)]
+        if not values:
+            return None
+        return frozenset(values) if declared.get("cardinality") == "multiple" else values[0]
+
+    def _run(self, rules):
+        for rule in rules:
+            if tag(rule) == "setOutcomeValue":
+                assert rule.get("identifier") in self.values
+                self.values[rule.get("identifier")] = self.value(rule[0])
+                continue
+            assert tag(rule) == "responseCondition"
+            for branch in rule:
+                last = tag(branch) == "responseElse"
+                if last or self.value(branch[0]) is True:
+                    self._run(branch if last else branch[1:])
+                    break
+
+    def value(self, expression):
+        name, operands = expression.get("identifier"), [self.value(e) for e in expression]
+        match kind := tag(expression):
+            case "null":
+                return None
+            case "baseValue":
+                return _typed(expression.text, expression.get("baseType"))
+            case "variable":
+                return self.values[name]
+            case "correct":
+                return self.right[name]
+            case "mapResponse":
+                mapping = self._mappings[name]
+                worth = {entry.get("mapKey"): entry.get("mappedValue") for entry in mapping}
+                other = mapping.get("defaultValue")
+                return sum(float(worth.get(tick, other)) for tick in self.values[name])
+            case "isNull":
+                return operands[0] is None
+            case "and" | "or":
+                decisive = kind == "or"
+                undecided = None if None in operands else not decisive
+                return decisive if decisive in operands else undecided
+        if None in operands:
+            return None
+        if kind == "equal":
+            tolerance = float(expression.get("tolerance", 0))
+            return operands[0] - tolerance <= operands[1] <= operands[0] + tolerance
+        function = _FUNCTIONS[expression.get("name")] if kind == "mathOperator" else _STRICT[kind]
+        return function(*operands)
