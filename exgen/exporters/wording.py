@@ -6,10 +6,12 @@ from itertools import groupby
 
 from exgen.exporters.document import Layout, Part, Problem, Text
 
+_GAPS = re.compile(r"[\s\0-\x1f\x7f-\x9f\u200b\ufeff]+")
+
 
 def one_line(text: str) -> str:
     """Plain text without the line ends and control characters that a spreadsheet may hold."""
-    return re.sub(r"[\s\0-\x1f\x7f-\x9f\u200b\ufeff]+", " ", text).strip()
+    return _GAPS.sub(" ", text).strip()
 
 
 def paragraphs(text: str) -> list[str]:
@@ -37,15 +39,23 @@ def box_label(part: Part) -> Text:
     return Text(f"${part.symbol.strip()} =$" if part.symbol else "", {})
 
 
-def new_rules(problems: Sequence[Problem], at: int) -> Iterator[tuple[str, list[Text]]]:
-    """The rules that come into force at a problem, under the run of problems that they govern."""
+def signed(numbers: str) -> str:
+    return numbers.replace("-", "−")
 
-    def last(rule: Text) -> int:
-        ends = (n for n in range(at, len(problems)) if rule not in problems[n].rules)
-        return next(ends, len(problems)) - 1
 
-    new = [rule for rule in problems[at].rules if not at or rule not in problems[at - 1].rules]
-    first = problems[at].number
-    for end, rules in groupby(sorted(new, key=last, reverse=True), last):
-        run = f"problems {first}–{problems[end].number}" if end > at else f"problem {first}"
-        yield f"For {run}", list(rules)
+def new_rules(
+    problems: Sequence[tuple[int, Sequence[str]]], at: int
+) -> Iterator[tuple[str, list[str]]]:
+    """The rules that come into force at a problem, under the run of problems that they govern.
+
+    Each of `problems` is a problem's number and its rules.
+    """
+    numbers, rules = zip(*problems, strict=True)
+
+    def last(rule: str) -> int:
+        return next((n for n in range(at, len(rules)) if rule not in rules[n]), len(rules)) - 1
+
+    new = [rule for rule in rules[at] if not at or rule not in rules[at - 1]]
+    for end, group in groupby(sorted(new, key=last, reverse=True), last):
+        run = f"problems {numbers[at]}–{numbers[end]}" if end > at else f"problem {numbers[at]}"
+        yield f"For {run}", list(group)

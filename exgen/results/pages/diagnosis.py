@@ -36,7 +36,7 @@ class Diagnoser:
     ) -> Iterator[Text]:
         """`asked` are the problem's parts, and `marks` the student's marks for them by id."""
         mark, part = result.mark, asked[result.position]
-        if part.kind == "ticks" and mark.chosen:
+        if part.kind == "ticks" and mark.chosen and mark.outcome is not Outcome.CORRECT:
             yield _words(self._tally(result, part))
         for mistake in mark.mistakes:
             if mistake in self._named:

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
+from itertools import starmap
 from typing import Literal, NamedTuple
 
 from exgen.exporters.compose import Composer
 from exgen.exporters.document import Answer, Part, Problem, Text
 from exgen.exporters.wording import counted, one_line
-from exgen.results.model import Grades, PartResult, StudentResult
+from exgen.results.model import Grades, PartResult, StudentResult, total
 from exgen.results.pages.diagnosis import Diagnoser, listed, sentence
 from exgen.spreadsheet import points_text
 from exgen.students import Student, file_stem
 from graders import Outcome
 
 Tone = Literal["good", "fair", "poor", "open", "none"]
+_Ratios = tuple[tuple[int, int], tuple[int, int]]
 
 _LONGEST_QUOTE = 300
 _VERDICTS = {
@@ -46,7 +48,7 @@ class PartFeedback(NamedTuple):
     verdict: str
     points: str
     diagnosis: tuple[Text, ...]
-    remarks: tuple[str, ...]  # plain text
+    remark: str  # plain text
     comment: str
     answer: Answer | None
 
@@ -80,7 +82,7 @@ def class_feedback(grades: Grades, composer: Composer) -> Iterator[Feedback]:
         yield writer.feedback(result, stem)
 
 
-def by_variant(parts: Sequence[PartResult]) -> list[list[PartResult]]:
+def _by_variant(parts: Sequence[PartResult]) -> list[list[PartResult]]:
     """Usually by problem, but an LMS may draw each part of a problem from another variant."""
     groups: dict[tuple[int, str], list[PartResult]] = {}
     for part in parts:
@@ -111,7 +113,10 @@ class _Writer:
         if result.state != "submitted":
             # They may yet hand in this very sheet, whatever mark the instructor has given.
             return bare._replace(notices=(_NOTHING_TO_MARK[result.state],) * (points is None))
-        problems = tuple(map(self._problem, by_variant(result.parts)))
+        if result.doubt and not result.accepted:
+            # A total from the instructor does not settle whose sheet was answered.
+            return bare
+        problems = tuple(map(self._problem, _by_variant(result.parts)))
         return bare._replace(notices=tuple(_notices(result)), problems=problems)
 
     def _problem(self, results: Sequence[PartResult]) -> ProblemFeedback:
@@ -122,53 +127,61 @@ class _Writer:
         if any(result.awaits_review and not result.response for result in results):
             problem = problem._replace(solution=None)
         marks = {variant.keys[result.position].id: result.mark for result in results}
-        parts = []
-        for result in results:
+        diagnoser, parts = self._diagnoser(composer), []
+        ratios = tuple(map(_ratios, results))
+        for result, own in zip(results, ratios, strict=True):
+            part = problem.parts[result.position]
             diagnosis: tuple[Text, ...] = ()
-            answer = None
-            if problem.solution:
+            answer, right = None, result.mark.outcome is Outcome.CORRECT
+            # After a right answer, only the reasons of a tick list add anything.
+            if problem.solution and (not right or part.kind == "ticks"):
                 answer = problem.solution.answers[result.position]
-                if result.mark.outcome is not Outcome.CORRECT:
-                    diagnosis = tuple(
-                        self._diagnoser(composer).explain(result, problem.parts, marks)
-                    )
-            parts.append(_part(result, problem.parts[result.position], diagnosis, answer))
-        earned = sum(result.points for result in results)
-        most = sum(result.max_points for result in results)
-        return ProblemFeedback(
-            problem,
-            _out_of(_text(earned), _text(most)),
-            tuple(parts),
-            "" if problem.solution else _WITHHELD,
-        )
+                diagnosis = tuple(diagnoser.explain(result, problem.parts, marks))
+            parts.append(_part(result, part, _standing((own,)), diagnosis, answer))
+        points = _standing(ratios)[1]
+        return ProblemFeedback(problem, points, tuple(parts), "" if problem.solution else _WITHHELD)
 
 
 def _part(
-    result: PartResult, part: Part, diagnosis: tuple[Text, ...], answer: Answer | None
+    result: PartResult,
+    part: Part,
+    standing: tuple[Tone, str],
+    diagnosis: tuple[Text, ...],
+    answer: Answer | None,
 ) -> PartFeedback:
-    mark, earned = result.mark, _text(result.points)
-    verdict, points, remarks = _VERDICTS[mark.outcome], _out_of(earned, part.points), []
-    share = mark.credit if result.awarded is None else result.awarded / (result.max_points or 1)
-    tone: Tone = "good" if share >= 1 else "fair" if share > 0 else "poor"
+    mark, remark = result.mark, sentence(result.mark.note)
+    verdict, (tone, points) = _VERDICTS[mark.outcome], standing
     if mark.outcome is Outcome.UNREADABLE:
         # After a colon come the places in the instructor's files.
-        remarks.append(f"It has no single reading: {mark.note.partition(': ')[0]}.")
-    elif mark.note:
-        remarks.append(sentence(mark.note))
+        remark = sentence(mark.note.partition(": ")[0])
     if result.awaits_review:
-        tone, verdict, points = "open", "Awaiting review", _out_of("?", part.points)
-        remarks = remarks if result.response else ["No answer to this part has been received."]
-    elif not result.max_points and result.awarded is None:
-        tone, points = "none", "not counted"
+        tone, verdict, points = "open", "Awaiting review", f"? of {counted(part.points, 'point')}"
+        remark = remark if result.response else "No answer to this part has been received."
     elif result.awarded is not None and result.awarded != mark.credit * result.max_points:
-        # The diagnosis of a mark that was overruled would contradict the instructor.
-        verdict, remarks = "Marked by your instructor", []
-        diagnosis = () if share >= 1 else diagnosis
-    letters = ", ".join(option.letter for option in part.options if option.id in mark.chosen)
-    typed = letters or quoted(result.response)
+        verdict, remark = "Marked by your instructor", ""
+        # A diagnosis under full marks would contradict the instructor.
+        diagnosis = () if tone == "good" else diagnosis
+    if mark.chosen:
+        typed = ", ".join([option.letter for option in part.options if option.id in mark.chosen])
+    else:
+        typed = quoted(result.response)
     return PartFeedback(
-        part, typed, tone, verdict, points, diagnosis, tuple(remarks), result.comment, answer
+        part, typed, tone, verdict, points, diagnosis, remark, result.comment, answer
     )
+
+
+def _ratios(result: PartResult) -> _Ratios:
+    return result.points.as_integer_ratio(), result.max_points.as_integer_ratio()
+
+
+@lru_cache(maxsize=4096)
+def _standing(parts: tuple[_Ratios, ...]) -> tuple[Tone, str]:
+    """How some parts went, from their points and worth. Fractions are slow to hash and add."""
+    earned, most = (total(starmap(Fraction, column)) for column in zip(*parts, strict=True))
+    if not (earned or most):
+        return "none", "not counted"
+    tone: Tone = "good" if earned >= most else "fair" if earned > 0 else "poor"
+    return tone, f"{_text(earned)} of {counted(_text(most), 'point')}"
 
 
 def _notices(result: StudentResult) -> Iterator[str]:
@@ -179,16 +192,12 @@ def _notices(result: StudentResult) -> Iterator[str]:
         yield f"The parts now add up to {_text(result.earned)}, but your earlier total stands."
     if waiting := [part.label for part in result.parts if part.awaits_review]:
         yield f"Your instructor has yet to review {listed(waiting)}, so your total may rise."
-    if result.lms_points is not None:
+    if result.lms_points is not None and result.differs_from_lms:
         yield (
             f"The quiz itself showed {counted(_text(result.lms_points), 'point')}. "
             "The total here comes from marking your answers again."
         )
 
 
-def _text(points: Fraction | int) -> str:
+def _text(points: Fraction) -> str:
     return points_text(points, 2)
-
-
-def _out_of(earned: str, most: str) -> str:
-    return f"{earned} of {counted(most, 'point')}"

@@ -15,7 +15,6 @@ from exgen.exporters.document import Text
 from exgen.manifest import Manifest
 from exgen.results.model import Grades, PartResult, StudentResult
 from exgen.results.pages import statistics
-from exgen.results.pages.feedback import by_variant
 from exgen.results.pages.misconceptions import Misconception, misconceptions
 from exgen.results.pages.statistics import Estimate, GroupMean
 from exgen.results.pages.unexplained import Pattern, is_unexplained, patterns
@@ -110,14 +109,15 @@ def report(grades: Grades) -> Report:
     trusted = [result for result in grades.students if not result.in_doubt]
     marked = [result for result in trusted if result.state == "submitted"]
     totals = [points for result in trusted if (points := result.points) is not None]
+    earned = [[_float(part.points) for part in result.parts] for result in marked]
     return Report(
         Counter(result.status for result in grades.students),
         len(grades.students) - len(trusted),
         len(grades.unmatched),
         _scores(totals, trusted[0].max_points) if totals else None,
         misconceptions(marked, manifest.exercises),
-        list(_items(marked, manifest)),
-        _flagged(list(_mixes(marked, manifest))),
+        list(_items(marked, earned, manifest)),
+        _flagged(list(_mixes(marked, earned, manifest))),
     )
 
 
@@ -134,24 +134,23 @@ def _scores(totals: Sequence[Fraction], most: Fraction) -> Scores:
     return Scores(len(totals), float(most), float(values.mean()), quartiles, width, bars)
 
 
-def _points(part: PartResult) -> float:
-    """As `part.points`, but ten times as fast."""
-    if part.awarded is None:
-        return float(part.mark.credit) * float(part.max_points)
-    return float(part.awarded)
+def _float(points: Fraction) -> float:
+    top, bottom = points.as_integer_ratio()  # `float` takes three times as long
+    return top / bottom
 
 
-def _items(students: Sequence[StudentResult], manifest: Manifest) -> Iterator[Item]:
+def _items(
+    students: Sequence[StudentResult], earned: list[list[float]], manifest: Manifest
+) -> Iterator[Item]:
     columns: dict[tuple[int, str, int], _Column] = {}
-    for student in students:
-        earned = list(map(_points, student.parts))
-        total = sum(earned)
-        for part, points in zip(student.parts, earned, strict=True):
+    for student, own in zip(students, earned, strict=True):
+        total = sum(own)
+        for part, points in zip(student.parts, own, strict=True):
             place = (part.number, part.variant.exercise, part.position)
             column = columns.get(place) or columns.setdefault(place, _Column())
             column.parts.append(part)
             if not part.awaits_review:
-                most = float(part.max_points)
+                most = _float(part.max_points)
                 column.shares.append(points / most if most else float(part.mark.credit))
                 column.rests.append(total - points)
     for (_, exercise, _), column in sorted(columns.items()):
@@ -161,7 +160,7 @@ def _items(students: Sequence[StudentResult], manifest: Manifest) -> Iterator[It
 def _item(definition: Definition, column: _Column) -> Item:
     first, students = column.parts[0], len(column.shares)
     part = definition.parts[first.position]
-    subject = "Choice" if part.kind == "choice" else "Tick list"
+    subject = definition.told(part.prompt, first.variant.story)
     if isinstance(part, NumberPart):
         subject = f"${definition.symbols[part.id]}$"
     kinds = Counter(_KIND[p.mark.outcome] for p in column.parts if not p.awaits_review)
@@ -170,7 +169,7 @@ def _item(definition: Definition, column: _Column) -> Item:
         first.label,
         first.number,
         definition.title,
-        Text(subject, {}),
+        Text(subject, first.variant.slots()),
         not first.max_points,
         students,
         len(column.parts) - students,
@@ -182,15 +181,21 @@ def _item(definition: Definition, column: _Column) -> Item:
     )
 
 
-def _mixes(students: Sequence[StudentResult], manifest: Manifest) -> Iterator[Mix]:
+def _mixes(
+    students: Sequence[StudentResult], earned: list[list[float]], manifest: Manifest
+) -> Iterator[Mix]:
     shares: dict[int, dict[str, dict[str, list[float]]]] = {}
-    for student in students:
-        for parts in by_variant(student.parts):
-            most = sum(float(part.max_points) for part in parts)
-            if most and not any(part.awaits_review for part in parts):
-                variant = parts[0].variant
-                cases = shares.setdefault(parts[0].number, {}).setdefault(variant.exercise, {})
-                cases.setdefault(variant.case, []).append(sum(map(_points, parts)) / most)
+    for student, own in zip(students, earned, strict=True):
+        sums: dict[tuple[int, str, str], list[float]] = {}
+        waiting = {part.number for part in student.parts if part.awaits_review}
+        for part, points in zip(student.parts, own, strict=True):
+            pair = sums.setdefault((part.number, part.variant.exercise, part.variant.case), [0, 0])
+            pair[0] += points
+            pair[1] += _float(part.max_points)
+        for (number, exercise, case), (points, most) in sums.items():
+            if most and number not in waiting:
+                cases = shares.setdefault(number, {}).setdefault(exercise, {})
+                cases.setdefault(case, []).append(points / most)
     for number, exercises in sorted(shares.items()):
         if len(exercises) > 1:
             pooled = {

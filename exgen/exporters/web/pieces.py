@@ -1,0 +1,128 @@
+"""The pieces of a problem as HTML with MathML. Each is also a filter in the templates.
+
+They are functions because a class has tens of thousands, and a template's macro is slow to call.
+"""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterable
+from functools import lru_cache
+from html import escape
+
+from markupsafe import Markup
+
+from exgen.exporters.document import Answer, Figure, Part, Problem, Solution, Text
+from exgen.exporters.markup.html import _MathmlHtml
+from exgen.exporters.markup.plain import to_plain
+from exgen.exporters.markup.slots import converter
+from exgen.exporters.svg import to_svg
+from exgen.exporters.wording import counted, heading_of, new_rules, signed
+
+_FORMULA = re.compile(r'([(“‘]*)<math xmlns="[^"]*"(.*?</math>)([.,;:?!)”’]*)')
+
+
+def _tied(html: str) -> str:
+    """A browser would break a line between a formula and its comma."""
+
+    def tie(found: re.Match[str]) -> str:
+        before, formula, after = found.groups()
+        whole = f"{before}<math{formula}{after}"
+        return f'<span class="tied">{whole}</span>' if before or after else whole
+
+    return _FORMULA.sub(tie, html)
+
+
+_block = converter(lambda source: _tied(_MathmlHtml.blocks(source)))
+_inline = converter(lambda source: _tied(_MathmlHtml.inline(source)))
+_escaped = lru_cache(maxsize=1024)(escape)
+
+
+def _blocks(texts: Iterable[Text]) -> str:
+    return "\n".join(map(_block, texts))
+
+
+def _points(points: str, worth: str) -> str:
+    return f'<span class="points">{_escaped(points or counted(worth, "point"))}</span>'
+
+
+def blocks(texts: Iterable[Text]) -> Markup:
+    return Markup(_blocks(texts))
+
+
+def inline(text: Text) -> Markup:
+    return Markup(_inline(text))
+
+
+def rules(problems: Iterable[Problem]) -> tuple[Markup, ...]:
+    """For each problem, the rules that come into force there."""
+    return _rules(tuple((p.number, tuple(map(_block, p.rules))) for p in problems))
+
+
+@lru_cache(maxsize=64)
+def _rules(problems: tuple[tuple[int, tuple[str, ...]], ...]) -> tuple[Markup, ...]:
+    box = '<div class="rules"><p class="faint">{}</p>{}</div>'
+    return tuple(
+        Markup("".join(box.format(run, "".join(texts)) for run, texts in new_rules(problems, at)))
+        for at in range(len(problems))
+    )
+
+
+def statement(problem: Problem, points: str = "") -> Markup:
+    """With the heading and the data. `points` are words in place of what the problem is worth."""
+    download = ""
+    if problem.data:
+        name, url = escape(problem.data.name), _data_url(problem.data.content(), "text/csv")
+        download = f'<p><a class="button" download="{name}" href="{url}">Download {name}</a></p>'
+    return Markup(
+        f"<header><h2>{_escaped(heading_of(problem))}</h2>{_points(points, problem.points)}"
+        f'</header><div class="prose">{_blocks(problem.statement)}</div>{download}'
+    )
+
+
+def question(part: Part, points: str = "", element_id: str = "") -> Markup:
+    """A part's first line. It belongs in a `<div class="part">`, with what follows it."""
+    named = f' id="{_escaped(element_id)}"' if element_id else ""
+    return Markup(
+        f'<div class="question"{named}><span>({part.letter})</span> <div class="prose">'
+        f"{_inline(part.prompt)}</div> {_points(points, part.points)}</div>"
+    )
+
+
+def options(part: Part) -> Markup:
+    line = '<div class="option"><b>{}.</b> <div class="prose">{}</div></div>'
+    return Markup("".join([line.format(o.letter, _inline(o.text)) for o in part.options]))
+
+
+def answer(key: Answer) -> Markup:
+    span = signed(key.accepted)
+    accepted = f' <span class="faint accepted">Accepted: {span}</span>' if span else ""
+    return Markup(
+        '<div class="answer"><span class="faint">Answer</span> <div class="prose">'
+        f"{_inline(key.text)}{accepted}{_blocks(key.reasons)}</div></div>"
+    )
+
+
+def working(solution: Solution) -> Markup:
+    body = _blocks(solution.working) + "".join(map(_figure, solution.figures))
+    return Markup(body and f'<div class="working prose"><h3>Worked solution</h3>{body}</div>')
+
+
+def solved(problem: Problem) -> Markup:
+    """A whole problem with its answers and working."""
+    assert problem.solution is not None
+    parts = "".join(
+        f'<div class="part">{question(part)}{options(part)}{answer(key)}</div>'
+        for part, key in zip(problem.parts, problem.solution.answers, strict=True)
+    )
+    ending = working(problem.solution)
+    return Markup(f'<section class="problem">{statement(problem)}{parts}{ending}</section>')
+
+
+def _figure(figure: Figure) -> str:
+    url, words = _data_url(to_svg(figure), "image/svg+xml"), escape(to_plain(figure.description))
+    caption = f"<figcaption>{_inline(figure.description)}</figcaption>"
+    return f'<figure><img src="{url}" alt="{words}">{caption}</figure>'
+
+
+def _data_url(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
