@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from decimal import Decimal
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
 from functools import reduce
 from numbers import Real
 from typing import Any, NoReturn, TypeAlias
@@ -23,6 +24,7 @@ class Formula:
 
     __slots__ = ("args", "op", "value")
     __hash__ = object.__hash__
+    __array_priority__ = 1  # so that a numpy number on the left gives way
 
     def __init__(self, op: str, *args: Operand, value: Any = None) -> None:
         self.op = op
@@ -60,6 +62,9 @@ class Formula:
                 "Use sqrt(), a division, or ex.call() for other powers."
             )
         return Formula("pow", self, exponent)
+
+    def __rpow__(self, base: Operand) -> NoReturn:
+        raise ExgenError("a formula cannot be an exponent. Make the power a step with ex.call().")
 
     def __neg__(self) -> Formula:
         return Formula("neg", self)
@@ -107,6 +112,24 @@ class Formula:
             "Use exgen's sqrt(), or make the function a step with ex.call()."
         )
 
+    def __round__(self, places: int = 0) -> NoReturn:
+        raise ExgenError(
+            "a formula cannot be rounded. Ask for places= in ex.number(), "
+            "use ceil(), or round inside a function given to ex.call()."
+        )
+
+    def __format__(self, specification: str) -> NoReturn:
+        raise ExgenError("an f-string cannot show a formula. Write {{name}} in a plain string.")
+
+    def __array__(self, *arguments: object, **options: object) -> NoReturn:
+        self.__float__()
+
+    def substituted(self, name: str, formula: Formula) -> Formula:
+        if self.op == "name" and self.value == name:
+            return formula
+        arguments = (arg.substituted(name, formula) for arg in self.args)
+        return Formula(self.op, *arguments, value=self.value)
+
     def nodes(self) -> Iterator[Formula]:
         yield self
         for arg in self.args:
@@ -148,9 +171,27 @@ def as_formula(operand: Operand) -> Formula:
     if isinstance(operand, Formula):
         return operand
     if isinstance(operand, bool) or not isinstance(operand, Real | Decimal):
-        raise ExgenError(f"{operand!r} is neither a number nor a formula.")
-    # Through text, so that 0.1 is a tenth and not the float nearest to it.
-    return Formula("number", value=Decimal(str(operand)))
+        raise ExgenError(f"a number or a formula is needed here, not a {type(operand).__name__}.")
+    return Formula("number", value=as_decimal(operand))
+
+
+def as_decimal(number: object) -> Decimal:
+    """Through text, so that 0.1 is a tenth and not the float nearest to it."""
+    if isinstance(number, Formula):
+        raise ExgenError("a plain number is needed here. For a range that moves, use around=.")
+    with suppress(InvalidOperation):
+        if (decimal := Decimal(str(number).replace("−", "-"))).is_finite():
+            return decimal
+    raise ExgenError(f"'{number}' is not a number. Write it like 0.85 or -2.")
+
+
+def as_quantity(formula: Formula) -> Formula:
+    if formula.op in CONDITIONS:
+        raise ExgenError(
+            "a condition cannot be a step. Keep it in a Python variable, or use where(condition, "
+            "1, 0). For a mistake in a choice, use the choice's rule()."
+        )
+    return formula
 
 
 def as_condition(condition: Condition) -> Formula:
@@ -181,11 +222,12 @@ def ceil(x: Operand) -> Formula:
 
 def total(terms: Iterable[Operand]) -> Formula:
     """The sum of some terms, written with no leading zero."""
-    return reduce(Formula.__add__, map(as_formula, terms))
+    first, *others = list(terms) or [0]
+    return reduce(Formula.__add__, others, as_formula(first))
 
 
 def maximum(first: Operand, *others: Operand) -> Formula:
-    """The largest of the arguments."""
+    """The largest of the arguments. For a list, write maximum(*values)."""
     return reduce(lambda a, b: Formula("max", a, b), others, as_formula(first))
 
 

@@ -9,6 +9,7 @@ from exgen.formula import Data, Formula
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _FUNCTIONS = {"max": r"\max", "min": r"\min", "sign": r"\operatorname{sign}"}
+_WRITTEN_OUT = 4  # the most terms of a sum over a list that are all shown
 _ONE_LINE = 62  # about as many characters as fit across a page, or a phone held sideways
 
 
@@ -42,6 +43,11 @@ class _Writer(NamedTuple):
             case "where":
                 taken = others[0 if self.branches[first.as_data()] else 1]
                 return self.write(taken, leading=leading)
+            case "add" if terms := self._over_a_list(node):
+                later = (self._later(term).at_least(_PRODUCT) for term in terms[1:])
+                *shown, last = self.write(terms[0], leading=leading).tex, *later
+                kept = shown[: 1 if terms[0].args else 2]
+                return _Piece(" + ".join([*kept, r"\cdots", last]), _SUM)
             case "add" | "sub":
                 left, right = self.write(first, leading=leading), self._later(others[0])
                 if node.op == "add" and not right.tex.startswith("-"):
@@ -68,6 +74,22 @@ class _Writer(NamedTuple):
                 return _Piece(_bracketed(self.write(first).tex, r"\lceil", r"\rceil "), _ATOM)
         arguments = r",\ ".join(self.write(arg).tex for arg in node.args)
         return _Piece(_FUNCTIONS[node.op] + _bracketed(arguments), _POWER)
+
+    def _over_a_list(self, node: Formula) -> list[Formula]:
+        """The terms of a long sum, if they differ only in counting through a list."""
+        terms: list[Formula] = []
+        while node.op == "add":
+            node, term = node.args
+            terms.insert(0, term)
+        terms.insert(0, node)
+        shapes = {self._shape(term).replace(f"_{i}'", "_'") for i, term in enumerate(terms, 1)}
+        return terms if len(terms) > _WRITTEN_OUT and len(shapes) == 1 else []
+
+    def _shape(self, node: Formula) -> str:
+        for name in node.names():
+            if name not in self.definition.symbols:
+                return self._shape(node.substituted(name, self.definition.steps[name]))
+        return repr(node.as_data())
 
     def _later(self, node: Formula) -> _Piece:
         return self.write(node, leading=False)

@@ -4,15 +4,17 @@ import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
+from exgen.author import blamed
 from exgen.errors import ExgenError, unknown
 from exgen.formula import Condition, Formula, as_condition, as_formula, where
 
 
 class Function:
-    """A plain Python function as a step. Where it fails, the step is undefined."""
+    """A plain Python function as a step. Outside its domain, the step is undefined."""
 
-    def __init__(self, name: str, function: Callable[..., float]) -> None:
+    def __init__(self, name: str, function: Callable[..., float], place: str) -> None:
         self.name = name
+        self._place = place
         self._function = lru_cache(maxsize=100_000)(function)
 
     def __call__(self, *arguments: float) -> float:
@@ -22,6 +24,8 @@ class Function:
             return float(f"{float(self._function(*whole)):.12g}")
         except (ArithmeticError, ValueError):
             return math.nan
+        except Exception as error:
+            raise blamed(error, self._place) from error
 
 
 class Choice(Formula):
