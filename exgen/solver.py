@@ -21,6 +21,7 @@ class Flaw(NamedTuple):
     name: str
     rows: Flags
     fatal: bool = False  # otherwise a variant whose givens are all fixed is kept, with a note
+    about: str | Departure = ""  # the step, the part or the departure that is at fault
 
 
 class _Result(NamedTuple):
@@ -66,13 +67,20 @@ class Solver:
     def flaws(self) -> Iterator[Flaw]:
         for name in self._definition.steps:
             if name in self._definition.symbols:
-                yield Flaw(f"{name} is undefined", ~self._batch.defined(_named(name)), fatal=True)
+                undefined = ~self._batch.defined(_named(name))
+                yield Flaw(f"{name} is undefined", undefined, fatal=True, about=name)
         for part in self._definition.parts:
             if isinstance(part, NumberPart):
-                yield from self._number_flaws(part)
+                for flaw in self._number_flaws(part):
+                    yield flaw._replace(about=flaw.about or part.id)
             elif isinstance(part, ChoicePart):
                 low, high = self._work.step(part.id)
-                yield Flaw(f"honest rounding leaves {part.id} in doubt", low != high)
+                yield Flaw(f"honest rounding leaves {part.id} in doubt", low != high, about=part.id)
+                for method in self._definition.methods:
+                    other = self._worlds[method].step(part.id)
+                    differs = (other.low != low) | (other.high != high)
+                    name = f"the method {method.id} leads to another option of {part.id}"
+                    yield Flaw(name, differs & self._batch.holds(method.when), about=method)
 
     def variants(self, draws: Sequence[Draw]) -> list[Variant]:
         """Finish the draws, which are those of the batch, in its order."""
@@ -133,7 +141,7 @@ class Solver:
     def _drawn(self) -> list[str]:
         plots = self._definition.figures
         columns = [(self._batch.values(f) + 0.0).tolist() for p in plots for f in p.formulas()]
-        pattern = " ".join(["%.5g"] * len(columns))
+        pattern = " ".join(["%.8g"] * len(columns))
         return [pattern % row for row in _rows(columns, self._batch.size)]
 
     def _result(self, part: NumberPart, departure: Departure | None = None) -> _Result:
@@ -193,9 +201,9 @@ class Solver:
 
         own = self._own_mistakes(part.id)
         mistakes = [self._result(part, mistake) for mistake in own]
-        for mistake in mistakes:
+        for departure, mistake in zip(own, mistakes, strict=True):
             name = f"the mistake {mistake.id} cannot be told from the key of {part.id}"
-            yield Flaw(name, self._is_accepted(part, mistake.window))
+            yield Flaw(name, self._is_accepted(part, mistake.window), about=departure)
         for a, b in combinations(mistakes, 2):
             if a.id != b.id:
                 name = f"the mistakes {a.id} and {b.id} land together on {part.id}"

@@ -74,7 +74,7 @@ class Space:
     def survey(self, case: str, key: int) -> Iterator[Batch]:
         """Good variants from all over the space, until it or the search is exhausted."""
         in_vain = 0
-        for batch in self._sweep(key):
+        for batch in self.sweep(key):
             rows = self.meeting(case, batch)
             for start in range(0, len(rows), 10_000):
                 meeting = batch.take(rows[start : start + 10_000])
@@ -90,7 +90,7 @@ class Space:
 
     def why_empty(self, case: str) -> str:
         """Name the requirement that rejects most draws, and the one that stops the rest."""
-        batch = next(self._sweep(0, first=20_000))
+        batch = next(self.sweep(0, first=20_000))
         rejected = {
             f"the requirement '{requirement.name}'": ~batch.holds(requirement.condition)
             for requirement in self.requirements(case)
@@ -110,7 +110,8 @@ class Space:
         share = min(rejected[most].mean(), 0.999)
         return f"{share:.1%} of the draws fail {most}, and most of the others fail {second}."
 
-    def _sweep(self, key: int, first: int = 1000) -> Iterator[Batch]:
+    def sweep(self, key: int, first: int = 1000) -> Iterator[Batch]:
+        """Candidates in growing batches: each one once, if the space is small enough."""
         # A stride near the golden section and prime to the size visits each combination once.
         stride = math.isqrt(self.size**2 * 382 // 1000) + 1
         while math.gcd(stride, self.size) != 1:
@@ -123,9 +124,10 @@ class Space:
                 keys = np.array([key], dtype=np.uint64)
                 yield self.draw(streams.mix(keys, counters.astype(np.uint64)))
             else:
-                shape = [len(grid.units) for grid in self.grids.values()]
-                flat = (counters * stride + key % self.size) % self.size
-                yield self._at(dict(zip(self.grids, np.unravel_index(flat, shape), strict=True)))
+                flat, positions = (counters * stride + key % self.size) % self.size, {}
+                for name, grid in reversed(self.grids.items()):
+                    flat, positions[name] = np.divmod(flat, len(grid.units))
+                yield self._at(positions)
 
     def _at(self, positions: Mapping[str, Integers]) -> Batch:
         steps = self.exercise.definition.steps
