@@ -2,21 +2,17 @@ import contextlib
 import csv
 import datetime
 import io
-import zipfile
 from pathlib import Path
 
-import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from odf import opendocument
-from odf import table as odf_table
-from odf.text import P
 
 from exgen.errors import ExgenError
 from exgen.submissions import files, grids
 from exgen.submissions.files import File
 from exgen.submissions.tables import Row, find_column, heading, read_tables, tables_in
+from tests.submissions.saving import ods, xlsx, zipped
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 CLEAN = 'student,name,1a\n00417,José Núñez,"0,5"\n00418,"Example, Ada",\n'
@@ -37,34 +33,6 @@ def read(content, name="answers.csv", warn=pytest.fail):
 
 def cells_of(table):
     return [row.cells for row in table.rows]
-
-
-def xlsx(**sheets):
-    workbook, stream = openpyxl.Workbook(), io.BytesIO()
-    for name, rows in sheets.items():
-        sheet = workbook.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    workbook.save(stream)
-    return stream.getvalue()
-
-
-def ods(rows):
-    document, stream = opendocument.OpenDocumentSpreadsheet(), io.BytesIO()
-    sheet = odf_table.Table(name="Answers", parent=document.spreadsheet)
-    for row in rows:
-        element = odf_table.TableRow(parent=sheet)
-        for text in row:
-            P(text=text, parent=odf_table.TableCell(valuetype="string", parent=element))
-    document.write(stream)
-    return stream.getvalue()
-
-
-def zipped(path, members):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return path
 
 
 SAVED_AS = {

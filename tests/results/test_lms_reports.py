@@ -1,0 +1,311 @@
+"""Moodle's reports here are real downloads; Canvas's are made up, in the layout that it writes."""
+
+import contextlib
+import shutil
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import exgen
+from exgen.errors import ExgenError
+from exgen.manifest import read_manifest
+from exgen.results.attempts import Examiner
+from exgen.results.matching import match
+from exgen.submissions.reading import read_submissions
+from tests.submissions.saving import (
+    INTERVAL,
+    INTERVAL_PROBLEM,
+    canvas_blanks,
+    canvas_questions,
+    canvas_report,
+    delimited,
+    rows_of,
+    xlsx,
+)
+
+REPORT = INTERVAL / "moodle-report.csv"
+ADA, JOSE, LUCJA, MING, SAM = (f"00{number}" for number in range(12345, 12350))
+SCORES = {
+    ADA: ("graded", 12),
+    JOSE: ("graded", 9),
+    LUCJA: ("review", 0),
+    MING: ("unfinished", None),
+    SAM: ("absent", None),
+}
+NOON = "2027-01-05 12:00:00 UTC"
+
+
+@pytest.fixture
+def grade(tmp_path):
+    shutil.copy(INTERVAL / "manifest.json", tmp_path)
+
+    def grade_reports(*reports, **options):
+        if isinstance(reports[0], list):
+            (tmp_path / "report.csv").write_bytes(delimited(reports[0]))
+            reports = [tmp_path / "report.csv"]
+        return exgen.grade(tmp_path, *reports, **options)
+
+    return grade_reports
+
+
+def scores(grades):
+    return {result.student.id: (result.status, result.points) for result in grades.students}
+
+
+def of(grades, student):
+    return next(result for result in grades.students if result.student.id == student)
+
+
+def outcomes(result):
+    return " ".join(part.mark.outcome for part in result.parts)
+
+
+def edited(*replacements):
+    rows = rows_of(REPORT)
+    for old, new in replacements:
+        assert any(old in cell for row in rows for cell in row)
+        rows = [[cell.replace(old, new) for cell in row] for row in rows]
+    return rows
+
+
+def without(*columns):
+    return [[c for at, c in enumerate(row) if at not in columns] for row in rows_of(REPORT)]
+
+
+@pytest.mark.parametrize("name", ["report.csv", "report.xlsx", "report-usernames.ods"])
+def test_real_moodle_reports(grade, name):
+    grades = grade(INTERVAL / f"moodle-{name}")
+    assert scores(grades) == SCORES
+    # Moodle gave nothing for 338/100 and 18,98, and marked a cell that its report garbles.
+    differing = {r.student.id: r.lms_points for r in grades.students if r.lms_points is not None}
+    assert differing == {JOSE: 3, LUCJA: 3}
+    assert f"{JOSE} made 2 attempts; the best counts." in grades.notes
+    assert any("names were used" in note for note in grades.notes) == ("usernames" in name)
+
+
+def test_the_last_attempt_is_marked_with_follow_through(grade):
+    result = of(grade(REPORT, attempt="last"), JOSE)
+    assert outcomes(result) == "mistake carried correct wrong mistake carried correct wrong"
+    assert (result.points, result.lms_points) == (6, 3)
+
+
+def test_the_first_attempt_is_found_by_time_not_position(grade):
+    header, *rows = rows_of(REPORT)
+    assert scores(grade([header, *reversed(rows)], attempt="first"))[JOSE] == ("graded", 9)
+
+
+@pytest.mark.parametrize("attempt", ["first", "last"])
+@pytest.mark.parametrize("change", [("12:15 PM", "11:15 AM"), ("January", "Januar")])
+def test_attempts_in_no_known_order_go_to_review(grade, attempt, change):
+    assert "times do not show" in of(grade(edited(change), attempt=attempt), JOSE).doubt
+
+
+def test_two_downloads_hold_the_same_attempts(grade):
+    grades = grade(REPORT, INTERVAL / "moodle-report.xlsx", attempt="last")
+    assert scores(grades)[ADA] == ("graded", 12)
+    assert not any(note.startswith(ADA) for note in grades.notes)
+
+
+def test_a_typed_label_cannot_shift_the_blanks(grade):
+    result = of(grade(REPORT), LUCJA)
+    assert set(outcomes(result).split()) == {"unreadable"}
+    assert result.parts[0].response.startswith("part 1: 1; part 2: 5; part 2: 13.98")
+
+
+def test_the_best_attempt_waits_for_a_review_that_could_change_it(grade):
+    grades = grade(edited(("part 1: 1.69;", "part 1: ?;"), ("338/100", "7"), ("18,98", "1")))
+    assert "another attempt could be the best: 2a '?'" in of(grades, JOSE).doubt
+
+
+def test_a_site_in_another_language(grade):
+    rows = edited(("; part ", "; Teil "), ("part 1:", "Teil 1:"), ("Finished", "Beendet"))
+    rows[0] = [
+        "Nachname",
+        "Vorname",
+        "ID-Nummer",
+        "E-Mail-Adresse",
+        "Status",
+        "Begonnen",
+        "Beendet",
+        "Dauer",
+    ]
+    rows[0] += ["Bewertung/10,00", "Frage 1", "Antwort 1", "Frage 2", "Antwort 2"]
+    assert scores(grade(rows)) == SCORES
+
+
+@pytest.mark.parametrize("columns", [[8], [4], [0, 1, 2], [5, 6, 7]])
+def test_columns_that_can_be_spared(grade, columns):
+    assert scores(grade(without(*columns))) == SCORES
+
+
+@pytest.mark.parametrize("status", ["Never submitted", "Overdue"])
+def test_attempts_that_were_not_submitted(grade, status):
+    assert scores(grade(edited(("In progress", status)))) == SCORES
+
+
+def test_a_report_without_question_text_says_which_box_to_tick(grade):
+    for report in (INTERVAL.parent / "moodle-responses-default-columns.csv", without(9, 11)):
+        with pytest.raises(ExgenError, match="tick 'question text'"):
+            grade(report)
+
+
+def test_right_answers_are_never_taken_for_responses(grade):
+    with pytest.raises(ExgenError, match="tick 'response'"):
+        grade(edited(("Response ", "Right answer ")))
+
+
+def test_the_report_of_another_build_is_refused(grade, course):
+    course.build(INTERVAL_PROBLEM, seed="another")
+    with pytest.raises(ExgenError, match=r"no question shows .* this build \(it has Q4JH9GJ"):
+        exgen.grade(course.out, REPORT)
+    with pytest.raises(ExgenError, match="no question shows"):
+        grade(INTERVAL.parent / "moodle-responses.csv")
+
+
+@pytest.mark.parametrize(
+    ("code", "doubt"),
+    [
+        ("Variant B3BB3BB", "variant B3BB3BB is not one of this build"),
+        ("Variant Q4JH9GJ", "asked problem 2 more than once"),
+        ("", "no question for problem 1"),
+    ],
+)
+def test_an_attempt_that_is_not_this_assignment_goes_to_review(grade, code, doubt):
+    result = of(grade(edited(("Variant K3HR4KW", code))), ADA)
+    assert (result.status, result.lms_points) == ("review", None)
+    assert doubt in result.doubt
+
+
+def test_the_instructors_own_questions_are_left_alone(grade):
+    header, *rows = rows_of(REPORT)
+    extra = [[*row, *(["Explain.", "Because."] if row[9] != "-" else "--")] for row in rows]
+    grades = grade([[*header, "Question 3", "Response 3"], *extra])
+    assert scores(grades) == SCORES
+    assert of(grades, JOSE).lms_points is None
+    assert any("no variant code are not marked" in note for note in grades.notes)
+
+
+def test_an_option_is_known_after_its_wording_is_corrected(grade):
+    assert scores(grade(edited(("is well", "is wel"), ("roughly", "rougly")))) == SCORES
+
+
+def test_a_letter_beside_another_options_text_goes_to_review(grade):
+    assert scores(grade(edited(("part 3: B. Inside", "part 3: A. Inside"))))[ADA] == ("review", 9)
+
+
+def test_somebody_outside_the_roster_is_marked_and_reported(grade):
+    grades = grade(edited((ADA, "77"), ("student1@", "other@")))
+    assert (scores(grades)["77"], scores(grades)[ADA]) == (("graded", 12), ("absent", None))
+    assert "Not on the roster, but listed with the class: 77." in grades.notes
+
+
+def build_quiz(course, problem="", top=""):
+    course.build(INTERVAL_PROBLEM + problem, top=f"pool = 4\n{top}", to="canvas")
+    return read_manifest(course.out).problems[0].pool
+
+
+def grade_quiz(course, attempts, **options):
+    rows = canvas_report(canvas_questions(course.out), attempts)
+    return course.grade(delimited(rows).decode(), **options)
+
+
+def right(variant):
+    def letters(key):
+        return ", ".join(sorted("ABCD"[key.options.index(each)] for each in key.answer.split()))
+
+    return [letters(key) if key.options else key.answer for key in variant.keys]
+
+
+def test_canvas_blanks(course):
+    one, other = build_quiz(course)[:2]
+    commas = canvas_blanks([text.replace(".", ",") for text in right(one)])
+    attempts = [
+        ("Student s1", "s1", NOON, {one.code: (commas, 2.0)}),
+        ("Student s2", "s2", NOON, {other.code: ("", 0.0)}),
+        ("Student s2", "s2", NOON.replace("12", "11"), {one.code: (f",{right(one)[1]},,", 1.0)}),
+        ("Test Student", "", NOON, {one.code: (commas, 2.0)}),
+    ]
+    grades = grade_quiz(course, attempts)
+    assert scores(grades) == {"s1": ("graded", 4), "s2": ("graded", 1), "s3": ("absent", None)}
+    assert [result.lms_points for result in grades.students] == [2, None, None]
+    assert scores(grade_quiz(course, attempts, attempt="last"))["s2"] == ("graded", 0)
+
+
+@pytest.mark.parametrize("cell", ["1.5,2.5,A", "1,5,2.5,A,B", "1.5\\,2.5,A,B"])
+def test_a_canvas_cell_with_the_wrong_number_of_blanks_goes_to_review(course, cell):
+    variant = build_quiz(course)[0]
+    result = of(grade_quiz(course, [("Student s1", "s1", NOON, {variant.code: (cell, 0.0)})]), "s1")
+    assert {(part.response, part.awaits_review) for part in result.parts} == {(cell, True)}
+
+
+def test_canvas_questions_of_one_part_each(course):
+    pool = build_quiz(course, top='canvas = "separate"')
+    texts = {
+        "inside": r"Inside; that is, \(t < u\) & all is well.",
+        "outside": r"Outside, since \(\lvert t - \bar x\rvert > m\).",
+        "wider": "More confidence widens it; always.",
+        "shrinks": r"It shrinks like \(1/\sqrt{n}\)\, roughly.",
+    }
+    drawn = {}
+    for variant, key, part in ((v, v.keys[at], "abcd"[at]) for at, v in enumerate(pool)):
+        chosen = (f"{x}. {texts[o]}" for x, o in zip("ABCD", key.options) if o in key.answer)  # noqa: B905
+        drawn[f"{variant.code} part {part}"] = (",".join(chosen) or key.answer, 1.0)
+    fewer = dict(list(drawn.items())[1:])
+    grades = grade_quiz(course, [("", "s1", NOON, drawn), ("", "s2", NOON, fewer)])
+    assert [part.variant.code for part in of(grades, "s1").parts] == [v.code for v in pool]
+    assert scores(grades)["s1"] == ("graded", 4)
+    assert of(grades, "s2").doubt == "the attempt has no question for 1a"
+
+
+@pytest.mark.parametrize("dropped_first", [True, False])
+@pytest.mark.parametrize("blanks_named", [True, False])
+def test_a_part_dropped_before_or_after_the_import(course, dropped_first, blanks_named):
+    dropped = "points = 3\nweights = { upper = 0 }\n"
+    variant = build_quiz(course, dropped * dropped_first)[0]
+    answers = [text for at, text in enumerate(right(variant)) if at != 1 or not dropped_first]
+    attempt = ("", "s1", NOON, {variant.code: (canvas_blanks(answers), 3.0)})
+    report = delimited(canvas_report(canvas_questions(course.out), [attempt])).decode()
+    build_quiz(course, dropped)
+    grades = course.grade(report if blanks_named else report.replace("[answer_", ""))
+    assert scores(grades)["s1"] == ("graded", 3)
+
+
+def test_a_canvas_report_saved_as_a_workbook(course):
+    variant = build_quiz(course)[0]
+    attempt = ("Student s1", "", NOON, {variant.code: (canvas_blanks(right(variant)), 3.0)})
+    rows = canvas_report(canvas_questions(course.out), [attempt])
+    stored = [[float(cell) if cell in ("3.0", "4.0") else cell for cell in row] for row in rows]
+    (course.folder / "report.xlsx").write_bytes(xlsx(A=stored))
+    result = of(exgen.grade(course.out, course.folder / "report.xlsx"), "s1")
+    assert (result.points, result.lms_points) == (4, 3)
+
+
+CANVAS = canvas_report(
+    {"1": ("Find them. Variant D6PR3WC", 4.0), "2": ("Find it. Variant B6PB7XX part a", 2.0)},
+    [("Ada Example", ADA, NOON, {"1": ("1.62,24.56,B,B\\, C", 4.0), "2": ("3.38", 2.0)})],
+)
+PIECES = ["", "-", ";", ",", "\\", ":", "0", "/", "part 1:", "; part 2:", " part z", "A. ", "9e9"]
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from([rows_of(REPORT), CANVAS]),
+    st.lists(st.tuples(*[st.integers(0, 99)] * 3, st.sampled_from(PIECES)), max_size=6),
+)
+def test_any_damage_to_a_report_gives_marks_in_range_or_a_message(tmp_path_factory, rows, edits):
+    rows = [list(row) for row in rows]
+    for down, across, keep, piece in edits:
+        row = rows[down % len(rows)]
+        row[across % len(row)] = row[across % len(row)][: keep**2 // 9] + piece
+    path = tmp_path_factory.getbasetemp() / "damaged.csv"
+    path.write_bytes(delimited(rows))
+    manifest = read_manifest(INTERVAL)
+    with contextlib.suppress(ExgenError):
+        submissions = read_submissions([path], manifest, print)
+        found, unmatched = match(manifest, submissions, print)
+        assert sum(map(len, found.values())) + len(unmatched) == len(submissions)
+        examiner = Examiner(manifest, set(manifest.labels()), "best", print)
+        for student, sent in found.items():
+            assert Fraction(0) <= examiner.result(student, sent).earned <= 12
