@@ -1,21 +1,30 @@
 """`grade`: from a build and files of answers to marks."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from os import PathLike
 from pathlib import Path
 
 from exgen.errors import ExgenError, unknown
 from exgen.manifest import read_manifest
-from exgen.output import writing
-from exgen.results import tables
+from exgen.output import reported, writing
+from exgen.results import pages, tables
 from exgen.results.attempts import NO_COLUMN, Attempt, Examiner
+from exgen.results.export import read_export
+from exgen.results.gradebook import FILE_NAME as GRADEBOOK
+from exgen.results.gradebook import fill
+from exgen.results.history import History
 from exgen.results.matching import match
 from exgen.results.model import Grades
+from exgen.results.review import Review
 from exgen.submissions.reading import read_submissions
 
 PathName = str | PathLike[str]
 
 ATTEMPTS = ("best", "first", "last")
+_MOST_POINTS = 100_000
+_SIMULATED = "simulated-responses.csv"
 
 
 def grade(
@@ -23,26 +32,81 @@ def grade(
     *responses: PathName,
     out: PathName | None = None,
     attempt: Attempt = "best",
+    gradebook: PathName | None = None,
+    column: str | None = None,
+    out_of: float | None = None,
+    never_lower: bool | None = None,
+    pdf: bool = False,
+    progress: Callable[[str], None] = lambda name: None,
 ) -> Grades:
-    """Mark the answers in some files, folders or zips against the manifest in `build`."""
+    """Mark the answers in some files, folders or zips against the manifest in `build`.
+
+    Decisions in the folder's `review.csv` are applied. `gradebook` is an LMS's export to fill in,
+    under `column` and scaled to `out_of`. `never_lower` stays as it was last set, until it is
+    given again. `progress` hears the name of each stage and file.
+    """
     if attempt not in ATTEMPTS:
         raise ExgenError(unknown("choice of attempt", attempt, ATTEMPTS))
-    notes: list[str] = []
-    manifest = read_manifest(Path(build))
-    submissions = read_submissions(list(map(Path, responses)), manifest, notes.append)
-    found, unmatched = match(manifest, submissions, notes.append)
-    answered = {part for submission in submissions for part in submission.answers}
-    examiner = Examiner(manifest, answered, attempt, notes.append)
-    students = [examiner.result(student, sent) for student, sent in found.items()]
+    if gradebook is None and (column, out_of) != (None, None):
+        raise ExgenError("--column and --out-of describe a gradebook. Give --gradebook FILE too.")
+    if out_of is not None and not 0.01 <= out_of <= _MOST_POINTS:
+        raise ExgenError(f"--out-of is {out_of}. Give a number from 0.01 to {_MOST_POINTS:,}.")
+    paths = list(map(Path, responses))
     folder = Path(build, "graded") if out is None else Path(out)
-    grades = Grades(manifest, students, unmatched, notes, folder)
-    _note_doubts(grades)
+    grades = Grades(read_manifest(Path(build)), [], [], [], folder)
+    export = None if gradebook is None else read_export(Path(gradebook), grades.notes.append)
 
-    with writing(folder, notes.append) as output:
+    with writing(folder, grades.notes.append) as output:
+        trial = [path.name for path in paths] == [_SIMULATED]
+        history = History(grades, Path(build), never_lower=never_lower, trial=trial)
+        _mark(grades, paths, attempt, progress)
+        review = Review(grades, history)
+        review.apply()
+        history.compare()
+        _note_doubts(grades)
+        for name, content in review.files():
+            output.add_record(name, content)
+        outdated = ["grades", "pages"]
+        if export:
+            scale = None if out_of is None else Fraction(str(out_of))
+            output.add("gradebook", [(GRADEBOOK, fill(grades, export, column, scale))])
+        elif output.standing(["gradebook"]):
+            outdated += _outdated_gradebook(grades)
+        grades.notes[:] = dict.fromkeys(grades.notes)
         output.add("grades", tables.files(grades))
-        grades.files = output.commit(outdated=["grades"])
-    grades.notes = list(dict.fromkeys(notes))
+        output.add("pages", reported(pages.files(grades, pdf=pdf), progress))
+        # Last, so that the run after an interrupted one lists the same changes.
+        output.add_record(*history.file())
+        review.check_untouched()
+        grades.files = output.commit(outdated)
+    grades.notes[:] = dict.fromkeys(grades.notes)
     return grades
+
+
+def _mark(
+    grades: Grades, paths: Sequence[Path], attempt: Attempt, progress: Callable[[str], None]
+) -> None:
+    manifest, warn = grades.manifest, grades.notes.append
+    progress("reading the answers")
+    submissions = read_submissions(paths, manifest, warn)
+    found, grades.unmatched = match(manifest, submissions, warn)
+    answered = {part for submission in submissions for part in submission.answers}
+    examiner = Examiner(manifest, answered, attempt, warn)
+    for number, (student, sent) in enumerate(found.items(), start=1):
+        progress(f"student {number} of {len(found)}")
+        grades.students.append(examiner.result(student, sent))
+
+
+def _outdated_gradebook(grades: Grades) -> list[str]:
+    """An earlier run's file may stay while it is incomplete, but not once it is wrong."""
+    wrong = not grades.regraded or any(
+        c.before is not None and (c.before, c.max_before) != (c.after, c.max_after)
+        for c in grades.changes
+        if not c.vanished
+    )
+    fate = "held earlier marks, so it is removed" if wrong else "is from an earlier run"
+    grades.notes.append(f"{GRADEBOOK} {fate}. Give --gradebook FILE to write it again.")
+    return ["gradebook"] if wrong else []
 
 
 def _note_doubts(grades: Grades) -> None:
@@ -52,6 +116,7 @@ def _note_doubts(grades: Grades) -> None:
     for result in grades.students:
         if result.in_doubt:
             grades.notes.append(f"{result.student.id} needs review: {result.doubt}.")
-    missing = Counter(p.label for r in grades.students for p in r.parts if p.doubt == NO_COLUMN)
+    parts = (part for result in grades.students for part in result.parts)
+    missing = Counter(p.label for p in parts if p.doubt == NO_COLUMN and p.awaits_review)
     for part, count in missing.items():
         grades.notes.append(f"There is no answer column for {part} (students affected: {count}).")

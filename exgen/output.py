@@ -4,16 +4,22 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from exgen.errors import ExgenError
 
-_PRIVATE = ".exgen"
+PRIVATE = ".exgen"
+
+
+class _Staged(NamedTuple):
+    draft: Path
+    entry: list[str]  # for the ledger: the group and the digest; empty for a record
 
 
 class Output:
@@ -22,22 +28,21 @@ class Output:
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self._folder = folder
         self._warn = warn
-        self._staging = folder / _PRIVATE / "staging"
-        self._ledger_path = folder / _PRIVATE / "written.json"
-        self._staged: dict[str, tuple[str, str]] = {}
-        self._records: set[str] = set()
+        self._staging = folder / PRIVATE / "staging"
+        self._drafts = (self._staging / str(number) for number in count())
+        self._ledger_path = folder / PRIVATE / "written.json"
+        self._staged: dict[str, _Staged] = {}
 
     def add(self, group: str, files: Iterable[tuple[str, bytes]]) -> None:
         """Stage files that can be made again. `group` says which go out of date together."""
         for name, content in files:
-            (self._staging / str(len(self._staged))).write_bytes(content)
-            self._staged[name] = (group, _digest(content))
+            self._staged[name] = _Staged(next(self._drafts), [group, _digest(content)])
+            self._staged[name].draft.write_bytes(content)
 
     def add_record(self, name: str, content: bytes) -> None:
         """Stage a file that cannot be made again. The caller has read the one it replaces."""
-        _write_to_disk(self._staging / str(len(self._staged)), content)
-        self._staged[name] = ("", "")
-        self._records.add(name)
+        self._staged[name] = _Staged(next(self._drafts), [])
+        _write_to_disk(self._staged[name].draft, content)
 
     def standing(self, groups: Collection[str]) -> set[str]:
         """Those of the groups that have a file from an earlier run."""
@@ -47,22 +52,30 @@ class Output:
     def commit(self, outdated: Collection[str]) -> list[Path]:
         """Remove what is left of the `outdated` groups, then move the files in, in order."""
         ledger = self._read_ledger()
-        stale = [n for n, (g, *_) in ledger.items() if g in outdated and n not in self._staged]
-        for name in stale:
-            self._remove(name, ledger.pop(name)[1:])
-        made = {name: list(entry) for name, entry in self._staged.items() if entry[0]}
-        # Until the move is done, either the old or the new content may be there.
-        during = {name: [*entry, *ledger.get(name, [])[1:]] for name, entry in made.items()}
+        made = {name: entry for name, (_, entry) in self._staged.items() if entry}
+        # Until the move is done, either the new content or an older one may be there.
+        during = {name: _merged(entry, ledger.get(name, [])) for name, entry in made.items()}
         self._write_ledger(ledger | during)
+        for name, (group, *digests) in list(ledger.items()):
+            if name not in self._staged and (group in outdated or self._left_behind(name, digests)):
+                self._remove(name, ledger.pop(name)[1:])
         for parent in {(self._folder / name).parent for name in self._staged}:
             parent.mkdir(parents=True, exist_ok=True)
-        for position, name in enumerate(self._staged):
+        for name, (draft, entry) in self._staged.items():
             path = self._folder / name
-            if name not in self._records and _is_foreign(path, during[name][1:]):
+            if entry and _is_foreign(path, during[name][1:]):
                 self._set_aside(path)
-            (self._staging / str(position)).replace(path)
+            draft.replace(path)
         self._write_ledger(ledger | made)
-        return [self._folder / name for name in self._staged]
+        return [self._folder / name for name in self._staged if not name.startswith(PRIVATE)]
+
+    def _left_behind(self, name: str, digests: Sequence[str]) -> bool:
+        """Whether a run was cut short before it replaced this file, which may hold an old key."""
+        path = self._folder / name
+        behind = len(digests) > 1 and path.exists() and not _is_foreign(path, digests[1:])
+        if behind:
+            self._warn("A run that was cut short left some files out of date; they are removed.")
+        return behind
 
     def _remove(self, name: str, digests: Collection[str]) -> None:
         path = self._folder / name
@@ -80,8 +93,9 @@ class Output:
 
     def _read_ledger(self) -> dict[str, list[str]]:
         try:
-            return dict(json.loads(self._ledger_path.read_bytes()))
-        except (FileNotFoundError, ValueError):
+            written = dict(json.loads(self._ledger_path.read_bytes())).items()
+            return {name: [group, *digests] for name, (group, *digests) in written}
+        except (FileNotFoundError, ValueError, TypeError):
             return {}  # Then no file counts as exgen's, and none is lost.
 
     def _write_ledger(self, ledger: dict[str, list[str]]) -> None:
@@ -93,14 +107,14 @@ class Output:
 @contextmanager
 def writing(folder: Path, warn: Callable[[str], None]) -> Iterator[Output]:
     """Hold a folder for one run. A failure before `commit` leaves it as it was."""
-    private = folder / _PRIVATE
+    private = folder / PRIVATE
     created = [path for path in (private, *private.parents) if not path.exists()]
     try:
         private.mkdir(parents=True, exist_ok=True)
         with FileLock(private / "lock", timeout=0):
             shutil.rmtree(private / "staging", ignore_errors=True)
-            (private / "staging").mkdir()
             try:
+                (private / "staging").mkdir()
                 yield Output(folder, warn)
             finally:
                 shutil.rmtree(private / "staging", ignore_errors=True)
@@ -108,16 +122,30 @@ def writing(folder: Path, warn: Callable[[str], None]) -> Iterator[Output]:
         created = []
         raise ExgenError(f"{folder}: another exgen is writing here. Wait for it to end.") from None
     except OSError as error:
+        path = Path(error.filename2 or error.filename or folder)
         raise ExgenError(
-            f"{error.filename2 or error.filename or folder}: {error.strerror}. Check that there is "
+            f"{folder if PRIVATE in path.parts else path}: {error.strerror}. Check that there is "
             "room on the disk and that no other program has the file open, then run again."
         ) from None
     finally:
-        if created and not (private / "written.json").exists():
+        # Another run may have taken the lock by now, and then it has a staging folder.
+        if created and not any((private / name).exists() for name in ("written.json", "staging")):
             with suppress(OSError):
                 (private / "lock").unlink(missing_ok=True)
                 for path in created:
                     path.rmdir()
+
+
+def reported(
+    files: Iterable[tuple[str, bytes]], progress: Callable[[str], None]
+) -> Iterator[tuple[str, bytes]]:
+    for file in files:
+        progress(file[0])
+        yield file
+
+
+def _merged(new: list[str], old: list[str]) -> list[str]:
+    return list(dict.fromkeys([*new, *old[1:]]))
 
 
 def _digest(content: bytes) -> str:

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|-")
+_POINTS = re.compile(r"[-+]?(\d{1,9}([.,]\d{0,20})?|[.,]\d{1,20})", re.ASCII)
 
 
 def as_text(cell: str) -> str:
@@ -30,6 +31,11 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
     text = buffer.getvalue()
     # Excel needs a byte-order mark to read UTF-8; other readers are happier without one.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def read_points(cell: str) -> Fraction | None:
+    """A plain number with either decimal mark; None for anything else."""
+    return Fraction(cell.replace(",", ".")) if _POINTS.fullmatch(cell) else None
 
 
 @lru_cache(maxsize=4096)

@@ -20,7 +20,7 @@ def note(text: str) -> None:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    lines = [header, *([printable(cell) for cell in row] for row in rows)]
+    lines = [header, *([" ".join(printable(cell).split()) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         text = "  ".join(map(str.ljust, line, widths)).rstrip()

@@ -1,7 +1,9 @@
 """A graded class."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from math import lcm
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -25,14 +27,19 @@ class PartResult:
     doubt: str = ""  # why a person should look
     awarded: Fraction | None = None  # the instructor's points, in place of the mark's
     comment: str = ""
+    accepted: bool = False  # the instructor has looked, and lets the mark stand
 
     @property
     def points(self) -> Fraction:
-        return self.mark.credit * self.max_points if self.awarded is None else self.awarded
+        if self.awarded is not None:
+            return self.awarded
+        # Nearly all credit is whole, and multiplying fractions is slow.
+        credit = self.mark.credit
+        return self.max_points if credit == 1 else credit and credit * self.max_points
 
     @property
     def awaits_review(self) -> bool:
-        return bool(self.doubt and self.max_points) and self.awarded is None
+        return bool(self.doubt and self.max_points) and self.awarded is None and not self.accepted
 
 
 @dataclass(slots=True)
@@ -46,10 +53,11 @@ class StudentResult:
     comment: str = ""
     floor: Fraction | None = None  # an earlier total that is not to be lowered
     lms_points: Fraction | None = None  # the LMS's own mark, where it differs
+    accepted: bool = False  # the instructor has looked at the doubt, and lets the total stand
 
     @property
     def earned(self) -> Fraction:
-        return sum((part.points for part in self.parts), Fraction(0))
+        return total(part.points for part in self.parts)
 
     @property
     def points(self) -> Fraction | None:
@@ -62,7 +70,7 @@ class StudentResult:
     @property
     def in_doubt(self) -> bool:
         """Whether the total may be for the wrong sheet or person, and must not be passed on."""
-        return bool(self.doubt) and self.awarded is None and not self.comment
+        return bool(self.doubt) and self.awarded is None and not self.accepted
 
     @property
     def status(self) -> Status:
@@ -71,6 +79,13 @@ class StudentResult:
         if self.state != "submitted" and self.points is None:
             return self.state
         return "graded"
+
+    @property
+    def differs_from_lms(self) -> bool:
+        """Whether the LMS still shows another mark, once the instructor's decisions count."""
+        if self.lms_points is None or (points := self.points) is None:
+            return False
+        return round(points, 2) != round(self.lms_points, 2)
 
 
 class Unmatched(NamedTuple):
@@ -83,12 +98,23 @@ class Unmatched(NamedTuple):
 
 
 class Change(NamedTuple):
-    """A total that differs from the last time this folder was graded."""
+    """Marks that differ from the last time this folder was graded."""
 
     student: Student
     before: Fraction | None
     after: Fraction | None
     reasons: tuple[str, ...]
+    max_before: Fraction
+    max_after: Fraction
+    vanished: bool = False  # their answers were in the last run's files, but are not in these
+
+
+class Gradebook(NamedTuple):
+    """What was written in `gradebook.csv`."""
+
+    column: str
+    out_of: Fraction
+    filled: int  # how many students have a row
 
 
 @dataclass
@@ -100,3 +126,12 @@ class Grades:
     folder: Path
     changes: list[Change] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
+    regraded: bool = False  # there is an earlier run to compare with
+    gradebook: Gradebook | None = None
+
+
+def total(points: Iterable[Fraction]) -> Fraction:
+    """As `sum`, but reducing the fraction only once."""
+    ratios = [each.as_integer_ratio() for each in points]
+    common = lcm(*(denominator for _, denominator in ratios))
+    return Fraction(sum(top * (common // bottom) for top, bottom in ratios), common)

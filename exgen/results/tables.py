@@ -1,4 +1,4 @@
-"""`scores.csv` and `marks.csv`."""
+"""`scores.csv`, `marks.csv`, `changes.csv` and `lms-differences.csv`."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -38,3 +38,29 @@ def files(grades: Grades) -> Iterator[tuple[str, bytes]]:
     )
     header = ("student", "part", "response", "outcome", "mistake", "points", "note")
     yield "marks.csv", csv_bytes(header, marks)
+    yield "changes.csv", _changes(grades)
+    differences = [
+        (*r.student[:2], *map(optional_points, (r.lms_points, r.points, r.max_points)))
+        for r in grades.students
+        if r.differs_from_lms
+    ]
+    if differences:
+        columns = ("student", "name", "lms_points", "points", "max_points")
+        yield "lms-differences.csv", csv_bytes(columns, differences)
+
+
+def _changes(grades: Grades) -> bytes:
+    rows = (
+        (
+            change.student.id,
+            change.student.name,
+            optional_points(change.before),
+            points_text(change.max_before),
+            optional_points(change.after),
+            points_text(change.max_after),
+            "; ".join(change.reasons),
+        )
+        for change in grades.changes
+    )
+    header = ("student", "name", "before", "max_before", "after", "max_after", "reason")
+    return csv_bytes(header, rows)
