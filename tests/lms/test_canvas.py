@@ -176,7 +176,7 @@ def test_a_separate_question_stands_alone_and_gives_no_answer_away(name):
 
 def test_an_authors_brackets_do_not_become_a_box():
     for item in package(PROBLEMS["awkward"], BLANKS).items:
-        assert "[answer_a]" in item.text
+        assert item.text.replace("\u2060", "").count("[answer_a]") > 1
         for response in item.labels:
             name = response.removeprefix("response_")
             assert re.fullmatch(r"\w+", name)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pytest
 from lxml import etree
 
+from tests.course import TEXTBOOK
 from tests.lms.attempts import letters
 from tests.lms.quizzes import PROBLEMS, located_by, problem, quiz
 
@@ -212,3 +213,11 @@ def test_a_real_moodle_gives_exgens_marks(problems, tmp_path, record_property):
     for attempt, mark, (share, most) in zip(tried, marks, shares, strict=True):
         assert mark / most == pytest.approx(float(share), abs=tolerance), attempt
     record_property("attempts", len(tried))
+
+
+def test_a_real_moodle_reads_numbers_as_the_import_steps_say(tmp_path):
+    built = quiz(TEXTBOOK, pool=1)
+    name = etree.fromstring(built.files["moodle.xml"]).findtext("question/name/text")
+    marks = {"0.6": 1, ".60": 1, "6e-1": 1, "0,6": 0, "3/5": 0, "60%": 0, "0.6/19": 1}
+    tried = [{"question": name, "parts": [text, "", []]} for text in marks]
+    assert in_moodle(tmp_path, built, tried)["marks"] == pytest.approx(list(marks.values()))

@@ -91,7 +91,7 @@ def _category_level(name: str) -> str:
 
 
 def _add_html(question: etree._Element, tag: str, html: str, attached: Mapping[str, bytes]) -> None:
-    if not html.isascii():
+    if len(html.encode("utf-16-le")) > 2 * len(html):  # far quicker than the search
         html = _ASTRAL.sub(lambda found: f"&#{ord(found[0])};", html)
     element = add(question, tag, format="html")
     add(element, "text").text = etree.CDATA(with_ruled_tables(html))
@@ -139,8 +139,7 @@ def _numbers(question: Question, key: Key, imprecise: Decimal) -> Iterator[str]:
             yield f"={_about(*window)}"
     for mistake in key.mistakes:
         about = _about(mistake.low, mistake.high)
-        # A number's feedback is shown in a pop-up, where Moodle does not typeset maths.
-        feedback = _in_blank(escape(to_plain(question.feedback(mistake.id)), quote=False))
+        feedback = _in_pop_up(to_plain(question.feedback(mistake.id)))
         yield f"{_percent(question.credit(mistake.id))}{about}#{feedback}"
     for value in key.imprecise:
         yield f"{_percent(imprecise)}{value}:0#{IMPRECISE}"
@@ -162,6 +161,8 @@ def _options(question: Question, part: Part, key: Key) -> Iterator[str]:
 
 
 def _about(low: str, high: str) -> str:
+    if low == high:
+        return f"{low}:0"
     least, most = Decimal(low), Decimal(high)
     return f"{(least + most) / 2:f}:{(most - least) / 2:f}"
 
@@ -175,6 +176,12 @@ def _percent(credit: Decimal) -> str:
 def _in_blank(html: str) -> str:
     # Moodle drops one backslash before } and #, even after decoding.
     return re.sub(r"\\(?=[}#])", r"\\\\", html).translate(_IN_BLANK)
+
+
+@lru_cache(maxsize=1024)
+def _in_pop_up(plain: str) -> str:
+    """A number's feedback is plain text, since Moodle typesets no maths in its pop-up."""
+    return _in_blank(escape(plain, quote=False))
 
 
 def _inert(html: str) -> str:

@@ -50,9 +50,10 @@ def _contents(composer: Composer) -> Iterator[tuple[str, bytes | Iterator[bytes]
                         file.element("section", ident=ident, title=clean(group.title)),
                     ):
                         file.write(_selection(group))
+                        file.flush()  # the items are written past it
                         for question in group.pool.questions:
                             attachments = dict(_attachments(question, manifest))
-                            file.write("\n", item(ident, question, group, list(attachments)))
+                            scratch.write(b"\n" + item(ident, question, group, list(attachments)))
                             for path, content in attachments.items():
                                 if path not in attached:
                                     attached[path] = None

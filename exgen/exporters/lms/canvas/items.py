@@ -1,8 +1,9 @@
 """One variant as a QTI 1.2 item, in the shapes that Canvas's importers look for."""
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 from functools import lru_cache
+from html import escape
+from itertools import starmap
 from typing import NamedTuple
 
 from lxml import etree
@@ -18,7 +19,7 @@ from exgen.variant import Key
 
 _ONLY_RESPONSE = "response1"
 _HTML, _PLAIN = "text/html", "text/plain"
-_LABELS_A_BLANK = 100_000
+_GAP = "%s"
 
 
 class _Item(NamedTuple):
@@ -27,31 +28,33 @@ class _Item(NamedTuple):
     processing: etree._Element
 
 
-def item(
-    group_ident: str, question: Question, group: Group, attachments: Sequence[str]
-) -> etree._Element:
+def item(group_ident: str, question: Question, group: Group, attachments: Sequence[str]) -> bytes:
     """`attachments` are the paths of any data file, then of the figures."""
     asking = group.asked[question.variant.exercise]
     data, *images = attachments if question.problem.data else ["", *attachments]
     text, blanks = question_html(question, asking, data, apart=not group.label.isdigit())
-    ident = f"{group_ident}_{question.variant.code}"
-    new = _skeleton(ident, question.name, asking.form, group.points, text)
-    _add_feedback(new, "general_fb", solution_html(question, images))
+    ident, title = f"{group_ident}_{question.variant.code}", clean(question.name)
+    solution = solution_html(question, images)
     ids = {part.id for part in asking.parts}
     parts = [(part, key) for part, key in question.parts() if part.id in ids]
+    if asking.form is Form.BLANKS:
+        labels = starmap(_typed_labels, enumerate(_spellings(question, parts)))
+        gaps = (ident, escape(title), escape(text, False), *labels, escape(solution, False))
+        return (_typed_item(group.points, tuple(blanks)) % gaps).encode()
+
+    new = _skeleton(ident, title, asking.form, group.points, text)
+    _add_feedback(new, "general_fb", solution)
     if asking.form is Form.NUMERICAL:
         _add_ranges(new, parts[0][1])
-    elif asking.form is Form.BLANKS:
-        _add_typed_blanks(new, blanks, _spellings(question, parts))
     elif asking.form is Form.DROPDOWNS:
         _add_dropdowns(new, blanks, question, parts)
     else:
         _add_choice(new, question, *parts[0])
-    return new.root
+    return etree.tostring(new.root, encoding="UTF-8", xml_declaration=False)
 
 
 def _skeleton(ident: str, title: str, form: Form, points: str, text: str) -> _Item:
-    root = etree.Element("item", ident=ident, title=clean(title))
+    root = etree.Element("item", ident=ident, title=title)
     metadata = add(add(root, "itemmetadata"), "qtimetadata")
     for name, value in (("question_type", form.value), ("points_possible", points)):
         field = add(metadata, "qtimetadatafield")
@@ -102,7 +105,7 @@ def _add_choice(new: _Item, question: Question, part: Part, key: Key) -> None:
     cardinality = "Single" if part.kind == "choice" else "Multiple"
     response = add(new.presentation, "response_lid", ident=_ONLY_RESPONSE, rcardinality=cardinality)
     texts = [f"{option.letter}. {html(option.text, inline=True)}" for option in part.options]
-    labels = dict(zip(key.options, _add_labels(response, 0, texts, _HTML), strict=True))
+    labels = _add_options(add(response, "render_choice"), 0, key, texts, _HTML)
     _add_mistakes(new, question, key, _ONLY_RESPONSE, labels)
     if part.kind == "choice":
         add(_scoring(new), "varequal", labels[key.answer], respident=_ONLY_RESPONSE)
@@ -118,17 +121,36 @@ def _add_dropdowns(
 ) -> None:
     for position, (blank, (part, key)) in enumerate(zip(blanks, parts, strict=True)):
         texts = [f"{option.letter}. {to_plain(option.text)}" for option in part.options]
-        response, idents = _add_blank(new, blank, position, texts)
-        labels = dict(zip(key.options, idents, strict=True))
+        response, choices = _add_blank(new, blank)
+        labels = _add_options(choices, position, key, texts, _PLAIN)
         _add_mistakes(new, question, key, response, labels)
         add(_scoring(new, len(blanks)), "varequal", labels[key.answer], respident=response)
 
 
-def _add_typed_blanks(new: _Item, blanks: Sequence[str], accepted: Iterator[list[str]]) -> None:
-    """Canvas takes every label of a typed blank as right; the condition names only the first."""
-    for position, (blank, spellings) in enumerate(zip(blanks, accepted, strict=True)):
-        response, labels = _add_blank(new, blank, position, spellings)
-        add(_scoring(new, len(blanks)), "varequal", labels[0], respident=response)
+@lru_cache(maxsize=256)
+def _typed_item(points: str, blanks: tuple[str, ...]) -> str:
+    """A tree built once, with gaps: a tree for each variant would hold hundreds of elements."""
+    new = _skeleton(_GAP, _GAP, Form.BLANKS, points, _GAP)
+    _add_feedback(new, "general_fb", _GAP)
+    for position, blank in enumerate(blanks):
+        response, choices = _add_blank(new, blank)
+        choices.text = _GAP
+        # Canvas takes every label of a typed blank as right; the condition names only the first.
+        add(_scoring(new, len(blanks)), "varequal", _label(position, 0), respident=response)
+    return etree.tostring(new.root, encoding="unicode")
+
+
+def _typed_labels(position: int, spellings: list[str]) -> str:
+    """No spelling needs escaping."""
+    return _empty_labels(position, len(spellings)) % tuple(spellings)
+
+
+@lru_cache(maxsize=1024)
+def _empty_labels(position: int, count: int) -> str:
+    labels = etree.Element("render_choice")
+    for place in range(count):
+        _add_material(add(labels, "response_label", ident=_label(position, place)), _GAP, _PLAIN)
+    return "".join(etree.tostring(label, encoding="unicode") for label in labels)
 
 
 def _spellings(question: Question, parts: Sequence[tuple[Part, Key]]) -> Iterator[list[str]]:
@@ -148,31 +170,22 @@ def _add_mistakes(
         _add_feedback(new, f"{label}_fb", html(question.feedback(mistake)), response, label)
 
 
-def _add_blank(
-    new: _Item, name: str, position: int, texts: Sequence[str]
-) -> tuple[str, Sequence[str]]:
+def _add_blank(new: _Item, name: str) -> tuple[str, etree._Element]:
     ident = f"response_{name}"
     response = add(new.presentation, "response_lid", ident=ident)
     add(add(response, "material"), "mattext", name)
-    return ident, _add_labels(response, position, texts, _PLAIN)
+    return ident, add(response, "render_choice")
 
 
-def _add_labels(
-    response: etree._Element, position: int, texts: Sequence[str], kind: str
-) -> Sequence[str]:
-    empty, idents = _empty_labels(position, len(texts), kind)
-    labels = copy(empty)
-    for element, text in zip(labels.iter("mattext"), texts, strict=True):
-        element.text = text
-    response.append(labels)
-    return idents
+def _add_options(
+    choices: etree._Element, position: int, key: Key, texts: Sequence[str], kind: str
+) -> dict[str, str]:
+    labels = {option: _label(position, place) for place, option in enumerate(key.options)}
+    for label, text in zip(labels.values(), texts, strict=True):
+        _add_material(add(choices, "response_label", ident=label), text, kind)
+    return labels
 
 
-@lru_cache(maxsize=1024)
-def _empty_labels(position: int, count: int, kind: str) -> tuple[etree._Element, Sequence[str]]:
-    """Copying these is several times quicker than building them. Only digits take feedback."""
-    idents = [str((position + 1) * _LABELS_A_BLANK + n) for n in range(count)]
-    labels = etree.Element("render_choice")
-    for ident in idents:
-        _add_material(add(labels, "response_label", ident=ident), "", kind)
-    return labels, idents
+def _label(position: int, place: int) -> str:
+    """Unique in the item, and all digits: only then does Canvas attach feedback to it."""
+    return f"{position + 1}{place:05}"

@@ -1,9 +1,9 @@
 """What a typed blank accepts. Canvas compares text, so every spelling has to be listed."""
 
-import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 
 from exgen.arithmetic.exact import evaluate
 from exgen.definition import Definition
@@ -12,7 +12,6 @@ from exgen.variant import Key, Variant
 WIDEST = 100  # units of the last place, either side; only fixed givens lead to so wide a window
 _MORE_PLACES = 3
 _LARGEST_DENOMINATOR = 10_000
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")  # with a comma, this could be 1,250 = 1250
 
 
 def exact_keys(definition: Definition, variant: Variant) -> dict[str, Fraction]:
@@ -45,7 +44,7 @@ def number_spellings(key: Key, places: int, exact: Fraction) -> list[str]:
         for units in (sign * (cut + (2 * rest >= bottom)), sign * cut):
             if low * 10**more <= units <= high * 10**more:
                 decimals.append(_decimal(units, places + more))
-    spellings = dict.fromkeys(form for text in dict.fromkeys(decimals) for form in _forms(text))
+    spellings = dict.fromkeys(chain.from_iterable(map(_forms, dict.fromkeys(decimals))))
     if 1 < bottom <= _LARGEST_DENOMINATOR and low * bottom <= top * 10**places <= high * bottom:
         spellings[f"{top}/{bottom}"] = None
     return list(spellings)
@@ -79,16 +78,14 @@ def _decimal(units: int, places: int) -> str:
     return f"-{text}" if units < 0 else text
 
 
-def _forms(decimal: str) -> Iterator[str]:
+def _forms(decimal: str) -> list[str]:
     """With each number of trailing zeros, with a comma, and without the leading zero."""
-    while "." in decimal:
-        yield decimal
-        if not _THOUSANDS.fullmatch(decimal):
-            yield decimal.replace(".", ",")
-        if decimal.startswith(("0.", "-0.")):
-            yield decimal.replace("0.", ".", 1)
-            yield decimal.replace("0.", ",", 1)
-        if decimal[-1] != "0":
-            return
-        decimal = decimal[:-1].removesuffix(".")
-    yield decimal
+    whole, _, digits = decimal.partition(".")
+    if not digits:
+        return [whole]
+    forms = [decimal]
+    if whole in ("0", "-0"):
+        forms += f"{whole},{digits}", f"{whole[:-1]}.{digits}", f"{whole[:-1]},{digits}"
+    elif len(digits) != 3:  # 1,250 could be 1250
+        forms.append(f"{whole},{digits}")
+    return forms + _forms(decimal[:-1]) if digits[-1] == "0" else forms

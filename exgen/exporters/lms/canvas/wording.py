@@ -43,23 +43,13 @@ def question_html(
     asked = {part.id for part in asking.parts}
     parts = question.problem.parts
     last = max(position for position, part in enumerate(parts) if part.id in asked)
-    opening = "".join(_opening(question, asking, data, apart))
-    shown = [
-        (part, *_part(question, part, asking.form if part.id in asked else None))
-        for part in parts[: last + 1]
-    ]
-
-    # The first [name] in the text becomes the box, even if it is the author's own.
-    prefix, others = "answer_", opening + "".join(before + after for _, before, after in shown)
-    while f"[{prefix}" in others:
-        prefix = f"x{prefix}"
     boxed = asked if asking.form in (Form.BLANKS, Form.DROPDOWNS) else ()
-    names = {part.id: prefix + part.letter for part in parts if part.id in boxed}
-    body = "".join(
-        before + (f"[{names[part.id]}]" if part.id in names else "") + after
-        for part, before, after in shown
-    )
-    text = opening + body + question.code_html(parts[last] if len(asked) == 1 else None)
+    names = {part.id: f"answer_{part.letter}" for part in parts if part.id in boxed}
+    pieces = [_inert("".join(_opening(question, asking, data, apart)))]
+    for part in parts[: last + 1]:
+        before, after = _part(question, part, asking.form if part.id in asked else None)
+        pieces += [_inert(before), f"[{names[part.id]}]" if part.id in names else "", after]
+    text = "".join([*pieces, question.code_html(parts[last] if len(asked) == 1 else None)])
     if len(text) > LONGEST:
         raise ExgenError(
             f"its text has {len(text):,} characters, and Canvas discards one of more than about "
@@ -106,3 +96,8 @@ def _part(question: Question, part: Part, form: Form | None) -> tuple[str, str]:
     if part.kind == "ticks":
         wanted = "the letters of all that you choose, in alphabetical order, with commas between"
     return f'<p>{prompt}</p><p style="margin-left:2em">{options}</p><p>Type {wanted}: ', "</p>"
+
+
+def _inert(text: str) -> str:
+    """The first [name] becomes the box, even the author's own, so a word joiner breaks that up."""
+    return text.replace("[answer_", "[\u2060answer_")
