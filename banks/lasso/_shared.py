@@ -46,10 +46,13 @@ RAW_CORRELATION = r"""
     That is the correlation with $y$ itself. The KKT condition concerns what is left of it once
     the active predictor is fitted: subtract $\rho$ times the active coefficient.
 """
+ABSOLUTE_VALUE = r"""
+    The bound is on the absolute value. A residual correlation below $-\lambda$ breaks it too.
+"""
 
 
-def lasso_exercise(name: str, title: str) -> Exercise:
-    ex = Exercise(f"lasso.{name}", title, convention=CONVENTION)
+def lasso_exercise(name: str, title: str, working_places: int = 6) -> Exercise:
+    ex = Exercise(f"lasso.{name}", title, convention=CONVENTION, working_places=working_places)
     ex.stories(STORIES)
     return ex
 
@@ -63,3 +66,21 @@ def penalty(ex: Exercise) -> Formula:
 def shrunk(c: Formula, lam: Formula) -> Formula:
     """The coefficient of a predictor that is active alone."""
     return where(c > 0, c - lam, c + lam)
+
+
+def active_pair(
+    ex: Exercise, rho: Formula, c: tuple[Formula, Formula], a: tuple[Formula, Formula]
+) -> tuple[Formula, Formula]:
+    """Both coefficients, from the right-hand sides `a` of the KKT equations, and mistakes."""
+    a1, a2 = a
+    b1 = ex.step("b1", r"\hat\beta_1", (a1 - rho * a2) / (1 - rho**2))
+    b2 = ex.step("b2", r"\hat\beta_2", (a2 - rho * a1) / (1 - rho**2))
+    ex.route(b1, a1 - rho * b2)
+    ex.route(b2, a2 - rho * b1)
+    ex.route(b2, (a1 - b1) / rho)
+    ex.prefer("neither coefficient is tiny", (abs(b1) >= 0.01) & (abs(b2) >= 0.01))
+    ex.mistake("fitted_alone", [b1, b2], a, """That is how a predictor is fitted when it is active
+        alone. Correlated predictors share the work, so solve both equations together.""")
+    ex.mistake("penalty_left_out", a, c, r"""That is the least-squares coefficient. In the lasso's
+        equations, each active predictor keeps a residual correlation of size $\lambda$, not 0.""")
+    return b1, b2

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 from exgen import Exercise, Formula, sign
 
+from ._figures import plane
 from ._shared import MODELS, penalty
+from ._software import offer_data
 
 SETTING = MODELS + r"""
     The predictors have $\rho = {{rho}}$ and the penalty is $\lambda = {{lam}}$. The original data
-    give $c_1 = {{c1}}$ and $c_2 = {{c2}}$. A few responses are then corrected and $y$ is scaled
-    again; $X$ does not change. The revised data give $c'_1 = {{c1_new}}$ and
-    $c'_2 = {{c2_new}}$."""
+    give $c_1 = {{c1}}$ and $c_2 = {{c2}}$. The response is then measured afresh on the same cases,
+    and centred and scaled as before; $X$ does not change. The revised data give
+    $c'_1 = {{c1_new}}$ and $c'_2 = {{c2_new}}$."""
 
 
 class Versions(NamedTuple):
@@ -27,6 +29,19 @@ def two_versions(ex: Exercise) -> Versions:
     c2 = ex.given("c2", "c_2", "-0.030", "0.030", "0.001", around=sign(rho) * c1)
     c1_new = ex.given("c1_new", "c'_1", "-0.030", "0.030", "0.001", around=c1)
     c2_new = ex.given("c2_new", "c'_2", "-0.030", "0.030", "0.001", around=c2)
-    ex.correlations([rho], [c1, c2])
-    ex.correlations([rho], [c1_new, c2_new])
+    ex.correlations([rho], [c1, c2], of=["x1", "x2", "y"])
+    ex.correlations([rho], [c1_new, c2_new], of=["x1", "x2", "y_new"])
+    plane(ex, rho, lam, (c1, c2), (c1_new, c2_new))
+    offer_data(ex, r="""
+        Y <- cbind(d$y, d$y_new)
+        B <- apply(Y, 2, function(y) lasso(X, y, {{lam}}))
+        G <- crossprod(X, Y - X %*% B) / nrow(d)  # residual correlations
+        round(rbind(B, G), 4)  # a column for each version
+        round(sqrt(mean((X %*% (B[, 1] - B[, 2]))^2)), 4)""", python="""
+        fits = []
+        for y in d.y, d.y_new:
+            b = lasso(X, y, {{lam}})
+            fits.append(X @ b)
+            print(b.round(4), (X.T @ (y - X @ b) / len(d)).round(4))
+        print(np.sqrt(np.mean((fits[0] - fits[1]) ** 2)).round(4))""")
     return Versions(rho, lam, (c1, c2), (c1_new, c2_new))

@@ -2,13 +2,14 @@
 
 from exgen import sqrt
 
+from . import _oracles
 from ._shared import MODELS, lasso_exercise
 
 ex = lasso_exercise("fit_difference", "Different predictors, different predictions?")
 
 rho = ex.given("rho", r"\rho", "0.850", "0.995", "0.001")
 b = ex.given("b", "b", "0.20", "0.80", "0.01")
-ex.correlations([rho])
+ex.correlations([rho], of=["x1", "x2"])
 ex.require("b is a possible lasso coefficient: 0 < |b| < 1", (abs(b) > 0) & (abs(b) < 1))
 
 rms = ex.step("rms", r"\mathrm{RMS}", abs(b) * sqrt(2 * (1 - rho)))
@@ -26,6 +27,12 @@ ex.explain(r"""**Method.** The difference is $b\,(x_1 - x_2)$, and
     $\lVert x_1 - x_2\rVert^2/n = 1 - 2\rho + 1 = 2(1 - \rho)$. So""", rms)
 ex.explain(r"""**Check.** The formula gives 0 at $\rho = 1$, as it must for identical predictors.
     The distance between the coefficient vectors takes no account of $\rho$:""", apart)
+ex.data(50, ddof=0, r="""
+    d <- read.csv("{{data_file}}")
+    round(sqrt(mean(({{b}} * (d$x1 - d$x2))^2)), 4)""", python="""
+    import numpy as np, pandas as pd
+    d = pd.read_csv("{{data_file}}")
+    print(np.sqrt(np.mean(({{b}} * (d.x1 - d.x2)) ** 2)).round(4))""")
 
 NO_ROOT = "You left out the square root. Find the mean square, $2b^2(1 - \\rho)$, then its root."
 ex.mistake("no_root", rms, 2 * b**2 * (1 - rho), NO_ROOT)
@@ -36,5 +43,6 @@ ex.mistake("rho_squared", rms, abs(b) * sqrt(2 * (1 - rho**2)), r"""$1 - \rho^2$
     after regressing one predictor on the other. Here they are only subtracted, which gives
     $2(1 - \rho)$.""")
 
+ex.oracle(_oracles.fit_difference)
 ex.example(rho="0.98", b="0.40", rms="0.08")
 ex.example(rho="0.99", b="0.600", rms="0.0849")

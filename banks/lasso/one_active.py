@@ -2,7 +2,18 @@
 
 from exgen import sign
 
-from ._shared import MODELS, NO_SHRINKAGE, RAW_CORRELATION, lasso_exercise, penalty, shrunk
+from . import _oracles
+from ._figures import path
+from ._shared import (
+    ABSOLUTE_VALUE,
+    MODELS,
+    NO_SHRINKAGE,
+    RAW_CORRELATION,
+    lasso_exercise,
+    penalty,
+    shrunk,
+)
+from ._software import offer_data
 
 ex = lasso_exercise("one_active", "Is one predictor enough?")
 
@@ -10,7 +21,7 @@ rho = ex.given("rho", r"\rho", "0.60", "0.96", "0.01")
 c1 = ex.given("c1", "c_1", "0.50", "0.90", "0.01")
 c2 = ex.given("c2", "c_2", "-0.55", "0.55", "0.01", around=sign(rho) * c1)
 lam = penalty(ex)
-ex.correlations([rho], [c1, c2])
+ex.correlations([rho], [c1, c2], of=["x1", "x2", "y"])
 
 b1 = ex.step("b1", r"\hat\beta_1", shrunk(c1, lam))
 resid2 = ex.step("resid2", r"x_2^\top r/n", c2 - rho * b1)
@@ -45,14 +56,22 @@ ex.explain(r"""**Check.** $\lvert {{resid2}}\rvert \le \lambda = {{lam}}$, so th
 ex.explain("The bound is met with equality, which is allowed.", when=abs(resid2) == lam)
 ex.explain(r"""**Check.** $\lvert {{resid2}}\rvert > \lambda = {{lam}}$, so the condition fails:
     moving $\beta_2$ away from zero lowers the objective.""", when=~within)
+path(ex, rho, c1, c2, lam)
+offer_data(ex, r="""
+    b <- lasso(X, d$y, {{lam}}, exclude = 2)
+    round(c(b[[1]], mean(d$x2 * (d$y - X %*% b))), 4)
+    round(lasso(X, d$y, {{lam}}), 4)  # with both predictors on offer""", python="""
+    (b1,) = lasso(X[:, :1], d.y, {{lam}})
+    print(np.round([b1, np.mean(d.x2 * (d.y - b1 * d.x1))], 4))
+    print(lasso(X, d.y, {{lam}}).round(4))  # with both predictors on offer""")
 
 ex.mistake("no_shrinkage", b1, c1, NO_SHRINKAGE)
 ex.mistake("raw_correlation", resid2, c2, RAW_CORRELATION)
 ex.mistake("rho_dropped", resid2, c2 - b1, r"""You subtracted all of $\hat\beta_1$. The fit
     $\hat\beta_1 x_1$ reaches $x_2$ only through their correlation: subtract $\rho\hat\beta_1$.""")
-ex.mistake("absolute_value_ignored", kkt, kkt.rule(holds=resid2 <= lam, fails=True), r"""The bound
-    is on the absolute value. A residual correlation below $-\lambda$ breaks it too.""")
+ex.mistake("absolute_value_ignored", kkt, kkt.rule(holds=resid2 <= lam, fails=True), ABSOLUTE_VALUE)
 
+ex.oracle(_oracles.one_active)
 ex.example(rho="0.90", c1="0.80", c2="0.73", lam="0.20", b1="0.60", resid2="0.19", kkt="holds")
 ex.example(rho="0.80", c1="0.65", c2="0.59", lam="0.15", b1="0.50", resid2="0.19", kkt="fails")
 ex.example(rho="0.95", c1="0.70", c2="0.65", lam="0.10", b1="0.60", resid2="0.08", kkt="holds")

@@ -2,6 +2,7 @@
 
 from exgen import Formula, sqrt, where
 
+from . import _oracles
 from ._shared import NO_SHRINKAGE, RAW_CORRELATION, lasso_exercise, shrunk
 from ._versions import SETTING, two_versions
 
@@ -58,6 +59,7 @@ ex.mistake("sizes_compared", rms, abs(b - b_new), r"""You compared the sizes of 
 ex.mistake("switch_assumed", rms, across, r"""Both fits use the same predictor here, and its
     correlation with itself is 1, not $\rho$.""", when=~switched)
 
+ex.oracle(_oracles.switch)
 ex.example(rho="0.99", lam="0.20", c1="0.800", c2="0.793", c1_new="0.793", c2_new="0.800",
            selected="x1", b="0.600", resid="0.199",
            selected_new="x2", b_new="0.600", resid_new="0.199", rms="0.0849")

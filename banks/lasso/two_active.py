@@ -1,6 +1,9 @@
 """Solve the KKT equations for two positive coefficients, then check the signs."""
 
-from ._shared import MODELS, lasso_exercise, penalty
+from . import _oracles
+from ._figures import path
+from ._shared import MODELS, active_pair, lasso_exercise, penalty
+from ._software import offer_data
 
 ex = lasso_exercise("two_active", "Two active predictors")
 
@@ -8,18 +11,13 @@ rho = ex.given("rho", r"\rho", "0.50", "0.92", "0.01")
 c1 = ex.given("c1", "c_1", "0.45", "0.88", "0.01")
 c2 = ex.given("c2", "c_2", "-0.15", "0.15", "0.01", around=c1)
 lam = penalty(ex)
-ex.correlations([rho], [c1, c2])
+ex.correlations([rho], [c1, c2], of=["x1", "x2", "y"])
 
 a1 = ex.step("a1", "a_1", c1 - lam)
 a2 = ex.step("a2", "a_2", c2 - lam)
-b1 = ex.step("b1", r"\hat\beta_1", (a1 - rho * a2) / (1 - rho**2))
-b2 = ex.step("b2", r"\hat\beta_2", (a2 - rho * a1) / (1 - rho**2))
-ex.route(b1, a1 - rho * b2)
-ex.route(b2, a2 - rho * b1)
-ex.route(b2, (a1 - b1) / rho)
+b1, b2 = active_pair(ex, rho, (c1, c2), (a1, a2))
 positive = (b1 > 0) & (b2 > 0)
 ex.prefer("each predictor would enter alone", (a1 > 0) & (a2 > 0))
-ex.prefer("neither coefficient is tiny", (abs(b1) >= 0.01) & (abs(b2) >= 0.01))
 ex.cases(symmetric=positive & (c1 == c2), asymmetric=positive & (c1 != c2), sign_fails=~positive)
 
 ex.question(MODELS + r"""
@@ -43,13 +41,16 @@ ex.explain("""**Check.** Both values are positive, as assumed, and there is no i
 ex.explain("""**Check.** The equations apply only if both coefficients are positive, and these
     values are not. The pair is not the lasso solution: other signs or another active set must be
     tried.""", when=~positive)
+path(ex, rho, c1, c2, lam)
+offer_data(ex, r="""
+    n <- nrow(d)
+    round(solve(crossprod(X) / n, crossprod(X, d$y) / n - {{lam}}), 4)
+    round(lasso(X, d$y, {{lam}}), 4)  # the same only if the signs hold""", python="""
+    n = len(d)
+    print(np.linalg.solve(X.T @ X / n, X.T @ d.y / n - {{lam}}).round(4))
+    print(lasso(X, d.y, {{lam}}).round(4))  # the same only if the signs hold""")
 
-ex.mistake("fitted_alone", [b1, b2], [a1, a2], r"""$c_j - \lambda$ is the coefficient of a predictor
-    that is active alone. Correlated predictors share the work, so solve both equations
-    together.""")
-ex.mistake("penalty_left_out", [a1, a2], [c1, c2], r"""That is the least-squares coefficient. The
-    right-hand sides of the lasso's equations are $c_j - \lambda$, not $c_j$.""")
-
+ex.oracle(_oracles.two_active)
 ex.example(rho="0.90", c1="0.80", c2="0.80", lam="0.20",
            b1="0.315789", b2="0.315789", signs="valid")
 ex.example(rho="0.80", c1="0.60", c2="0.60", lam="0.20", b1="0.2222", b2="0.2222", signs="valid")

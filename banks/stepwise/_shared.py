@@ -1,6 +1,9 @@
 """The convention, the stories and the formulas that the forward-selection exercises share."""
 
-from exgen import Exercise, Formula, sign
+from collections.abc import Mapping
+from inspect import cleandoc
+
+from exgen import Exercise, Formula, ceil, maximum, sign
 
 CONVENTION = r"""
     **Forward selection.** Each variable is centred and divided by its sample standard deviation,
@@ -43,27 +46,39 @@ MODELS = """{{study}} models {{y}} ($y$) from $n = {{n}}$ observations. The cand
 F_METHOD = r"""**Method.** With an intercept and $x_j$ alone, $R^2 = r_j^2$, and the $F$ statistic
     for entering has 1 and $n - 2$ degrees of freedom."""
 
+_R = """d <- read.csv("{{data_file}}")
+entry <- function(y, x, ...)  # F for adding x to the intercept and ...
+  coef(summary(lm(y ~ cbind(x, ...))))[2, "t value"]^2
+"""
+_PYTHON = """import numpy as np, pandas as pd, statsmodels.api as sm
+d = pd.read_csv("{{data_file}}")
+def entry(y, x, *kept):  # F for adding x to the intercept and kept
+    X = sm.add_constant(np.column_stack([x, *kept]))
+    return sm.OLS(y, X).fit().tvalues.iloc[1] ** 2
+"""
 
-def stepwise_exercise(name: str, title: str) -> Exercise:
-    ex = Exercise(f"stepwise.{name}", title, convention=CONVENTION)
+
+def stepwise_exercise(name: str, title: str, working_places: int = 6) -> Exercise:
+    ex = Exercise(f"stepwise.{name}", title, convention=CONVENTION, working_places=working_places)
     ex.stories(STORIES)
     return ex
 
 
 def close_candidates(
-    ex: Exercise, *, lowest: str = "0.500", gap: str = "0.020", fewest: int = 4
+    ex: Exercise, *, lowest: str = "0.500", gap: str = "0.020", fewest: int = 4, alone: bool = True
 ) -> tuple[Formula, Formula, Formula, Formula]:
-    """n, r12, r1 and r2 for two strongly correlated candidates."""
+    """n, r12, r1 and r2 for two strongly correlated candidates, `alone` if no other variable is."""
     n = ex.given("n", "n", 20, 80, least=fewest)
     r12 = ex.given("r12", "r_{12}", "0.950", "0.995", "0.005")
     r1 = ex.given("r1", "r_1", lowest, "0.850", "0.001")
     r2 = ex.given("r2", "r_2", f"-{gap}", gap, "0.001", around=sign(r12) * r1)
-    ex.correlations([r12], [r1, r2])
+    ex.correlations([r12], [r1, r2], of=["x1", "x2", "y"] if alone else [])
     return n, r12, r1, r2
 
 
 def first_step(
-    ex: Exercise, n: Formula, r1: Formula, r2: Formula, tag: str = "", data: str = ""
+    ex: Exercise, n: Formula, r1: Formula, r2: Formula, tag: str = "", data: str = "",
+    prompt: str = "Which candidate enters first",
 ) -> tuple[Formula, Formula, Formula]:
     """Ask for both F statistics and for the candidate that enters first."""
     prime = "'" if tag else ""
@@ -80,22 +95,56 @@ def first_step(
             unexplained variation, and the share explained is $r^2$, not $r$.""")
         statistics.append(f)
     f1, f2 = statistics
-    first = ex.choice(f"first{tag}", f"Which candidate enters first{data}?", shuffle=False,
+    first = ex.choice(f"first{tag}", f"{prompt}{data}?", shuffle=False,
                       x1=("$x_1$", f1 > f2), x2=("$x_2$", f2 > f1))
     ex.mistake("signed_r_ranked", first, first.rule(x1=r1 > r2, x2=r2 > r1), """You ranked the
         signed correlations. $F$ depends on $r^2$, so the larger absolute value wins.""")
     return f1, f2, first
 
 
-def revised(ex: Exercise, r12: Formula, r1: Formula, r2: Formula) -> tuple[Formula, Formula]:
-    """The correlations with a slightly different response."""
+def revised(
+    ex: Exercise, n: Formula, r12: Formula, r1: Formula, r2: Formula
+) -> tuple[Formula, Formula]:
+    """The correlations with a second version of the response."""
     r1_new = ex.given("r1_new", "r'_1", "-0.010", "0.010", "0.001", around=r1)
     r2_new = ex.given("r2_new", "r'_2", "-0.010", "0.010", "0.001", around=r2)
-    ex.correlations([r12], [r1_new, r2_new])
+    ex.correlations([r12], [r1_new, r2_new], of=["x1", "x2", "y_new"])
     ex.prefer("the revised correlations are new numbers",
               (r1_new != r1) & (r1_new != r2) & (r2_new != r2) & (r2_new != r1))
     ex.question(MODELS + r"""
-        The original data give $r_1 = {{r1}}$ and $r_2 = {{r2}}$. A few responses are then
-        corrected; the predictors do not change. The revised data give $r'_1 = {{r1_new}}$ and
-        $r'_2 = {{r2_new}}$. Selection starts from the intercept alone each time.""")
+        The original data give $r_1 = {{r1}}$ and $r_2 = {{r2}}$. The response is then measured
+        afresh on the same cases; the predictors do not change. The revised data give
+        $r'_1 = {{r1_new}}$ and $r'_2 = {{r2_new}}$. Selection starts from the intercept alone each
+        time.""")
+    offer_data(ex, n, r="""
+        for (y in d[c("y", "y_new")])
+          print(round(c(entry(y, d$x1), entry(y, d$x2)), 2))""", python="""
+        for y in d.y, d.y_new:
+            print(np.round([entry(y, d.x1), entry(y, d.x2)], 2))""")
     return r1_new, r2_new
+
+
+def side_by_side(
+    ex: Exercise, description: str, groups: Mapping[str, tuple[Formula, Formula]]
+) -> None:
+    """The two candidates' F statistics as bars, under one heading or several."""
+    top = 5 * ceil(0.22 * maximum(*(f for pair in groups.values() for f in pair)))
+    margin = 1.5 if len(groups) == 1 else 0.8
+    figure = ex.figure(description, x=("", -margin, 3 * len(groups) - 2 + margin),
+                       y=("$F$", 0, top))
+    for at, (heading, (f1, f2)) in enumerate(groups.items()):
+        figure.bar((3 * at, f1), places=2, label="$x_1$")
+        figure.bar((3 * at + 1, f2), places=2, label="$x_2$", colour="orange")
+        figure.heading(3 * at + 0.5, heading)
+        for j, leads in ((1, f1 > f2), (2, f2 > f1)):
+            figure.say(f"{heading}, $x_{j}$ has the larger $F$.", when=leads)
+
+
+def both_versions(ex: Exercise, old: tuple[Formula, Formula], new: tuple[Formula, Formula]) -> None:
+    side_by_side(ex, "The $F$ statistics for entering first, drawn from zero to keep their gap in "
+                 "proportion.", {"In the original data": old, "In the revised data": new})
+
+
+def offer_data(ex: Exercise, n: Formula, *, r: str, python: str) -> None:
+    """The code follows lines that read the data and define the F for entering a model."""
+    ex.data(n, ddof=1, r=_R + cleandoc(r), python=_PYTHON + cleandoc(python))

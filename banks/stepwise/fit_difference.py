@@ -2,6 +2,7 @@
 
 from exgen import sqrt
 
+from . import _oracles
 from ._shared import MODELS, close_candidates, stepwise_exercise
 
 ex = stepwise_exercise("fit_difference", "Comparing two one-predictor fits")
@@ -27,6 +28,15 @@ ex.explain(r"""**Method.** With standardized variables the slope on $x_j$ is $r_
 ex.explain(r"The mean of $d$ is zero, so $\sum_i d_i^2 = v\,(n - 1)$ and", rms)
 ex.explain("""**Check.** Dividing by $n$ and not by $n - 1$ must leave the result a little below the
     sample standard deviation of $d$:""", deviation)
+ex.data(n, ddof=1, r="""
+    d <- read.csv("{{data_file}}")
+    gap <- fitted(lm(y ~ x1, d)) - fitted(lm(y ~ x2, d))
+    c(round(var(gap), 6), round(sqrt(mean(gap^2)), 4))""", python="""
+    import numpy as np, pandas as pd
+    from statsmodels.formula.api import ols
+    d = pd.read_csv("{{data_file}}")
+    gap = ols("y ~ x1", d).fit().predict() - ols("y ~ x2", d).fit().predict()
+    print(gap.var(ddof=1).round(6), np.sqrt(np.mean(gap**2)).round(4))""")
 
 ex.mistake("cross_term_dropped", variance, r1**2 + r2**2, """That would be the variance for
     uncorrelated predictors. Subtract twice the covariance of the two fits, $2 r_{12} r_1 r_2$.""")
@@ -34,4 +44,5 @@ ex.mistake("factor_left_out", rms, sqrt(variance), """That is the sample standar
     divides by $n - 1$. A mean square divides by $n$, so multiply $v$ by $(n - 1)/n$ first.""")
 ex.mistake("no_root", rms, variance * (n - 1) / n, "That is the mean square. Take its square root.")
 
+ex.oracle(_oracles.fit_difference)
 ex.example(n=30, r12="0.990", r1="0.800", r2="0.795", variance="0.012745", rms="0.1110")

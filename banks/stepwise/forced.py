@@ -2,15 +2,16 @@
 
 from exgen import Formula, sign, sqrt
 
-from ._shared import MODELS, close_candidates, stepwise_exercise
+from . import _oracles
+from ._shared import MODELS, close_candidates, offer_data, side_by_side, stepwise_exercise
 
 ex = stepwise_exercise("forced", "Selection with a forced predictor")
 
-n, r12, r1, r2 = close_candidates(ex, lowest="0.600", fewest=5)
+n, r12, r1, r2 = close_candidates(ex, lowest="0.600", fewest=5, alone=False)
 r1z = ex.given("r1z", "r_{1z}", "0.400", "0.750", "0.005")
 r2z = ex.given("r2z", "r_{2z}", "-0.080", "0.080", "0.005", around=sign(r12) * r1z)
 ryz = ex.given("ryz", "r_{yz}", "0.300", "0.700", "0.005")
-ex.correlations([r12], [r1z, r2z], [r1, r2, ryz])
+ex.correlations([r12], [r1z, r2z], [r1, r2, ryz], of=["x1", "x2", "z", "y"])
 
 ex.question(MODELS + """
     Their correlations with the response are $r_1 = {{r1}}$ and $r_2 = {{r2}}$. Before selection
@@ -57,6 +58,17 @@ ex.explain("""**Check.** The winner has the larger $p_j^2$, though the smaller $
     in reverses the marginal order.""", when=agreement < 0)
 ex.explain("""**Check.** The winner has the larger $p_j^2$. Here the marginal correlations do not
     contradict that order, but they do not decide it.""", when=agreement >= 0)
+marginal1, marginal2 = ((n - 2) * r**2 / (1 - r**2) for r in (r1, r2))
+side_by_side(ex, "The $F$ statistics for entering, before and after $z$ is forced in.",
+             {"Without $z$": (marginal1, marginal2), "With $z$ in the model": (f1, f2)})
+offer_data(ex, n, r="""
+    left <- resid(lm(cbind(x1, x2, y) ~ z, d))
+    round(cor(left)[1:2, "y"], 4)
+    round(c(entry(d$y, d$x1, d$z), entry(d$y, d$x2, d$z)), 2)""", python="""
+    left = [sm.OLS(v, sm.add_constant(d.z)).fit().resid for v in (d.x1, d.x2, d.y)]
+    print(np.corrcoef(left)[2, :2].round(4))
+    print(np.round([entry(d.y, d.x1, d.z), entry(d.y, d.x2, d.z)], 2))""")
 
+ex.oracle(_oracles.forced)
 ex.example(n=30, r12="0.990", r1="0.800", r2="0.795", r1z="0.700", r2z="0.650", ryz="0.600",
            p1="0.6651", p2="0.6662", f1="21.42", f2="21.54", first="x2")

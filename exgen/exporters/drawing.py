@@ -4,12 +4,16 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
+from typing import NamedTuple
 
+from exgen.arithmetic.exact import UndefinedError, evaluate
 from exgen.exporters.document import Figure, Label, Point, Shape, Text
-from exgen.plot import COLOURS, Axis, Mark, Plot
+from exgen.formula import Formula
+from exgen.plot import COLOURS, Mark, Plot
 
-_LEFT, _BOTTOM, _RIGHT, _TOP = 34.0, 28.0, 254.0, 158.0
-_HEIGHT, _MARGIN, _LEGEND = 178.0, 12.0, 112.0
+_LEFT, _BOTTOM, _RIGHT, _TOP = 34.0, 29.0, 254.0, 159.0
+_HEIGHT, _MARGIN, _LEGEND = 178.0, 14.0, 100.0
+_FIRST_ROW, _SECOND_ROW = _BOTTOM - 12, 4.0  # the baselines under the horizontal axis
 _INK, _FAINT = COLOURS["black"], "555555"
 _EDGES = ((0, _LEFT, 1), (0, _RIGHT, -1), (1, _BOTTOM, 1), (1, _TOP, -1))
 
@@ -18,123 +22,196 @@ def figures(
     plots: Sequence[Plot], drawn: str, code: str, told: Callable[[str], Text]
 ) -> Iterator[Figure]:
     """`drawn` holds the values of each plot's formulas. A mark that is undefined is left out."""
-    numbers = map(float, drawn.split())
+    recorded = map(float, drawn.split())
     for position, plot in enumerate(plots, start=1):
+        count, constants, order = _layout(plot)
+        known = [*islice(recorded, count), *constants]
+        numbers = (known[at] for at in order)
         shown, *limits = islice(numbers, 5)
-        marks = [(m, next(numbers), list(islice(numbers, 2 * len(m.points)))) for m in plot.marks]
         if shown == 1 and limits[0] < limits[1] and limits[2] < limits[3]:
-            canvas = _Canvas(plot, limits, told)
-            for mark, wanted, coordinates in marks:
+            remarks = [remark.text for remark in plot.remarks if next(numbers) == 1]
+            canvas = _Canvas(_Frame(*limits), told)
+            for mark in plot.marks:
+                wanted, *coordinates = islice(numbers, 1 + 2 * len(mark.points))
                 if wanted == 1 and math.isfinite(sum(coordinates)):
                     canvas.draw(mark, list(zip(coordinates[::2], coordinates[1::2], strict=True)))
-            yield canvas.finish(f"figure-{code}-{position}")
+            description = told(" ".join([plot.description, *remarks]))
+            yield canvas.finish(plot, f"figure-{code}-{position}", description)
+
+
+@lru_cache(maxsize=256)
+def _layout(plot: Plot) -> tuple[int, list[float], list[int]]:
+    """How many numbers a variant records, the constants after them, and the order of their use."""
+    recorded = plot.formulas()
+    constants = {f.as_data(): _constant(f) for f in plot.in_order() if not f.names()}
+    known = [*(formula.as_data() for formula in recorded), *constants]
+    order = [known.index(formula.as_data()) for formula in plot.in_order()]
+    return len(recorded), list(constants.values()), order
+
+
+def _constant(formula: Formula) -> float:
+    try:
+        return float(evaluate(formula, {}, {}))
+    except UndefinedError:
+        return math.nan
+
+
+class _Frame(NamedTuple):
+    """The values at the ends of the axes."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    def at(self, x: float, y: float) -> Point:
+        left, right, bottom, top = self
+        return (
+            _LEFT + (x - left) / (right - left) * (_RIGHT - _LEFT),
+            _BOTTOM + (y - bottom) / (top - bottom) * (_TOP - _BOTTOM),
+        )
 
 
 class _Canvas:
-    def __init__(self, plot: Plot, limits: Sequence[float], told: Callable[[str], Text]) -> None:
-        self._plot = plot
+    def __init__(self, frame: _Frame, told: Callable[[str], Text]) -> None:
+        self._frame = frame
         self._told = told
-        self._x, self._y = limits[:2], limits[2:]
         self._shapes: list[Shape] = []
         self._labels: list[Label] = []
         self._legend: dict[str, Mark] = {}
 
     def draw(self, mark: Mark, values: list[Point]) -> None:
-        points = [self._at(*value) for value in values]
-        colour, (x, y) = COLOURS[mark.colour], points[0]
+        points = [self._frame.at(*value) for value in values]
+        x, y = points[0]
         match mark.kind:
-            case "line" | "dashes":
-                for segment in pairwise(points):
-                    if cut := tuple(dict.fromkeys(_clipped(segment))):
-                        self._shapes.append(_shape(mark, cut))
+            case "line" | "dashes" if runs := _runs(points):
+                self._shapes += [_shape(mark, run) for run in runs]
             case "area" if cut := _clipped(points):
                 self._shapes.append(_shape(mark, cut))
             case "dot" | "ring" if _clipped(points):
                 self._shapes.append(_shape(mark, (points[0],)))
             case "bar":
-                (left, foot), (right, _) = (self._at(values[0][0] + d, 0) for d in (-0.4, 0.4))
-                corners = _clipped([(left, foot), (left, y), (right, y), (right, foot)])
-                self._shapes.append(Shape("area", corners, colour))
-                self._labels.append(Label(self._told(mark.label), (x, y + 4), "middle", _INK))
+                return self._bar(mark, *values[0])
+            case "heading":
+                return self._write(mark.label, (x, _SECOND_ROW))
             case "text" if _clipped(points):
-                baseline = y - (12 if y == _BOTTOM and not self._plot.x.title else 3)
-                self._labels.append(Label(self._told(mark.label), (x, baseline), "middle", colour))
+                return self._write(mark.label, (x, y - 3), COLOURS[mark.colour])
             case _:
-                return
-        if mark.label and mark.kind not in ("bar", "text"):
+                return None
+        if mark.label:
             self._legend.setdefault(mark.label, mark)
+        return None
 
-    def finish(self, name: str) -> Figure:
-        self._axes(self._plot.x, self._plot.y)
+    def finish(self, plot: Plot, name: str, description: Text) -> Figure:
+        self._shapes.append(_rule((_LEFT, _TOP), (_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)))
+        if plot.x.title:
+            self._write(plot.x.title, ((_LEFT + _RIGHT) / 2, _SECOND_ROW))
+            self._add(*_scale(*self._frame[:2], upright=False))
+        if plot.y.title:
+            self._labels.append(
+                Label(self._told(plot.y.title), (_LEFT - 8, _TOP + 9), "start", _INK)
+            )
+            self._add(*_scale(*self._frame[2:], upright=True))
         for row, (label, mark) in enumerate(self._legend.items()):
             x, y = _RIGHT + _MARGIN, _TOP - 6 - 15 * row
-            sample: tuple[Point, ...] = ((x, y), (x + 14, y))
+            sample: tuple[Point, ...] = ((x, y), (x + 13, y))
             if mark.kind == "area":
-                sample = ((x, y - 4), (x, y + 4), (x + 14, y + 4), (x + 14, y - 4))
+                sample = ((x, y - 4), (x, y + 4), (x + 13, y + 4), (x + 13, y - 4))
             elif mark.kind in ("dot", "ring"):
-                sample = ((x + 7, y),)
+                sample = ((x + 6.5, y),)
             self._shapes.append(_shape(mark, sample))
-            self._labels.append(Label(self._told(label), (x + 19, y - 3), "start", _INK))
+            self._labels.append(Label(self._told(label), (x + 18, y - 3), "start", _INK))
         width = _RIGHT + _MARGIN + _LEGEND * bool(self._legend)
-        description = self._told(self._plot.description)
         return Figure(name, description, width, _HEIGHT, tuple(self._shapes), tuple(self._labels))
 
-    def _at(self, x: float, y: float) -> Point:
-        across, up = ((v - low) / (high - low) for v, (low, high) in ((x, self._x), (y, self._y)))
-        return _LEFT + across * (_RIGHT - _LEFT), _BOTTOM + up * (_TOP - _BOTTOM)
+    def _bar(self, mark: Mark, position: float, height: float) -> None:
+        (left, foot), (right, end) = (
+            self._frame.at(position - 0.4, 0),
+            self._frame.at(position + 0.4, height),
+        )
+        if corners := _clipped([(left, foot), (left, end), (right, end), (right, foot)]):
+            self._shapes.append(Shape("area", corners, _tint(mark.colour, 2)))
+            x, ends = (left + right) / 2, [y for _, y in corners]
+            baseline = max(ends) + 4 if height >= 0 else min(ends) - 10
+            self._labels.append(Label(_number(height, mark.places), (x, baseline), "middle", _INK))
+            self._write(mark.label, (x, _FIRST_ROW))
 
-    def _axes(self, x_axis: Axis, y_axis: Axis) -> None:
-        strokes = [((_LEFT, _TOP), (_LEFT, _BOTTOM)), ((_LEFT, _BOTTOM), (_RIGHT, _BOTTOM))]
-        if x_axis.title:
-            self._labels.append(
-                Label(self._told(x_axis.title), ((_LEFT + _RIGHT) / 2, 4), "middle", _INK)
-            )
-            for value, text in _ticks(*self._x):
-                x, _ = self._at(value, 0)
-                strokes.append(((x, _BOTTOM), (x, _BOTTOM - 3)))
-                self._labels.append(Label(text, (x, _BOTTOM - 12), "middle", _FAINT))
-        if y_axis.title:
-            self._labels.append(
-                Label(self._told(y_axis.title), (_LEFT - 8, _TOP + 9), "start", _INK)
-            )
-            for value, text in _ticks(*self._y):
-                _, y = self._at(0, value)
-                strokes.append(((_LEFT, y), (_LEFT - 3, y)))
-                self._labels.append(Label(text, (_LEFT - 5, y - 3), "end", _FAINT))
-        self._shapes += [Shape("line", stroke, _FAINT, 0.5) for stroke in strokes]
+    def _write(self, text: str, at: Point, colour: str = _INK) -> None:
+        if text:
+            self._labels.append(Label(self._told(text), at, "middle", colour))
+
+    def _add(self, shapes: list[Shape], labels: list[Label]) -> None:
+        self._shapes += shapes
+        self._labels += labels
 
 
 def _shape(mark: Mark, points: tuple[Point, ...]) -> Shape:
-    assert mark.kind != "bar" and mark.kind != "text"
-    colour = COLOURS[mark.colour]
+    assert mark.kind != "bar" and mark.kind != "heading" and mark.kind != "text"
     if mark.kind == "area":
-        colour = bytes(255 - (255 - channel) // 4 for channel in bytes.fromhex(colour)).hex()
-    return Shape(mark.kind, points, colour, 1.4 if mark.kind == "line" else 0.9)
+        return Shape("area", points, _tint(mark.colour, 4))
+    thin = mark.colour == "grey" or mark.kind in ("dot", "ring")
+    return Shape(mark.kind, points, COLOURS[mark.colour], 0.7 if thin else 1.4)
+
+
+@lru_cache
+def _tint(colour: str, dilution: int) -> str:
+    return bytes(255 - (255 - part) // dilution for part in bytes.fromhex(COLOURS[colour])).hex()
+
+
+def _rule(*points: Point) -> Shape:
+    return Shape("line", points, _FAINT, 0.5)
+
+
+def _number(value: float, places: int) -> Text:
+    return Text("{{number}}", {"number": f"{value + 0.0:.{places}f}"})
 
 
 @lru_cache(maxsize=1024)
-def _ticks(low: float, high: float) -> list[tuple[float, Text]]:
-    """At most seven round values."""
+def _scale(low: float, high: float, *, upright: bool) -> tuple[list[Shape], list[Label]]:
+    """Ticks and their labels, at no more than seven round values."""
     power = math.floor(math.log10((high - low) / 6))
     step = next(s for f in (1, 2, 5, 10) if (s := f * 10.0**power) * 6.001 >= high - low)
     places = max(0, -math.floor(math.log10(step) + 1e-9))
-    multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-    return [(k * step, Text("{{tick}}", {"tick": f"{k * step:.{places}f}"})) for k in multiples]
+    ticks, labels = [], []
+    for multiple in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1):
+        text = _number(multiple * step, places)
+        x, y = _Frame(low, high, low, high).at(multiple * step, multiple * step)
+        if upright:
+            ticks.append(_rule((_LEFT, y), (_LEFT - 3, y)))
+            labels.append(Label(text, (_LEFT - 5, y - 3), "end", _FAINT))
+        else:
+            ticks.append(_rule((x, _BOTTOM), (x, _BOTTOM - 3)))
+            labels.append(Label(text, (x, _FIRST_ROW), "middle", _FAINT))
+    return ticks, labels
+
+
+def _runs(points: Sequence[Point]) -> list[tuple[Point, ...]]:
+    """The unbroken stretches of a line that lie within the axes."""
+    runs: list[tuple[Point, ...]] = []
+    for segment in pairwise(points):
+        # Clipped as a polygon, a segment goes there and back.
+        if cut := sorted(_clipped(segment), key=lambda point: math.dist(point, segment[0])):
+            if runs and runs[-1][-1] == cut[0]:
+                runs[-1] += (cut[-1],)
+            else:
+                runs.append((cut[0], cut[-1]))
+    return runs
 
 
 def _clipped(corners: Sequence[Point]) -> tuple[Point, ...]:
     """The part of a polygon that lies within the axes, by Sutherland and Hodgman's method."""
+    if all(_LEFT <= x <= _RIGHT and _BOTTOM <= y <= _TOP for x, y in corners):
+        return tuple(corners)
     for axis, edge, side in _EDGES:
         depths = [(corner[axis] - edge) * side + 1e-6 for corner in corners]
-        if not depths or min(depths) >= 0:
-            continue
+        if max(depths) < 0:
+            return ()
         kept = []
         for at, (corner, depth) in enumerate(zip(corners, depths, strict=True)):
             (x, y), before = corners[at - 1], depths[at - 1]
             if (depth < 0) != (before < 0):
                 share = before / (before - depth)
-                crossing = (x + share * (corner[0] - x), y + share * (corner[1] - y))
-                kept.append((round(crossing[0], 3), round(crossing[1], 3)))
+                kept.append((x + share * (corner[0] - x), y + share * (corner[1] - y)))
             if depth >= 0:
                 kept.append(corner)
         corners = kept

@@ -44,18 +44,98 @@ def one_active(s, rho, c1, c2, lam):
     s.choose("kkt", "holds" if unsigned or abs(resid) <= lam else "fails")
 
 
-def two_active(s, rho, c1, c2, lam):
-    a1, a2 = (c1, c2) if s.slips("penalty_left_out", "b1", "b2") else (c1 - lam, c2 - lam)
-    if s.slips("fitted_alone", "b1", "b2"):
-        b1, b2 = s.give("b1", a1, 4), s.give("b2", a2, 4)
-    elif s.either():
+def two_equations(s, rho, a1, a2):
+    if s.either():
         b1 = s.give("b1", (a1 - rho * a2) / (1 - rho**2), 4)
         routes = [(a2 - rho * a1) / (1 - rho**2), a2 - s.keep(rho * b1), (a1 - b1) / rho]
         b2 = s.give("b2", s.chance.choice(routes), 4)
     else:
         b2 = s.give("b2", (a2 - rho * a1) / (1 - rho**2), 4)
         b1 = s.give("b1", a1 - s.keep(rho * b2), 4)
-    s.choose("signs", "valid" if min(b1, b2) > 0 else "invalid")
+    return b1, b2
+
+
+def positive_pair(s, rho, c1, c2, lam):
+    a1, a2 = (c1, c2) if s.slips("penalty_left_out", "b1", "b2") else (c1 - lam, c2 - lam)
+    if s.slips("fitted_alone", "b1", "b2"):
+        return s.give("b1", a1, 4), s.give("b2", a2, 4)
+    return two_equations(s, rho, a1, a2)
+
+
+def two_active(s, rho, c1, c2, lam):
+    s.choose("signs", "valid" if min(positive_pair(s, rho, c1, c2, lam)) > 0 else "invalid")
+
+
+def third_predictor(s, rho12, rho13, rho23, c1, c2, c3, lam):
+    b1, b2 = positive_pair(s, rho12, c1, c2, lam)
+    terms = [s.keep(rho13 * b1), s.keep(rho23 * b2)]
+    if s.slips("term_forgotten", "resid3"):
+        terms = [s.chance.choice(terms)]
+    resid = s.give("resid3", c3 - (0 if s.slips("raw_correlation", "resid3") else sum(terms)), 4)
+    unsigned = resid < -lam and s.slips("absolute_value_ignored", "kkt")
+    if abs(abs(resid) - lam) > Decimal("0.0002") or not s.mistake:
+        s.choose("kkt", "holds" if unsigned or abs(resid) <= lam else "fails")
+
+
+def solve(s, rho, c1, c2, lam):
+    c, b = {1: c1, 2: c2}, {1: Decimal(0), 2: Decimal(0)}
+    j, k = sorted(c, key=lambda index: -abs(c[index]))
+    alone = {index: c[index] - lam.copy_sign(c[index]) for index in c}
+    left = c[k] - rho * alone[j]
+    if abs(c[j]) <= lam:
+        s.choose("active", "none")
+    elif s.mistake == "separate_thresholding":
+        s.slips(s.mistake, f"b{k}", *["active"] * (abs(left) <= lam))
+        s.choose("active", "both")
+        s.give(f"b{k}", alone[k], 4)
+        return  # The leader's value is right, or else the same as if it were the only one active.
+    elif abs(left) <= lam or s.slips("only_one_active", "active"):
+        s.choose("active", f"x{j}")
+        b[j] = alone[j]
+        if abs(left) <= lam and s.slips("no_shrinkage", f"b{j}"):
+            b[j] = c[j]
+        if abs(left) <= lam and c[j] < 0 and s.slips("penalty_sign", f"b{j}"):
+            b[j] = c[j] - lam
+    else:
+        s.choose("active", "both")
+        a = {j: alone[j], k: c[k] - lam.copy_sign(left)}
+        if min(c[j], left) < 0 and s.slips("penalty_sign", "b1", "b2"):
+            s.give("b1", (c1 - lam - rho * (c2 - lam)) / (1 - rho**2), 4)
+            s.give("b2", (c2 - lam - rho * (c1 - lam)) / (1 - rho**2), 4)
+        else:
+            two_equations(s, rho, a[1], a[2])
+        return
+    for index in b:
+        s.give(f"b{index}", b[index], 4)
+
+
+def entry_point(s, rho, c1, c2):
+    lead, other = sorted((c1, c2), key=abs, reverse=True)
+    s.give("lam_first", lead if lead < 0 and s.slips("sign_kept", "lam_first") else abs(lead), 4)
+    # Solve other - rho * (lead - lam * sign) = lam * bound for each bound.
+    slope = rho if lead > 0 else -rho
+    wrong, right = sorted((other - rho * lead) / (bound - slope) for bound in (1, -1))
+    for mistake, value in (
+        ("entry_at_c", abs(other)),
+        ("no_shrinkage", abs(other - rho * lead)),
+        ("wrong_bound", wrong if s.either() else -wrong),
+    ):
+        right = value if s.slips(mistake, "lam_second") else right
+    s.give("lam_second", right, 4)
+
+
+def convention(s, n, loss, penalty, scale, c1):
+    factor = [2 * n, n, Decimal(2)][int(loss) - 1]
+    if s.slips("factor_2", "lam"):
+        factor = [n, 2 * n, Decimal(1)][int(loss) - 1]
+    unit = 1 if s.slips("scale_ignored", "lam") else scale
+    lam = s.keep(penalty / factor) / unit if s.either() else s.keep(penalty / unit) / factor
+    lam = s.give("lam", penalty if s.slips("lambda_unchanged", "lam") else lam, 4)
+    if lam >= c1:  # The sheet says that the coefficient is not zero, so the student stops.
+        return
+    beta = c1 if s.slips("no_shrinkage", "b") else c1 - lam
+    power = 0 if s.slips("not_rescaled", "b") else 1 if s.slips("scale_inverted", "b") else -1
+    s.give("b", beta * scale**power, 4)
 
 
 def switch(s, rho, lam, c1, c2, c1_new, c2_new):
@@ -101,6 +181,24 @@ def first_step(s, n, r12, r1, r2, tag=""):
     if r1 < 0 and s.slips("signed_r_ranked", f"first{tag}"):
         f = [r1, r2]
     s.choose(f"first{tag}", "x1" if f[0] > f[1] else "x2")
+    return max(f)
+
+
+def threshold(s, n, r12, r1, r2, f_enter):
+    best = first_step(s, n, r12, r1, r2)
+    lead, other = (r1, r2) if s.answers["first"] == "x1" else (r2, r1)
+    if s.slips("marginal_f_reused", "f_partial"):
+        f = (n - 2) * other**2 / (1 - other**2)
+    elif s.mistake or s.either():
+        p = s.keep((other - r12 * lead) / s.keep(s.keep((1 - r12**2) * (1 - lead**2)).sqrt()))
+        f = (n - (2 if s.slips("n_minus_2_for_df", "f_partial") else 3)) * p**2 / (1 - p**2)
+    else:
+        explained = s.keep((r1**2 + r2**2 - 2 * r12 * r1 * r2) / (1 - r12**2))
+        f = (n - 3) * (explained - lead**2) / (1 - explained)
+    f = s.give("f_partial", f, 2)
+    if min(abs(best - f_enter), abs(f - f_enter)) > Decimal("0.02") or not s.mistake:
+        entered = "both" if f > f_enter else s.answers["first"]
+        s.choose("final", entered if best > f_enter else "none")
 
 
 def reversal(s, n, r12, r1, r2, r1_new, r2_new):
@@ -138,6 +236,11 @@ WORKINGS = {
     "lasso.two_active": two_active,
     "lasso.switch": switch,
     "lasso.fit_difference": lasso_fit_difference,
+    "lasso.solve": solve,
+    "lasso.entry_point": entry_point,
+    "lasso.third_predictor": third_predictor,
+    "lasso.convention": convention,
+    "stepwise.threshold": threshold,
     "stepwise.first_step": first_step,
     "stepwise.reversal": reversal,
     "stepwise.fit_difference": stepwise_fit_difference,

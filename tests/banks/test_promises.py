@@ -2,6 +2,7 @@
 
 import json
 from decimal import Decimal
+from functools import cache
 from random import Random
 
 import pytest
@@ -9,34 +10,54 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exgen import ExgenError
+from exgen.bank import built_in_files
 from tests.banks.by_hand import WORKINGS, work
 from tests.banks.oracles import CASES, ORACLES
-from tests.course import exercise, marks, run, variants
+from tests.course import exercise, marks, outcomes, run, variants
 
-EVERY_CASE = [(name, case) for name in ORACLES for case in exercise(name).case_list or [None]]
+EVERY_CASE = [
+    (name, case) for name in built_in_files() for case in exercise(name).case_list or [None]
+]
 every_case = pytest.mark.parametrize(("name", "case"), EVERY_CASE)
+every_worked_case = pytest.mark.parametrize(
+    ("name", "case"), [c for c in EVERY_CASE if c[0] in WORKINGS]
+)
 seeds = st.integers(0, 10**9)
-few = settings(max_examples=4)
+few = settings(max_examples=2)
+
+
+@cache
+def stock(name, case):
+    return variants(name, case, count=30)
 
 
 def assert_matches_oracle(variant):
-    givens = {name: float(value) for name, value in variant.givens.items()}
+    """Both this folder's oracle and the one that the exercise carries for `exgen check`."""
+    givens = {name: float(v) if "." in v else int(v) for name, v in variant.givens.items()}
     fitted = ORACLES[variant.exercise](**givens)
+    assert_keys_match(variant, fitted)
+    assert_keys_match(variant, exercise(variant.exercise).oracle_function(**givens))
+    return givens, fitted
+
+
+def assert_keys_match(variant, fitted):
     for key in variant.keys:
-        if key.low:
+        if key.id == "claims":
+            judged = {claim: true for claim, true in fitted[key.id].items() if claim in key.options}
+            assert {claim: claim in key.answer.split() for claim in judged} == judged
+        elif key.low:
             half_a_unit = 0.5 * 10.0 ** Decimal(key.answer).as_tuple().exponent
             assert float(key.answer) == pytest.approx(fitted[key.id], abs=half_a_unit + 1e-7)
             assert float(key.low) - 1e-7 <= fitted[key.id] <= float(key.high) + 1e-7
         else:
             assert key.answer == fitted[key.id]
-    return givens, fitted
 
 
 @every_case
 @few
 @given(seeds)
 def test_the_key_and_the_case_match_a_fit_to_real_data(name, case, seed):
-    for variant in variants(name, case, seed, count=8):
+    for variant in variants(name, case, seed, count=12):
         givens, fitted = assert_matches_oracle(variant)
         assert variant.case == (case or "")
         assert case is None or CASES[name, case](givens, fitted)
@@ -45,11 +66,12 @@ def test_the_key_and_the_case_match_a_fit_to_real_data(name, case, seed):
 @pytest.mark.parametrize("name", ORACLES)
 @given(data=st.data())
 def test_any_fixed_givens_are_solved_rightly_or_refused_by_name(name, data):
-    (typical,) = variants(name, seed=data.draw(seeds))
+    case = data.draw(st.sampled_from([*exercise(name).case_list] or [None]))
+    typical = stock(name, case)[data.draw(st.integers(0, 29))]
     givens = {
         given: data.draw(
             st.sampled_from([value] * 4 + [str(-Decimal(value))] * 2)
-            | (st.integers(-1, 9).map(str) if given == "n" else st.just(value))
+            | (st.integers(-1, 9).map(str) if given in ("n", "loss") else st.just(value))
             if data.draw(st.integers(0, 5))
             else st.decimals("-1.1", "1.1", places=2).map(str)
         )
@@ -71,6 +93,14 @@ def test_any_fixed_givens_are_solved_rightly_or_refused_by_name(name, data):
         ("lasso.two_active", {"rho": "-0.30"}),
         ("lasso.switch", {"c1": "-0.700", "rho": "-0.99"}),
         ("lasso.fit_difference", {"rho": "-0.4", "b": {"from": "-0.8", "to": "-0.2"}}),
+        ("lasso.solve", {"rho": "-0.6", "c1": "-0.5"}),
+        ("lasso.entry_point", {"rho": "-0.7"}),
+        ("lasso.third_predictor", {"c1": "-0.6", "rho12": "-0.3", "rho13": "-0.5"}),
+        ("lasso.third_predictor", {"c1": "-0.6", "c2": "-0.6", "c3": "-0.5"}),
+        ("lasso.convention", {"c1": "-0.7"}),
+        ("lasso.interpret", {"c1": "-0.700", "rho": "-0.98"}),
+        ("stepwise.threshold", {"r1": "-0.45", "r12": "-0.5"}),
+        ("stepwise.interpret", {"r1": "-0.700", "r12": "-0.98"}),
         ("stepwise.first_step", {"r1": "-0.700"}),
         ("stepwise.reversal", {"r12": "-0.98"}),
         ("stepwise.fit_difference", {"r1": "-0.6"}),
@@ -84,7 +114,7 @@ def test_negative_givens_are_solved(name, givens):
         assert_matches_oracle(variant)
 
 
-@every_case
+@every_worked_case
 @few
 @given(seeds)
 def test_students_who_round_as_the_sheet_allows_get_full_marks(name, case, seed):
@@ -113,13 +143,14 @@ def test_a_named_mistake_is_diagnosed_and_penalised_once(name, seed):
                     made.add(mistake)
                 elif not impossible:
                     assert found[part].credit == 1, (variant.givens, mistake, student.answers)
-    # Signed ranking only differs for negative correlations, which reversal does not draw.
-    assert named - made <= ({"signed_r_ranked"} if name == "stepwise.reversal" else set())
+    # Signed ranking only differs for negative correlations, which these do not draw.
+    positive = name in ("stepwise.reversal", "stepwise.threshold")
+    assert named - made <= ({"signed_r_ranked"} if positive else set())
 
 
-@every_case
+@every_worked_case
 def test_windows_are_narrow_and_end_where_they_say(name, case):
-    for variant in variants(name, case, count=30):
+    for variant in stock(name, case):
         for key in (key for key in variant.keys if key.low):
             low, high = Decimal(key.low), Decimal(key.high)
             unit = Decimal(10) ** low.as_tuple().exponent
@@ -129,14 +160,46 @@ def test_windows_are_narrow_and_end_where_they_say(name, case):
                 assert marks(variant, **{key.id: outside})[key.id].credit == 0
 
 
-@every_case
+# The answers that are 0 or a given by their nature.
+OBVIOUS = {
+    ("lasso.one_active", "boundary"): {"resid2"},
+    ("lasso.solve", "none"): {"b1", "b2"},
+    ("lasso.solve", "x1"): {"b2"},
+    ("lasso.solve", "x2"): {"b1"},
+    ("lasso.entry_point", "same_sign"): {"lam_first"},
+    ("lasso.entry_point", "opposite_sign"): {"lam_first"},
+}
+
+
+@every_worked_case
 def test_zero_or_a_copied_given_earns_nothing(name, case):
-    for variant in variants(name, case, count=30):
+    for variant in stock(name, case):
         numbers = [key.id for key in variant.keys if key.low]
         for guess in ("0", *variant.givens.values()):
             found = marks(variant, **dict.fromkeys(numbers, guess))
             paid = {part for part in numbers if found[part].outcome in ("correct", "imprecise")}
-            assert paid <= ({"resid2"} if case == "boundary" else set())
+            assert paid <= OBVIOUS.get((name, case), set())
+
+
+@pytest.mark.parametrize(("case", "earned"), [("none", 3), ("x1", 1), ("x2", 1), ("both", 0)])
+def test_guessing_an_empty_lasso_earns_only_the_parts_that_it_gets_right(case, earned):
+    for variant in stock("lasso.solve", case):
+        assert sum(m.credit for m in marks(variant, active="none", b1=0, b2=0).values()) == earned
+
+
+def test_a_wrong_active_set_is_penalised_once():
+    (one,) = variants("lasso.solve", rho="0.90", c1="0.80", c2="0.73", lam="0.20")
+    assert outcomes(one, active="both", b1="0.6474", b2="-0.0526") == ["mistake", *["carried"] * 2]
+    assert outcomes(one, active="x2", b1="0", b2="0.53") == ["wrong", "wrong", "mistake"]
+    (two,) = variants("lasso.solve", rho="-0.50", c1="0.50", c2="-0.60", lam="0.20")
+    assert outcomes(two, active="x2", b1="0", b2="-0.4") == ["mistake", "carried", "carried"]
+    assert outcomes(two, active="both", b1="0.3", b2="-0.4") == ["correct", "mistake", "wrong"]
+
+
+def test_a_copied_penalty_does_not_buy_a_zero_coefficient():
+    for variant in variants("lasso.convention", count=60):
+        found = marks(variant, lam=variant.givens["penalty"], b=0)
+        assert [mark.credit for mark in found.values()] == [0, 0]
 
 
 @every_case
@@ -145,7 +208,7 @@ def test_a_default_case_has_thousands_of_variants(name, case):
     assert len({tuple(v.givens.values()) for v in variants(name, case, count=count)}) == count
 
 
-EXAMPLES = [(name, example) for name in ORACLES for example in exercise(name).examples]
+EXAMPLES = [(name, example) for name in WORKINGS for example in exercise(name).examples]
 
 
 @pytest.mark.parametrize(("name", "example"), EXAMPLES)

@@ -1,6 +1,7 @@
 """A figure as a LaTeX picture, so that a source needs no file beside it."""
 
 import math
+from itertools import pairwise
 
 from exgen.exporters.document import Figure, Label, Point, Shape
 from exgen.exporters.markup.latex import to_latex
@@ -26,7 +27,7 @@ def _shape(shape: Shape) -> str:
         case "line":
             drawn = rf"\polyline{path}"
         case "dashes":
-            drawn = _dashes(points[0], points[-1])
+            drawn = "".join(_dashes(*segment) for segment in pairwise(points))
         case "area":
             drawn = rf"\polygon*{path}"
         case "dot":
@@ -39,8 +40,10 @@ def _shape(shape: Shape) -> str:
 def _dashes(start: Point, end: Point) -> str:
     length = math.dist(start, end) or 1
     x, y = ((to - at) / length for at, to in zip(start, end, strict=True))
-    stride, count = DASH + GAP, int((length + GAP) / (DASH + GAP))
-    dash = _path((0, 0), (x * DASH, y * DASH))
+    # Stretched a little, so that a dash reaches each end.
+    count = max(1, round((length + GAP) / (DASH + GAP)))
+    stride = (length + GAP) / count
+    dash = _path((0, 0), (x * (stride - GAP), y * (stride - GAP)))
     return rf"\multiput{_path(start, (x * stride, y * stride))}{{{count}}}{{\polyline{dash}}}"
 
 
@@ -50,4 +53,4 @@ def _label(label: Label) -> str:
 
 
 def _path(*points: Point) -> str:
-    return "".join(f"({x:.2f},{y:.2f})" for x, y in points)
+    return "".join(f"({x:.3f},{y:.3f})" for x, y in points)
