@@ -74,3 +74,8 @@ def test_the_build_warns_where_canvas_cannot_follow_the_assignment():
     assert any("same weight" in note for note in quiz(PROBLEMS["weights"], "").notes)
     assert not quiz(PROBLEMS["weights"], SEPARATE).notes
     assert not quiz(PROBLEMS["dropped"], "").notes
+
+
+def test_a_window_too_wide_to_list_is_reported():
+    built = quiz(problem("sensitive", "set = { a = 1 }"), pool=1)
+    assert any("the window of scaled is too wide to list" in note for note in built.notes)

@@ -81,7 +81,7 @@ def _part(question: Question, part: Part, form: Form | None) -> tuple[str, str]:
     prompt = question.prompt_html(part, html)
     symbol = html(Text(f"${part.symbol}$", {}), inline=True) if part.symbol else ""
     if form is None:
-        called = f"Call it {symbol}. " if symbol else ""
+        called = f"Call it {symbol}. " if symbol not in prompt else ""
         return f"<p>{prompt} <em>{called}You do not enter this answer here.</em>", "</p>"
     if form is Form.NUMERICAL:
         return f"<p>{prompt} Enter {symbol} ({places_asked(part)}).", "</p>"
