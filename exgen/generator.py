@@ -1,7 +1,7 @@
 """Dealing variants: a different one to each taker, in the mix of cases asked for."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -98,6 +98,18 @@ class Generator:
                     f"mix of cases, not {size}. Widen the givens for more."
                 )
         return self._finish({taker: dealt[taker] for taker in takers if taker in dealt}, codes)
+
+    def surveyed(self, case: str, count: int, avoided: Collection[Numbers] = ()) -> list[Variant]:
+        """Different variants for nobody in particular, which are far quicker to find."""
+        found = (row for batch in self._survey(case) for row in _givens(batch))
+        kept: dict[Numbers, Givens] = {}
+        for givens in found:
+            if numbers(givens) not in avoided:
+                kept[numbers(givens)] = givens
+            if len(kept) == count:
+                break
+        takers = (Taker(f"survey {case} {place}", case) for place in range(len(kept)))
+        return self._finish(dict(zip(takers, kept.values(), strict=True)), {""})
 
     def _in_proportion(
         self, dealt: dict[Taker, Givens], takers: list[Taker], have: Counter[str]
