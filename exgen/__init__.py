@@ -6,27 +6,32 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from exgen.building import Build, build
     from exgen.catalogue import exercises, show
+    from exgen.checking.report import Check
+    from exgen.checking.run import check
     from exgen.errors import ExgenError
     from exgen.exercise import Exercise
     from exgen.formula import Formula, ceil, maximum, minimum, sign, sqrt, total, where
     from exgen.grading import grade
     from exgen.results.model import Grades
     from exgen.simulation import simulate
-    from exgen.starter import init
+    from exgen.starter import init, new
 
 __all__ = [
     "Build",
+    "Check",
     "Exercise",
     "ExgenError",
     "Formula",
     "Grades",
     "build",
     "ceil",
+    "check",
     "exercises",
     "grade",
     "init",
     "maximum",
     "minimum",
+    "new",
     "show",
     "sign",
     "simulate",
@@ -39,13 +44,15 @@ __all__ = [
 _HOMES = {
     "building": ("Build", "build"),
     "catalogue": ("exercises", "show"),
+    "checking.report": ("Check",),
+    "checking.run": ("check",),
     "errors": ("ExgenError",),
     "exercise": ("Exercise",),
     "formula": ("Formula", "ceil", "maximum", "minimum", "sign", "sqrt", "total", "where"),
     "grading": ("grade",),
     "results.model": ("Grades",),
     "simulation": ("simulate",),
-    "starter": ("init",),
+    "starter": ("init", "new"),
 }
 
 

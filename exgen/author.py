@@ -1,6 +1,7 @@
 """Pointing at the line of an exercise that an author wrote."""
 
 import inspect
+import re
 import traceback
 from types import FrameType
 
@@ -23,6 +24,12 @@ def blamed(error: Exception, otherwise: str) -> ExgenError:
         return ExgenError(f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}")
     kind = "" if isinstance(error, ExgenError) else f"{type(error).__name__}: "
     return ExgenError(f"{[otherwise, *places][-1]}: {kind}{error}")
+
+
+def located_cause(error: ExgenError) -> tuple[str, str]:
+    """The file and line with which an error starts, and the rest of it."""
+    match = re.fullmatch(r"(?s)(.*?\.\w+(?:, line \d+)?): (.*)", str(error))
+    return (match[1], match[2]) if match else ("", str(error))
 
 
 def _module(frame: FrameType) -> str:

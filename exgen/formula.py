@@ -22,7 +22,7 @@ _LEAVES = frozenset({"number", "name", "frozen"})
 class Formula:
     """An immutable node. It is never simplified, so a solution shows what the author wrote."""
 
-    __slots__ = ("args", "op", "value")
+    __slots__ = ("_names", "args", "op", "value")
     __hash__ = object.__hash__
     __array_priority__ = 1  # so that a numpy number on the left gives way
 
@@ -30,6 +30,7 @@ class Formula:
         self.op = op
         self.args = tuple(as_formula(arg) for arg in args)
         self.value = value  # a number's Decimal, a name, or the function that a step calls
+        self._names: tuple[str, ...] | None = None
 
     def __add__(self, other: Operand) -> Formula:
         return Formula("add", self, other)
@@ -137,7 +138,10 @@ class Formula:
 
     def names(self) -> list[str]:
         """The givens and steps that the formula mentions itself, each once."""
-        return list(dict.fromkeys(node.value for node in self.nodes() if node.op == "name"))
+        if self._names is None:
+            under = (name for arg in self.args for name in arg.names())
+            self._names = (self.value,) if self.op == "name" else tuple(dict.fromkeys(under))
+        return list(self._names)
 
     def as_data(self) -> Data:
         """Nested tuples for the manifest. A function is left out: variants hold its value."""
@@ -160,10 +164,15 @@ def reached(
 ) -> list[str]:
     """The names on which a formula rests, not looking behind those in `stop_at`."""
     found: dict[str, None] = {}
-    for name in formula.names():
-        found[name] = None
-        if name in steps and name not in stop_at:
-            found |= dict.fromkeys(reached(steps[name], steps, stop_at))
+
+    def visit(node: Formula) -> None:
+        for name in node.names():
+            if name not in found:
+                found[name] = None
+                if name in steps and name not in stop_at:
+                    visit(steps[name])
+
+    visit(formula)
     return list(found)
 
 

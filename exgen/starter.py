@@ -1,5 +1,6 @@
-"""`init`: a folder from which to start."""
+"""`init` and `new`: an assignment and an exercise from which to start."""
 
+import re
 import secrets
 from importlib.resources import files
 from os import PathLike
@@ -21,6 +22,31 @@ def init(folder: str | PathLike[str]) -> Path:
     if not roster.exists():
         _create(roster, (_STARTERS / roster.name).read_text(encoding="utf-8"))
     return assignment
+
+
+def new(name: str | PathLike[str]) -> Path:
+    """Write a small exercise to edit, and return its file.
+
+    The name `t_test` gives t_test.py, and `anova.one_way` gives anova/one_way.py. It may start
+    with a folder.
+    """
+    from exgen.bank import built_in_files
+    from exgen.working import NAME
+
+    path = Path(name)
+    words = path.name.removesuffix(".py").split(".")
+    exercise = re.sub("[- ]", "_", ".".join(words))
+    if not all(map(NAME.fullmatch, exercise.split("."))):
+        raise ExgenError(
+            f"'{name}' cannot name an exercise. Start with a letter, and go on with letters, "
+            "digits or _, as in t_test."
+        )
+    if exercise in built_in_files():
+        raise ExgenError(f"'{exercise}' is a built-in exercise. Choose another name.")
+    file = path.parent.joinpath(*words[:-1], f"{words[-1]}.py")
+    text = (_STARTERS / "exercise.py").read_text(encoding="utf-8")
+    _create(file, text.replace('"NAME"', f'"{exercise}"'))
+    return file
 
 
 def _create(path: Path, text: str) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from exgen.cli.authoring import check, new
 from exgen.cli.browse import list_, show
 from exgen.cli.course import build, init
 from exgen.cli.marking import grade, simulate
@@ -23,7 +24,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=_Commands, commands=[init, list_, show, build, grade, simulate])
+@click.group(cls=_Commands, commands=[init, list_, show, build, grade, simulate, new, check])
 @click.help_option("-h", "--help")
 @click.version_option(package_name="exgen-stats")
 def main() -> None:

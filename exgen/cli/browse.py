@@ -50,20 +50,26 @@ def _settings(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
             raise click.BadParameter(f"{name} is set twice.")
         span = dict(zip(("from", "to", "step"), bounds, strict=False))
         settings[name] = span if len(bounds) > 1 else value
+        # Only in brackets, as a bare 0,9 may be meant as a decimal.
+        if value.startswith("[") and value.endswith("]"):
+            settings[name] = [item.strip() for item in value[1:-1].split(",")]
     return settings
 
 
-@click.command()
-@click.argument("exercise")
-@click.option("--case", help="Draw only this case.")
-@click.option(
+set_givens = click.option(
     "--set",
     "settings",
     multiple=True,
     metavar="NAME=VALUE",
     callback=_settings,
-    help="Fix a given, or narrow it with NAME=FROM:TO[:STEP].",
+    help="Fix a given, or narrow it with NAME=FROM:TO[:STEP] or NAME=[A,B,C].",
 )
+
+
+@click.command()
+@click.argument("exercise")
+@click.option("--case", help="Draw only this case.")
+@set_givens
 @click.option("--seed", help="Draw the same variants each time.")
 @click.option("--count", default=1, help="How many variants to draw.")
 @as_json

@@ -1,0 +1,1 @@
+"""`check`: everything that can be found wrong with an exercise before a student sees it."""

@@ -1,0 +1,67 @@
+"""What a check finds."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+
+@dataclass(frozen=True)
+class Finding:
+    severity: Literal["fault", "warning"]
+    kind: str
+    place: str  # the author's file and line
+    message: str
+    command: tuple[str, ...]  # the arguments to `exgen` that show it again
+
+
+class Count(NamedTuple):
+    """A case's different variants. Unless it is exact, the number is scaled up from a sample."""
+
+    number: int
+    exact: bool
+
+
+class Guess(NamedTuple):
+    """The answer that would be right most often."""
+
+    answer: str
+    share: float
+
+
+@dataclass
+class Report:
+    """The check of one exercise. A share is from 0 to 1."""
+
+    target: str  # the name or the file that was asked for
+    name: str = ""
+    findings: list[Finding] = field(default_factory=list)
+    examples: int = 0  # how many were compared with the key
+    oracle_variants: int = 0
+    unverified: list[str] = field(default_factory=list)  # parts compared with nothing
+    checked: int = 0  # variants solved
+    variants: dict[str, Count] = field(default_factory=dict)  # by case
+    rejected: dict[str, float] = field(default_factory=dict)  # by requirement, of all draws
+    redrawn: dict[str, float] = field(default_factory=dict)  # by cause, of the draws that are left
+    guesses: dict[str, Guess] = field(default_factory=dict)  # by part
+    texts: int = 0
+
+    @property
+    def faults(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "fault"]
+
+    @property
+    def status(self) -> Literal["ok", "unverified", "faulty"]:
+        return "faulty" if self.faults else "unverified" if self.unverified else "ok"
+
+
+@dataclass(frozen=True)
+class Check:
+    """What `exgen.check` returns. It is true if no exercise has a fault."""
+
+    reports: list[Report]
+
+    @property
+    def faults(self) -> list[Finding]:
+        return [fault for report in self.reports for fault in report.faults]
+
+    def __bool__(self) -> bool:
+        return not self.faults
