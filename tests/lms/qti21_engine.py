@@ -1,24 +1,21 @@
-"""A small QTI 2.1 engine for the operators that the export uses, written from the specification."""
+"""A small QTI 2.1 engine for the operators that the export uses.
+
+Where real engines fall short of the specification, so does this one: it has no `max`, fails on the
+root of a negative number and on infinity, and lets any NULL make `and` and `or` NULL.
+"""
 
 import math
 import operator
-
-from lxml import etree
 
 QTI = {"q": "http://www.imsglobal.org/xsd/imsqti_v2p1"}
 
 
 def tag(element):
-    return etree.QName(element).localname
+    return element.tag.rpartition("}")[2]
 
 
 def _typed(text, kind):
     return {"float": float, "identifier": str, "boolean": "true".__eq__}[kind](text)
-
-
-def _power(base, exponent):
-    result = base**exponent
-    return None if isinstance(result, complex) else result
 
 
 _FUNCTIONS = {"abs": abs, "ceil": math.ceil, "signum": lambda x: (x > 0) - (x < 0)}
@@ -27,13 +24,14 @@ _STRICT = {  # NULL in, NULL out
     "product": lambda *factors: math.prod(factors),
     "subtract": operator.sub,
     "divide": lambda x, y: x / y if y else None,
-    "power": _power,
-    "max": max,
+    "power": math.pow,
     "min": min,
     "lt": operator.lt,
     "lte": operator.le,
     "gt": operator.gt,
     "gte": operator.ge,
+    "and": lambda *conditions: all(conditions),
+    "or": lambda *conditions: any(conditions),
     "not": operator.not_,
     "match": operator.eq,
     "containerSize": len,
@@ -97,12 +95,9 @@ class Session:
                 return sum(float(worth.get(tick, other)) for tick in self.values[name])
             case "isNull":
                 return operands[0] is None
-            case "and" | "or":
-                decisive = kind == "or"
-                undecided = None if None in operands else not decisive
-                return decisive if decisive in operands else undecided
         if None in operands:
             return None
+        assert kind not in ("sum", "product", "min") or all(map(math.isfinite, operands))
         if kind == "equal":
             tolerance = float(expression.get("tolerance", 0))
             return operands[0] - tolerance <= operands[1] <= operands[0] + tolerance

@@ -12,6 +12,7 @@ import pytest
 from lxml import etree
 
 from exgen.bank import built_in_files
+from exgen.exporters.lms.qti21.names import verdict
 from exgen.results.marking import Marker
 from exgen.variant import Variant
 from graders import Mark, TickKey
@@ -46,7 +47,7 @@ class Trial(NamedTuple):
             expected = [mark.outcome, *mark.mistakes]
             if part.kind == "ticks":  # its feedback is the solution's reason for each claim
                 expected = [mark.outcome.replace("mistake", "wrong")]
-            assert outcomes[f"{part.id}-outcome"] == "-".join([part.id, "is", *expected]), about
+            assert outcomes[f"{part.id}-outcome"] == verdict(part.id, *expected), about
             assert float(outcomes[f"{part.id}-credit"]) == pytest.approx(float(mark.credit)), about
         points = sum(m.credit * p for m, p in zip(self.marks, self.marker.points, strict=True))
         assert float(outcomes["SCORE"]) == pytest.approx(float(points)), about

@@ -83,6 +83,25 @@ def test_the_textbook_problem_by_hand(course, b1, resid2, kkt, score):
     assert package.session(b1=b1, resid2=resid2, kkt=kkt).values["SCORE"] == pytest.approx(score)
 
 
+def test_an_answer_is_carried_though_one_more_unit_would_leave_it_undefined(course):
+    package = Package(course, BUILT_IN["stepwise.forced"] + "set = { n = 30 }")
+    assert package.session(p1="0.9999", f1="134979.75").values["f1-outcome"] == "f1-is-carried"
+
+
+def test_a_zero_that_is_right_can_be_carried(course):
+    package = Package(course, OPERATORS + "set = { a = 2.41, b = 0.61 }")
+    values = package.session(gap="3.02", shrunk="0", total="yes").values
+    assert values["total-outcome"] == "total-is-carried"
+
+
+@pytest.mark.parametrize("absurd", ["1e308", "-inf", "nan"])
+def test_an_absurd_number_costs_only_its_own_part(course, absurd):
+    package = Package(course, OPERATORS)
+    right = {key.id: key.answer for key in package.variants()[0].keys}
+    values = package.session(**right | {"margin": absurd, "size": absurd, "capped": "99"}).values
+    assert values["SCORE"] == pytest.approx(len(right) - 3)
+
+
 def test_full_marks_are_exactly_the_problem_s_points(course):
     problem = f"{TEXTBOOK}points = 0.1\n"
     package = Package(course, problem)

@@ -71,6 +71,7 @@ def test_an_item_is_named_by_its_code_and_its_stated_answers_earn_full_marks(cou
         assert words(*find(item, "q:itemBody")).endswith(f"Variant {variant.code}")
         names = find(item, "(q:responseDeclaration | q:outcomeDeclaration | .//q:simpleChoice)")
         assert len({named.get("identifier") for named in names}) == len(names)
+        assert max(map(len, find(item, "q:modalFeedback/@identifier"))) <= 32
         values = Session(item, Session(item, {}).right).values
         assert values["SCORE"] == values["MAXSCORE"] > 0
 

@@ -50,6 +50,7 @@ side = ex.choice(
 )
 ex.number(ratio, "Find $q$.", places=2)
 ex.number(ex.step("end", "e", where(side.is_("low"), gap + 7, gap * 7)), "Find $e$.", places=2)
+ex.choice("total", "Is $s + g > 2$?", yes=("Yes", shrunk + gap > 2), no=("No", shrunk + gap <= 2))
 ex.ticks("claims", "Which are true?", count=6)
 for number in range(5):
     ex.claim(f"yes{number}", f"True {number}", "So.\n\n- For one\n- For two", true=True)
@@ -57,5 +58,10 @@ for number in range(5):
 
 ex.explain("Work through", gap, z, margin, size, shrunk, capped, ratio)
 ex.method("table", z, where(level == 0.9, 1.6, 2), "From a coarse table.")
-ex.mistake("added", gap, a + b, "Subtract {{b}}: <not> $a + b$.\n\n```\na - b\n```")
+ex.mistake(
+    "added_where_it_should_have_subtracted",
+    gap,
+    a + b,
+    "Subtract {{b}}: <not> $a + b$.\n\n```\na - b\n```",
+)
 ex.mistake("by_a", side, side.rule(low=a < 2, high=a >= 2), "Compare $g$, not $a$.")

@@ -73,11 +73,21 @@ def equal(first: Element, second: Element) -> Element:
     return node("equal", first, second, toleranceMode="exact")
 
 
+def negated(value: Element) -> Element:
+    return node("subtract", number(0), value)
+
+
+def larger(first: Element, second: Element) -> Element:
+    """Not QTI's `max`, which in OpenOlat's engine is always above 0."""
+    return negated(node("min", negated(first), negated(second)))
+
+
 def all_of(*conditions: Element) -> Element:
     return node("and", *conditions) if len(conditions) > 1 else conditions[0]
 
 
 def any_of(*conditions: Element) -> Element:
+    """OpenOlat's engine stops at an undefined condition, even if a later one is true."""
     return node("or", *conditions) if len(conditions) > 1 else conditions[0]
 
 

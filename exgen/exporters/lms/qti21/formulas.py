@@ -17,6 +17,8 @@ from exgen.exporters.lms.qti21.elements import (
     equal,
     first_of,
     function,
+    larger,
+    negated,
     node,
     number,
     template,
@@ -113,11 +115,18 @@ class Compiler:
         first = arguments[0]
         match op:
             case "neg":
-                return node("subtract", number(0), first)
+                return negated(first)
+            case "max":
+                return larger(*arguments)
             case "abs":
                 return function("abs", first)
             case "sqrt":
-                return node("power", first, number("0.5"))
+                # OpenOlat's engine takes the root of a negative number, and then crashes on it.
+                first = self.stored(first)
+                root = assign("", node("power", first, number("0.5")))
+                defined = node("gte", first, number(0))
+                rule = first_of((defined, [root]), otherwise=assign("", node("null")))
+                return self._worked_out(rule, kind="float")
             case "sign":
                 return _as_float(function("signum", first))
             case "ceil":

@@ -37,6 +37,7 @@ def steps(composer: Composer) -> tuple[list[str], list[str]]:
         "percentages, and sets aside for review what it cannot read; the LMS refuses these or "
         "gives them nothing. Whether a decimal comma is read depends on the LMS.",
         "Follow-through is worked out in binary floating point, where exgen is exact. Two values "
-        "that agree to 11 significant digits count as equal.",
+        "that agree to 11 significant digits count as equal, and an answer of more than 20 digits "
+        "before the point is not carried forward.",
     ]
     return to_do, differences

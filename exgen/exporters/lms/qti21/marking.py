@@ -19,6 +19,7 @@ from exgen.exporters.lms.qti21.elements import (
     equal,
     first_of,
     function,
+    larger,
     node,
     number,
     outcome,
@@ -35,6 +36,7 @@ from exgen.variant import Key, Variant
 from graders import NumberKey, Outcome, Window
 from graders.follow_through import WIDEST_CARRY, WIDEST_CARRY_SHARE, own_rounding
 
+_LARGEST = 10**20  # keeps infinity, on which an engine may crash, out of the formulas
 _ENDS_INCLUDED = Decimal("1.000001")  # widens a computed tolerance by more than floats can err
 
 
@@ -170,8 +172,11 @@ class Marking:
         response = self._response(part)
         if not isinstance(part, NumberPart):
             return node("not", node("isNull", response))
-        bounds = (("gte", part.least), ("lte", part.most))
-        possible = (node(tag, response, number(at)) for tag, at in bounds if at is not None)
+        bounds = (
+            ("gte", -_LARGEST if part.least is None else part.least),
+            ("lte", _LARGEST if part.most is None else part.most),
+        )
+        possible = (node(tag, response, number(at)) for tag, at in bounds)
         plausible = all_of(node("not", equal(response, number(0))), *possible)
         return node("or", _is(part, Outcome.CORRECT), plausible)
 
@@ -198,10 +203,11 @@ class Marking:
             else self._departs(part)
         )
         credit = f"{part.id}-credit"
-        better = assign(credit, node("max", variable(credit), number(self._policy.carried)))
-        carried = first_of((any_of(*follows), [*self._award(part, Outcome.CARRIED), better]))
+        better = assign(credit, larger(variable(credit), number(self._policy.carried)))
+        carried = [*self._award(part, Outcome.CARRIED), better]
         self._variables |= compiler.variables
-        yield first_of((unearned, [*compiler.rules, carried]))
+        by_any_way = first_of(*((way, carried) for way in follows))
+        yield first_of((unearned, [*compiler.rules, by_any_way]))
 
     def _carry_number(
         self, compiler: Compiler, part: NumberPart, formula: Formula, sources: list[Part]
@@ -215,7 +221,7 @@ class Marking:
             sway = _distance(swayed.expression, expected)
             slack.append(compiler.or_zero(sway) if swayed.fallible else sway)
         share = node("product", number(str(float(WIDEST_CARRY_SHARE))), function("abs", expected))
-        widest = node("max", number(WIDEST_CARRY * _unit(part)), share)
+        widest = larger(number(WIDEST_CARRY * _unit(part)), share)
         allowed = node("product", number(_ENDS_INCLUDED), node("min", node("sum", *slack), widest))
         guessed = (node("and", self._departs(s), _is(s, Outcome.WRONG)) for s in sources)
 

@@ -1,9 +1,12 @@
 """The identifiers of an item. Ours hold a hyphen, which no name in an exercise can."""
 
+import zlib
+
 from exgen.definition import Definition, NumberPart
 
 SCORE, MAXIMUM, FEEDBACK = "SCORE", "MAXSCORE", "FEEDBACKMODAL"
 SOLUTION = "worked-solution"
+_LONGEST = 32  # QTI recommends no more, and OpenOlat's engine warns
 _TAKEN = (SCORE, MAXIMUM, "MINSCORE", FEEDBACK, "completionStatus", "duration", "numAttempts")
 
 
@@ -31,4 +34,7 @@ class Names:
 
 def verdict(part: str, outcome: str, mistake: str = "") -> str:
     """A value of the part's outcome variable, and the name of the feedback that it shows."""
-    return f"{part}-is-{outcome}-{mistake}" if mistake else f"{part}-is-{outcome}"
+    name = f"{part}-by-{mistake}" if mistake else f"{part}-is-{outcome}"
+    if len(name) <= _LONGEST:
+        return name
+    return f"{name[: _LONGEST - 9]}-{zlib.crc32(name.encode()):08x}"
