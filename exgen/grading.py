@@ -23,6 +23,7 @@ from exgen.submissions.reading import read_submissions
 PathName = str | PathLike[str]
 
 ATTEMPTS = ("best", "first", "last")
+_MOST_DOUBTS = 20
 _MOST_POINTS = 100_000
 _SIMULATED = "simulated-responses.csv"
 
@@ -110,12 +111,16 @@ def _outdated_gradebook(grades: Grades) -> list[str]:
 
 
 def _note_doubts(grades: Grades) -> None:
+    doubts = []
     for row in grades.unmatched:
         who = row.who.id or row.who.email or row.who.name or "this row"
-        grades.notes.append(f"{row.place}: {who} is not marked: {row.reason}.")
+        doubts.append(f"{row.place}: {who} is not marked: {row.reason}.")
     for result in grades.students:
         if result.in_doubt:
-            grades.notes.append(f"{result.student.id} needs review: {result.doubt}.")
+            doubts.append(f"{result.student.id} needs review: {result.doubt}.")
+    grades.notes += doubts[:_MOST_DOUBTS]
+    if doubts[_MOST_DOUBTS:]:
+        grades.notes.append(f"review.csv lists {len(doubts) - _MOST_DOUBTS} more like these.")
     parts = (part for result in grades.students for part in result.parts)
     missing = Counter(p.label for p in parts if p.doubt == NO_COLUMN and p.awaits_review)
     for part, count in missing.items():

@@ -78,7 +78,7 @@ def _changes(grades: Grades) -> None:
         )
         return
     # Bad news first, since only so many rows are shown.
-    order = ["no longer marked", "down", "up", "newly marked", "same total"]
+    order = ["no longer marked", "down", "up", "newly marked", "same share"]
     changes = sorted(grades.changes, key=lambda change: order.index(_direction(change)))
     counts = Counter(map(_direction, changes))
     tally = ", ".join(f"{direction}: {count}" for direction, count in counts.items())
@@ -93,7 +93,7 @@ def _changes(grades: Grades) -> None:
         for change in changes
     ]
     _some_rows(["student", "before", "after", "why"], rows, "changes.csv")
-    if counts["down"]:
+    if any(change.reversible for change in changes):
         click.echo("To keep the earlier totals, grade again with --never-lower.")
 
 
@@ -101,7 +101,7 @@ def _direction(change: Change) -> str:
     if change.before is None or change.after is None:
         return "no longer marked" if change.after is None else "newly marked"
     rise = change.after / change.max_after - change.before / change.max_before
-    return "up" if rise > 0 else "down" if rise else "same total"
+    return "up" if rise > 0 else "down" if rise else "same share"
 
 
 def _some_rows(header: Sequence[str], rows: Sequence[Sequence[str]], file: str) -> None:

@@ -58,7 +58,7 @@ class Export:
         header = self.table.header
         fits = [at for at in self.items() if header[at] == wanted]
         fits = fits or [at for at in self.items() if _words(wanted) in _titles(header[at])]
-        points = [at for at in fits if not _shown_as(header[at]).startswith(_NOT_POINTS)]
+        points = [at for at in fits if _shown_as(header[at]) not in _NOT_POINTS]
         names = some([f"'{header[at]}'" for at in points or fits])
         if fits and not points:
             raise ExgenError(
@@ -78,8 +78,8 @@ class Export:
         return [at for at in range(len(self.table.header)) if at not in people]
 
     def others(self) -> list[str]:
-        """The headings that are plainly those of grades."""
-        return [text for text in self.table.header if _ITEM.fullmatch(text)]
+        """The headings that are plainly those of points."""
+        return [text for text in self.table.header if _shown_as(text) not in ("", *_NOT_POINTS)]
 
     def out_of(self, column: int) -> Fraction | None:
         """The most points, where the export states them."""

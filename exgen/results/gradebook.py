@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from exgen.errors import ExgenError
 from exgen.results.directory import AmbiguousError, Directory
-from exgen.results.export import CanvasExport, Export, read_score
-from exgen.results.model import Gradebook, Grades, StudentResult
+from exgen.results.export import Export, read_score
+from exgen.results.model import Gradebook, Grades, StudentResult, total
 from exgen.results.wording import some
 from exgen.spreadsheet import csv_bytes, points_text
 from exgen.students import Student
@@ -49,8 +49,8 @@ def fill(grades: Grades, table: Table, column: str | None, out_of: Fraction | No
     if at is None:
         others = f" If it is one of {some(export.others())}, give that with --column."
         grades.notes.append(
-            f"{FILE_NAME}: No column fits '{wanted}', so one is added."
-            + others * bool(export.others())
+            f"{FILE_NAME}: No column fits '{wanted}', so one is added. "
+            f"Its maximum in the LMS must be {points_text(scale)}." + others * bool(export.others())
         )
     grades.notes += (f"{FILE_NAME}: {what} ({len(n)}): {some(n)}." for what, n in lists.items())
     grades.gradebook = Gradebook(title, scale, len(lines) - header_rows)
@@ -61,7 +61,7 @@ def _scale(
     grades: Grades, export: Export, at: int | None, asked: Fraction | None, cells: dict[int, str]
 ) -> Fraction:
     """What full marks are worth in the column, which must be one of points."""
-    own = sum((Fraction(problem.points) for problem in grades.manifest.problems), Fraction(0))
+    own = total(Fraction(problem.points) for problem in grades.manifest.problems)
     if at is None:
         return asked or own
     source, title = export.table.source, export.table.header[at]
@@ -82,10 +82,9 @@ def _scale(
                 "Give the column's maximum with --out-of."
             )
     if not (stated or asked):
-        lms = "Canvas" if isinstance(export, CanvasExport) else "the LMS"
         grades.notes.append(
             f"{FILE_NAME}: The export does not say what '{title}' is out of. If its maximum in "
-            f"{lms} is not {points_text(own)}, give it with --out-of."
+            f"the LMS is not {points_text(own)}, give it with --out-of."
         )
     return stated or asked or own
 

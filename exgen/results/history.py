@@ -128,7 +128,8 @@ class History(Mapping[str, Mapping[str, str]]):
         if why or before != points:
             most_before = old.max_points if old else most
             change = Change(result.student, before, points, tuple(why), most_before, most)
-            self._grades.changes.append(change)
+            reversible = awarded is None and (new.secured_before or 0) * most > points
+            self._grades.changes.append(change._replace(reversible=reversible))
 
     def _secure(self, result: StudentResult, old: _Standing | None, new: _Standing) -> None:
         earned, kept = new.points, None

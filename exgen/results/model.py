@@ -107,6 +107,7 @@ class Change(NamedTuple):
     max_before: Fraction
     max_after: Fraction
     vanished: bool = False  # their answers were in the last run's files, but are not in these
+    reversible: bool = False  # a fall that --never-lower would still undo
 
 
 class Gradebook(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from exgen.results.model import PartResult, total
@@ -22,12 +23,12 @@ class Trace(NamedTuple):
     awarded: str  # the instructor's share of the points, if any
 
     @property
-    def share(self) -> Fraction:
-        return Fraction(self.awarded or self.credit)
+    def share(self) -> str:
+        return self.awarded or self.credit
 
     @property
     def points(self) -> Fraction:
-        return self.share * Fraction(self.max_points)
+        return Fraction(self.share) * Fraction(self.max_points)
 
 
 def pack(parts: Iterable[PartResult]) -> str:
@@ -35,6 +36,7 @@ def pack(parts: Iterable[PartResult]) -> str:
     return ";".join(",".join(_trace(part)) for part in parts)
 
 
+@lru_cache(maxsize=2)  # a student's last run and this one
 def unpack(packed: str) -> dict[str, Trace]:
     traces = (Trace(*part.split(",")) for part in packed.split(";") if part)
     return {trace.label: trace for trace in traces}
@@ -45,23 +47,30 @@ def reasons(before: str, after: str, policy_changed: bool) -> Iterator[str]:
     if before == after:
         return
     old, new = unpack(before), unpack(after)
+    reweighed = []
     for label in old | new:
         if label not in old or label not in new:
             yield f"{label}: {'part added' if label in new else 'part no longer marked'}"
             continue
         was, now = old[label], new[label]
-        if was != now and (was.points != now.points or was.max_points != now.max_points):
+        if (was.max_points == "0") != (now.max_points == "0"):
+            cause = "part dropped" if now.max_points == "0" else "part restored"
+        elif was.share != now.share and now.max_points != "0":
             earlier = [(old[p], new[p]) for p in old if p in new and _precedes(p, label)]
-            causes = " and ".join(_causes(was, now, earlier, policy_changed))
-            moved = f" ({points_text(was.points)} to {points_text(now.points)})"
-            yield f"{label}: {causes}{moved * (was.points != now.points)}"
+            cause = _cause(was, now, earlier, policy_changed)
+        else:
+            reweighed += [label] * (was.max_points != now.max_points)
+            continue
+        yield f"{label}: {cause} ({points_text(was.points)} to {points_text(now.points)})"
+    if reweighed:
+        yield f"points changed for {', '.join(reweighed)}"
 
 
 def decided_fall(before: str, after: str) -> Fraction:
     """The points that the instructor has taken away by hand, which no floor gives back."""
     old = unpack(before)
     return total(
-        max(was.share - now.share, Fraction(0)) * Fraction(now.max_points)
+        max(Fraction(was.share) - Fraction(now.share), Fraction(0)) * Fraction(now.max_points)
         for label, now in unpack(after).items()
         if (was := old.get(label)) and was.answer == now.answer and was.awarded != now.awarded
     )
@@ -85,29 +94,19 @@ def _precedes(label: str, other: str) -> bool:
     return label[:-1] == other[:-1] and label < other
 
 
-def _causes(
-    was: Trace, now: Trace, earlier: list[tuple[Trace, Trace]], policy_changed: bool
-) -> Iterator[str]:
-    if now.max_points == "0":
-        yield "part dropped"
-        return
-    if was.max_points != now.max_points:
-        yield "part restored" if was.max_points == "0" else "points changed"
-    if was.share == now.share:
-        return
+def _cause(was: Trace, now: Trace, earlier: list[tuple[Trace, Trace]], policy_changed: bool) -> str:
     if was.variant != now.variant:
-        yield "another variant"
-    elif was.answer != now.answer:
-        yield "new answer"
-    elif was.awarded != now.awarded:
-        yield "your decision" if now.awarded else "decision withdrawn"
-    elif was.key != now.key:
-        yield "key fixed"
-    elif policy_changed and was.outcome == now.outcome:
-        yield "policy changed"
-    elif source := next((new.label for old, new in earlier if old.answer != new.answer), None):
-        yield f"new answer to {source}"
-    elif source := next((new.label for old, new in earlier if old.key != new.key), None):
-        yield f"key fixed in {source}"
-    else:
-        yield "policy changed" if policy_changed else f"now marked {now.outcome}"
+        return "another variant"
+    if was.answer != now.answer:
+        return "new answer"
+    if was.awarded != now.awarded:
+        return "your decision" if now.awarded else "decision withdrawn"
+    if was.key != now.key:
+        return "key fixed"
+    if not (policy_changed and was.outcome == now.outcome):
+        for old, new in earlier:
+            if old.answer != new.answer:
+                return f"new answer to {new.label}"
+            if old.key != new.key:
+                return f"key fixed in {new.label}"
+    return "policy changed" if policy_changed else f"now marked {now.outcome}"

@@ -27,10 +27,10 @@ class Job:
 
     def __init__(self, course, command):
         self.course, self.command = course, command
-        course.build(TEXTBOOK, to="moodle,latex")
+        course.build(TEXTBOOK, ["s1", "s2", "s3"], to="moodle,html")
         if command == "build":
-            course.set_up(TEXTBOOK + "points = 6", ["s1", "s2", "s4"])
-            self.arguments = [course.assignment, "--to", "moodle,latex", "--out", course.out]
+            course.set_up(TEXTBOOK + "points = 6", ["s1", "s4"])
+            self.arguments = [course.assignment, "--to", "moodle,html", "--out", course.out]
             self.records = ["manifest.json"]
         else:
             course.grade(CLASS)
@@ -112,7 +112,7 @@ def test_a_kill_between_any_two_writes_loses_nothing(job):
 
     with before_each_write(keep_what_a_kill_would_leave):
         job.run()
-    assert len(states) > 20
+    assert len(states) > 15
     for state in states:
         job.reset(state)
         job.recover()
@@ -137,7 +137,7 @@ def test_a_full_disk_or_an_interrupt_at_any_write_loses_nothing(job, fault, mess
         assert message in result.stderr
         assert not (job.course.out / ".exgen/staging").exists()
         job.recover()
-    assert moment > 20
+    assert moment > 15
 
 
 def test_a_real_kill_at_a_random_moment_loses_nothing(job):

@@ -6,6 +6,7 @@ import pytest
 import exgen
 from exgen.bank import BUILT_IN
 from exgen.cli.summary import summarize
+from exgen.results import tables
 from tests.course import TEXTBOOK, read_csv, run, snapshot
 from tests.results.instructor import RIGHT, WRONG, answers, decide, totals
 
@@ -59,7 +60,7 @@ def test_a_fixed_key_is_named(course):
 def test_a_dropped_part_is_named(graded):
     graded.build(TEXTBOOK + 'drop = ["resid2"]')
     graded.grade(CLASS)
-    why = "1a: points changed (1 to 1.5); 1b: part dropped; 1c: points changed (1 to 1.5)"
+    why = "1b: part dropped (0 to 0); points changed for 1a, 1c"
     assert moved(graded)["s3"] == ("2", "3", why)
 
 
@@ -68,6 +69,8 @@ def test_a_change_of_policy_is_named_on_the_terminal(graded):
     lines = [" ".join(line.split()) for line in again(graded).stdout.splitlines()]
     assert "s2 1/3 0/3 1b: policy changed (1 to 0)" in lines
     assert list(moved(graded)) == ["s2"]
+    graded.write("responses.csv", answers(s1=WRONG))
+    assert "--never-lower" not in again(graded).stdout
 
 
 def test_new_answers_and_decisions_are_named(graded):
@@ -191,6 +194,7 @@ def test_marks_of_another_assignment_are_no_floor(graded):
 def test_marks_that_differ_from_the_lms_are_listed(graded, capsys):
     grades = graded.grade(CLASS)
     grades.students[1].lms_points, grades.students[2].lms_points = Fraction(0), Fraction(2)
+    assert b"s2,Student s2,0,1,3\r\n" in dict(tables.files(grades))["lms-differences.csv"]
     summarize(grades)
     shown = capsys.readouterr().out.split("differ from the LMS's: 1\n")[1].splitlines()
     assert shown[1].split() == ["s2", "Student", "s2", "0", "1"]

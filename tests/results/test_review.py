@@ -32,6 +32,12 @@ def test_what_needs_a_person_is_listed_with_the_raw_text(graded):
     assert graded.scores()["s2"] == ("2", "review")
 
 
+def test_many_strangers_are_all_listed_without_flooding_the_terminal(graded):
+    notes = graded.grade(answers(**{f"x{n}": RIGHT for n in range(50)})).notes
+    assert len(review(graded)) == 50
+    assert "review.csv lists 30 more like these." in notes
+
+
 def test_decisions_count_and_survive_every_later_run(graded):
     decide(graded, "s2", "1b", points="0.5", comment="Give one answer.")
     decide(graded, "S3", "1(b)", points="0,25")
