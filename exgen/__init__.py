@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from exgen.exercise import Exercise
     from exgen.formula import Formula, ceil, maximum, minimum, sign, sqrt, total, where
     from exgen.grading import grade
+    from exgen.previewing.page import preview
     from exgen.results.model import Grades
     from exgen.simulation import simulate
     from exgen.starter import init, new
@@ -32,6 +33,7 @@ __all__ = [
     "maximum",
     "minimum",
     "new",
+    "preview",
     "show",
     "sign",
     "simulate",
@@ -50,6 +52,7 @@ _HOMES = {
     "exercise": ("Exercise",),
     "formula": ("Formula", "ceil", "maximum", "minimum", "sign", "sqrt", "total", "where"),
     "grading": ("grade",),
+    "previewing.page": ("preview",),
     "results.model": ("Grades",),
     "simulation": ("simulate",),
     "starter": ("init", "new"),

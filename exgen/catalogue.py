@@ -78,12 +78,23 @@ def _described(definition: Definition, variant: Variant, part: Part, key: Key) -
     texts, values = part.options, variant.slots()
     told = {option: definition.told(texts[option], variant.story) for option in key.options}
     return common | {
-        "options": [
-            {"id": option, "text": SLOT.sub(lambda slot: values[slot[1]], text)}
-            for option, text in told.items()
-        ],
+        "options": [{"id": option, "text": filled(text, values)} for option, text in told.items()],
         "mistakes": [{"id": mistake.id, "answer": mistake.answer} for mistake in key.mistakes],
     }
+
+
+def filled(text: str, values: Mapping[str, str]) -> str:
+    return SLOT.sub(lambda slot: values[slot[1]], text)
+
+
+def ranges(exercise: Exercise) -> dict[str, str]:
+    """What each given is drawn from, with a list as one given where its members are alike."""
+    found = {name: str(grid) for name, grid in exercise.grids.items()}
+    for name, members in exercise.lists.items():
+        if len({found[member] for member in members}) == 1:
+            each, *_ = [found.pop(member) for member in members]
+            found[name] = f"{len(members)} values, each {each}"
+    return found
 
 
 def _listed(exercise: Exercise) -> dict[str, Any]:
@@ -93,7 +104,7 @@ def _listed(exercise: Exercise) -> dict[str, Any]:
         "title": definition.title,
         "cases": list(exercise.case_list),
         "on_request": [name for name, case in exercise.case_list.items() if case.on_request],
-        "givens": {name: str(grid) for name, grid in exercise.grids.items()},
+        "givens": ranges(exercise),
         "parts": [part.id for part in definition.parts],
         "mistakes": list(dict.fromkeys(mistake.id for mistake in definition.mistakes)),
     }

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from exgen.cli.authoring import check, new
+from exgen.cli.authoring import check, new, preview
 from exgen.cli.browse import list_, show
 from exgen.cli.course import build, init
 from exgen.cli.marking import grade, simulate
@@ -24,7 +24,9 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=_Commands, commands=[init, list_, show, build, grade, simulate, new, check])
+@click.group(
+    cls=_Commands, commands=[init, list_, show, build, grade, simulate, new, check, preview]
+)
 @click.help_option("-h", "--help")
 @click.version_option(package_name="exgen-stats")
 def main() -> None:

@@ -14,7 +14,7 @@ import click
 
 import exgen
 from exgen.cli.browse import as_json, set_givens
-from exgen.cli.terminal import printable
+from exgen.cli.terminal import printable, progress
 
 if TYPE_CHECKING:
     from exgen.checking.report import Count, Report
@@ -57,6 +57,19 @@ def check(
         )
     if found.faults:
         raise SystemExit(1)
+
+
+@click.command()
+@click.argument("target", metavar="EXERCISE|ASSIGNMENT")
+@click.option("--out", type=click.Path(), help="The page, or its folder. Default: output/.")
+@click.option("--open/--no-open", default=True, help="Whether to open the page in a browser.")
+@click.option("--seed", default="", help="Show other variants.")
+@click.option("--roster", type=click.Path(), help="The class whose numbers to leave out.")
+def preview(target: str, **options: Any) -> None:
+    """Show an exercise or an assignment in the browser, issuing nothing."""
+    with progress("Previewing"):
+        page = exgen.preview(target, **options)
+    click.echo(f"Wrote {page}")
 
 
 def _typed(arguments: Sequence[str]) -> str:

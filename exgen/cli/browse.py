@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -18,10 +19,17 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for 
 @click.command("list")
 @click.argument("banks", nargs=-1, type=click.Path(), metavar="[FILE|FOLDER]...")
 @as_json
-def list_(banks: tuple[str, ...], as_json: bool) -> None:
+@click.option("--markdown", is_flag=True, help="Print a catalogue page, with a variant of each.")
+def list_(banks: tuple[str, ...], as_json: bool, markdown: bool) -> None:
     """List the exercises, with their cases and givens."""
+    from exgen.bank import Bank
     from exgen.catalogue import exercises
 
+    if markdown:
+        from exgen.catalogue_page import catalogue_page
+
+        click.echo(catalogue_page(Bank(map(Path, banks))).encode(), nl=False)
+        return
     found = exercises(banks)
     if as_json:
         click.echo(json.dumps(found, indent=2))

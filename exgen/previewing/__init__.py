@@ -1,0 +1,1 @@
+"""`preview`: an exercise or an assignment on one page, with nothing issued."""
