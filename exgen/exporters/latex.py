@@ -8,9 +8,10 @@ from pylatex import Document, NoEscape, Package
 from exgen.exporters.document import Figure, File, Layout, Sheet, Text
 from exgen.exporters.markup import latex
 from exgen.exporters.markup.scripts import font_advice
-from exgen.exporters.paper.composer import Composer, title_of
+from exgen.exporters.paper.composer import Composer
 from exgen.exporters.paper.picture import to_picture
 from exgen.exporters.paper.run import Binder, print_class
+from exgen.exporters.wording import title_of
 
 _BODY = "% the body"
 _INLINE = ("student", "blanks")

@@ -11,23 +11,23 @@ from exgen.exporters.markup.maths.typst import string
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.markup.scripts import code_points, font_advice, runs
 from exgen.exporters.paper.binder import Binder
-from exgen.exporters.paper.composer import Composer, title_of
+from exgen.exporters.paper.composer import Composer
 from exgen.exporters.paper.run import print_class
 from exgen.exporters.paper.typst_engine import compile_pdf, missing
 from exgen.exporters.svg import to_svg
+from exgen.exporters.wording import title_of
 
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 
 def files(layout: Layout, sheets: Sequence[Sheet], warn: Callable[[str], None]) -> Iterator[File]:
     """Each student's sheet and solution, `handouts/all.pdf` and `key.pdf`."""
-    engine = _Typst(layout)
+    engine = Typst(layout)
     yield from print_class(engine, engine, sheets, warn)
-    for font in sorted({script.fonts[0] for c in engine.lacking for script, _ in runs(c)}):
-        warn(font_advice(font))
+    engine.advise_fonts(warn)
 
 
-class _Typst(Composer):
+class Typst(Composer):
     batch = 4
 
     def __init__(self, layout: Layout) -> None:
@@ -69,6 +69,10 @@ class _Typst(Composer):
 
     def binder(self, *, two_sided: bool) -> Binder:
         return Binder(two_sided=two_sided)
+
+    def advise_fonts(self, warn: Callable[[str], None]) -> None:
+        for font in sorted({script.fonts[0] for c in self.lacking for script, _ in runs(c)}):
+            warn(font_advice(font))
 
     def _printable(self, body: str) -> str:
         for character in missing(body):

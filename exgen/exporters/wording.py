@@ -6,7 +6,7 @@ from itertools import groupby
 
 from exgen.exporters.document import Layout, Part, Problem, Text
 
-_GAPS = re.compile(r"[\s\0-\x1f\x7f-\x9f\u200b\ufeff]+")
+_GAPS = re.compile(r"[\s\0-\x1f\x7f-\x9f\u200b\ud800-\udfff\ufeff]+")
 
 
 def one_line(text: str) -> str:

@@ -57,7 +57,7 @@ def print_class(
         )
     for number, volume in enumerate(_slices(sheets, SHEETS_A_VOLUME), 1):
         binder = press.binder(two_sided=True)
-        for files in _in_order(jobs(volume)):
+        for files in in_order(jobs(volume)):
             for path, pdf in files:
                 if path.startswith("handouts/"):
                     binder.add(pdf)
@@ -67,7 +67,7 @@ def print_class(
         lines = sum(len(problem.parts) for problem in sheets[0].problems) + 1
         batches = _slices([key[code] for code in sorted(key)], KEY_LINES_A_BATCH // lines + 1)
         binder = press.binder(two_sided=False)
-        for (pdf,) in _in_order(partial(press.typeset, [composer.key(b)], "Key") for b in batches):
+        for (pdf,) in in_order(partial(press.typeset, [composer.key(b)], "Key") for b in batches):
             binder.add(pdf)
         yield "key.pdf", binder.finish()
 
@@ -76,7 +76,7 @@ def _slices(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def _in_order(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
+def in_order(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
     """Run jobs on threads, only a few ahead of the reader. Both engines work outside the GIL."""
     threads = min(os.cpu_count() or 1, _MOST_THREADS)
     pool = ThreadPoolExecutor(threads)

@@ -3,7 +3,6 @@
 They are functions because a class has tens of thousands, and a template's macro is slow to call.
 """
 
-import re
 from base64 import b64encode
 from collections.abc import Iterable
 from functools import lru_cache
@@ -12,33 +11,16 @@ from html import escape
 from markupsafe import Markup
 
 from exgen.exporters.document import Answer, Figure, Part, Problem, Solution, Text
-from exgen.exporters.markup.html import _MathmlHtml
 from exgen.exporters.markup.plain import to_plain
-from exgen.exporters.markup.slots import converter
 from exgen.exporters.svg import to_svg
+from exgen.exporters.web.flow import to_blocks, to_inline
 from exgen.exporters.wording import counted, heading_of, new_rules, signed
 
-_FORMULA = re.compile(r'([(“‘]*)<math xmlns="[^"]*"(.*?</math>)([.,;:?!)”’]*)')
-
-
-def _tied(html: str) -> str:
-    """A browser would break a line between a formula and its comma."""
-
-    def tie(found: re.Match[str]) -> str:
-        before, formula, after = found.groups()
-        whole = f"{before}<math{formula}{after}"
-        return f'<span class="tied">{whole}</span>' if before or after else whole
-
-    return _FORMULA.sub(tie, html)
-
-
-_block = converter(lambda source: _tied(_MathmlHtml.blocks(source)))
-_inline = converter(lambda source: _tied(_MathmlHtml.inline(source)))
 _escaped = lru_cache(maxsize=1024)(escape)
 
 
 def _blocks(texts: Iterable[Text]) -> str:
-    return "\n".join(map(_block, texts))
+    return "\n".join(map(to_blocks, texts))
 
 
 def _points(points: str, worth: str) -> str:
@@ -50,12 +32,12 @@ def blocks(texts: Iterable[Text]) -> Markup:
 
 
 def inline(text: Text) -> Markup:
-    return Markup(_inline(text))
+    return Markup(to_inline(text))
 
 
 def rules(problems: Iterable[Problem]) -> tuple[Markup, ...]:
     """For each problem, the rules that come into force there."""
-    return _rules(tuple((p.number, tuple(map(_block, p.rules))) for p in problems))
+    return _rules(tuple((p.number, tuple(map(to_blocks, p.rules))) for p in problems))
 
 
 @lru_cache(maxsize=64)
@@ -84,13 +66,13 @@ def question(part: Part, points: str = "", element_id: str = "") -> Markup:
     named = f' id="{_escaped(element_id)}"' if element_id else ""
     return Markup(
         f'<div class="question"{named}><span>({part.letter})</span> <div class="prose">'
-        f"{_inline(part.prompt)}</div> {_points(points, part.points)}</div>"
+        f"{to_inline(part.prompt)}</div> {_points(points, part.points)}</div>"
     )
 
 
 def options(part: Part) -> Markup:
     line = '<div class="option"><b>{}.</b> <div class="prose">{}</div></div>'
-    return Markup("".join([line.format(o.letter, _inline(o.text)) for o in part.options]))
+    return Markup("".join([line.format(o.letter, to_inline(o.text)) for o in part.options]))
 
 
 def answer(key: Answer) -> Markup:
@@ -98,7 +80,7 @@ def answer(key: Answer) -> Markup:
     accepted = f' <span class="faint accepted">Accepted: {span}</span>' if span else ""
     return Markup(
         '<div class="answer"><span class="faint">Answer</span> <div class="prose">'
-        f"{_inline(key.text)}{accepted}{_blocks(key.reasons)}</div></div>"
+        f"{to_inline(key.text)}{accepted}{_blocks(key.reasons)}</div></div>"
     )
 
 
@@ -120,7 +102,7 @@ def solved(problem: Problem) -> Markup:
 
 def _figure(figure: Figure) -> str:
     url, words = _data_url(to_svg(figure), "image/svg+xml"), escape(to_plain(figure.description))
-    caption = f"<figcaption>{_inline(figure.description)}</figcaption>"
+    caption = f"<figcaption>{to_inline(figure.description)}</figcaption>"
     return f'<figure><img src="{url}" alt="{words}">{caption}</figure>'
 
 

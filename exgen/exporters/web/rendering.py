@@ -47,5 +47,4 @@ def environment(package: str = _HERE) -> Environment:
 
 
 def render(template: str, package: str = _HERE, /, **context: Any) -> bytes:
-    # A file of answers can hold half a surrogate pair, which UTF-8 cannot.
-    return environment(package).get_template(template).render(context).encode(errors="replace")
+    return environment(package).get_template(template).render(context).encode()

@@ -18,3 +18,7 @@ def files(grades: Grades, *, pdf: bool) -> Iterator[File]:
     for feedback in class_feedback(grades, composer):
         page = render("feedback.html", __name__, layout=layout, feedback=feedback)
         yield f"feedback/{feedback.stem}.html", page
+    if pdf:
+        from exgen.results.pages import printed
+
+        yield from printed.files(layout, class_feedback(grades, composer), grades.notes.append)

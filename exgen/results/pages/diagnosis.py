@@ -47,7 +47,7 @@ class Diagnoser:
             asked_for = places_of(part) if part.places else "a whole number"
             yield _words(f"Right as far as it goes, but the question asks for {asked_for}.")
         elif mark.outcome is Outcome.WRONG and (like := resemblance(self._definition, result)):
-            yield _words(f"Your answer is {like}.")
+            yield _words(f"This is {like}.")
         if mark.outcome in (Outcome.WRONG, Outcome.MISTAKE) and not mark.note:
             yield from self._not_carried(result, asked, marks)
 
@@ -74,6 +74,10 @@ class Diagnoser:
         if asked[result.position].kind != "number":
             yield self._quoted(f"This is the right conclusion from {yours}", own)
             return
+        # They went on from their right answers too, as they had rounded them.
+        for part, earlier in marks.items():
+            if earlier.outcome is Outcome.CORRECT and earlier.value is not None:
+                own[part] = earlier.value
         ways = self._own_numbers.reworked(result.variant, result.position, own)
         yield _words(f"Your method is right. It carries forward {yours}:")
         if nearest := min(ways, key=lambda way: abs(way.value - (mark.value or 0)), default=None):

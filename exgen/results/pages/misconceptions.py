@@ -40,10 +40,10 @@ def misconceptions(
             if mark.outcome in (Outcome.BLANK, Outcome.UNREADABLE):
                 continue
             definition, texts = exercises[variant.exercise], feedback[variant.exercise]
-            for name, reason in dict(_traps(definition, part)).items():
+            for name, words in dict(_traps(definition, part)).items():
                 identity = (name, texts.get(name, variant.exercise))
                 if identity not in found:
-                    source = definition.told(texts.get(name, reason), variant.story)
+                    source = definition.told(texts.get(name, words), variant.story)
                     found[identity] = Misconception(name, Text(source, variant.slots()))
                 exposed.add(identity)
                 if name in mark.mistakes:
@@ -57,12 +57,12 @@ def misconceptions(
 
 
 def _traps(definition: Definition, part: PartResult) -> Iterator[tuple[str, str]]:
-    """The mistakes that this variant's part can tell, each with a claim's reason if it has one."""
+    """The mistakes that this variant's part can tell, with words for those that are claims."""
     key, asked = part.variant.keys[part.position], definition.parts[part.position]
     if isinstance(asked, TicksPart):
         true = key.answer.split()
         for claim in (asked.claims[name] for name in key.options if name not in true):
             if claim.mistake:
-                yield claim.mistake, claim.reason
+                yield claim.mistake, f"Ticked as true: “{claim.text}”"
     else:
         yield from ((mistake.id, "") for mistake in key.mistakes)

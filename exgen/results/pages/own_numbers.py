@@ -67,7 +67,10 @@ class _Way:
             known[name] = evaluate(steps[name], steps, known)
         rounded = set(variant.rounded.split()).difference(sources, shown)
         for name in (*sources, *shown):
-            printed[name], exact = decimal_text(known[name], self._places.get(name, 0), most)
+            least = self._places.get(name, 0)
+            printed[name], exact = decimal_text(
+                known[name], least, least if name == self._part else most
+            )
             if not exact:
                 rounded.add(name)
         values = replace(variant, values=printed).slots()

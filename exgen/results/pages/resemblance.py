@@ -20,7 +20,7 @@ _MULTIPLES = {
 
 
 def resemblance(definition: Definition, part: PartResult) -> str:
-    """Markdown that completes "The answer is ...", or nothing."""
+    """Markdown that completes "This is ...", or nothing."""
     if part.mark.chosen or not (typed := as_float(part)):
         return ""
     key = part.variant.keys[part.position]

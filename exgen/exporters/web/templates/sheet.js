@@ -32,7 +32,6 @@ function fill(values) {
 function withDraft(action) {
   try {
     action(storage());
-    keepsDraft = true;
   } catch {
     keepsDraft = false;
   }

@@ -1,0 +1,114 @@
+"""Nothing under `handouts/` holds an answer, a case, an option's id or the seed."""
+
+import re
+from base64 import b64decode
+from dataclasses import replace
+
+import pytest
+from pypdf import PdfReader
+from pypdf.generic import ArrayObject, DictionaryObject, IndirectObject
+
+from exgen.exporters import pdf
+from exgen.exporters.compose import Composer
+from exgen.exporters.web import sheet
+from tests.web.pages import BUILT_IN, problem
+
+SEED = "quixotic-walrus"
+TELLTALE = """
+from exgen import Exercise
+
+ex = Exercise("telltale", "A product")
+a = ex.given("a", "a", "11.11", "39.99", "0.01")
+b = ex.given("b", "b", "11.11", "39.99", "0.01")
+product = ex.step("product", "p", a * b)
+ex.cases(zebracase=a > b, yakcase=a < b)
+ex.question("Let $a = {{a}}$ and $b = {{b}}$.")
+ex.number(product, "Find their product.", places=4)
+ex.choice("larger", "Which is larger?", okapioption=("$a$", a > b), gnuoption=("$b$", a < b))
+ex.ticks("claims", "Tick what is true.", count=2)
+ex.claim("ibexclaim", "Both are positive.", "Emureason.", true=True)
+ex.claim("lynxclaim", "Both are negative.", "Moareason.", true=False, mistake="newtmistake")
+ex.explain("Tapirworking:", product)
+ex.mistake("volemistake", product, a + b, "Wombatfeedback.")
+"""
+SECRETS = [
+    SEED,
+    *re.findall(r"\w{3,}(?:case|option|claim|reason|mistake|working|feedback)\b", TELLTALE),
+]
+
+
+def strings_in(node):
+    if isinstance(node, DictionaryObject | ArrayObject):
+        for child in node.values() if isinstance(node, DictionaryObject) else node:
+            yield from strings_in(child)
+    elif isinstance(node, str):
+        yield node
+
+
+def everything_in(path):
+    """The name and the text, with a PDF's metadata and alternative text, and embedded files."""
+    if path.suffix != ".pdf":
+        source = path.read_text("utf-8")
+        embedded = [
+            b64decode(found).decode() for found in re.findall(r";base64,([\w+/=]+)", source)
+        ]
+        return "\n".join([path.name, re.sub(r";base64,[\w+/=]+", "", source), *embedded])
+    reader = PdfReader(path)
+    objects = [IndirectObject(n, 0, reader).get_object() for n in reader.xref[0]]
+    texts = [text for node in objects for text in strings_in(node)]
+    texts += [page.extract_text() for page in reader.pages]
+    texts.append(reader.root_object["/Metadata"].get_data().decode())
+    assert not reader.attachments
+    return "\n".join([path.name, *texts])
+
+
+def test_no_handout_holds_a_secret(course):
+    course.write("telltale.py", TELLTALE)
+    problems = problem("telltale.py") + problem("lasso.one_active", "data = true")
+    manifest = course.build(problems, students=["s1", "s2"], seed=SEED, to="pdf,html").manifest
+    handouts = {path.name: everything_in(path) for path in (course.out / "handouts").iterdir()}
+    assert {"s1.pdf", "s1.html", "s1-data2.csv", "all.pdf"} <= set(handouts)
+    variants = [issued.variants[0] for issued in manifest.sheets]
+    answers = [variant.keys[0].answer.rstrip("0") for variant in variants]
+    assert len(SECRETS) == 13
+    for name, text in handouts.items():
+        for secret in (*SECRETS, *answers, manifest.seed_check):
+            assert secret.lower() not in text.lower(), name
+    # The same search finds what is meant to be there.
+    assert all(variants[0].givens["a"] in handouts[name] for name in ("s1.pdf", "s1.html"))
+    solution = everything_in(course.out / "solutions/s1.pdf")
+    assert answers[0] in solution and "Tapirworking" in solution
+
+
+def with_another_key(variant):
+    keys = tuple(
+        replace(key, answer=next(o for o in key.options if o not in key.answer.split()))
+        if key.options
+        else replace(key, answer="7.77", low="7.76", high="7.78", mistakes=(), imprecise=())
+        for key in variant.keys
+    )
+    values = variant.values | {key.id: "7.77" for key in variant.keys if key.low}
+    return replace(variant, case="another", keys=keys, values=values)
+
+
+def with_other_ids(one):
+    def renamed(part):
+        return part._replace(id="x", options=tuple(o._replace(id="x") for o in part.options))
+
+    problems = (p._replace(parts=tuple(map(renamed, p.parts))) for p in one.problems)
+    return one._replace(problems=tuple(problems))
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_handout_is_the_same_whatever_its_key(course, name):
+    manifest = course.build(problem(name), students=["s1"], to="html").manifest
+    composer, issued = Composer(manifest), manifest.sheets[0]
+    true = composer.sheet(issued)
+    other = composer.sheet(replace(issued, variants=list(map(with_another_key, issued.variants))))
+    assert true.problems[0].solution != other.problems[0].solution
+
+    def handouts(one):
+        written = (file for to in (sheet, pdf) for file in to.files(composer.layout, [one], print))
+        return {path: content for path, content in written if path.startswith("handouts/")}
+
+    assert handouts(true) == handouts(with_other_ids(other))
