@@ -42,7 +42,7 @@ def path(ex: Exercise, rho: Formula, c1: Formula, c2: Formula, lam: Formula | No
         "only $x_2$ is": alone & (abs(c2) > abs(c1)),
         "both predictors are": lam < second,
     }.items():
-        figure.say(r"At the upright line, $\lambda = {{lam}}$, " f"{active} active.", when=when)
+        figure.say(r"At the vertical line, $\lambda = {{lam}}$, " f"{active} active.", when=when)
 
 
 def plane(ex: Exercise, rho: Formula, lam: Formula, old: Pair, new: Pair) -> None:
@@ -72,7 +72,9 @@ def plane(ex: Exercise, rho: Formula, lam: Formula, old: Pair, new: Pair) -> Non
         far1, far2 = s1 * _FAR, s2 * _FAR
         figure.area(at(s1, s2, 0, 0), at(s1, s2, far1, 0), at(s1, s2, far1, far2),
                     at(s1, s2, 0, far2), label="both active", colour="green")
-    figure.area((lam, lam), (lam, -lam), (-lam, -lam), (-lam, lam), label="neither active")
+    square = [(lam, lam), (lam, -lam), (-lam, -lam), (-lam, lam)]
+    figure.area(*square, label="neither active")
+    figure.line(*square, square[0], colour="grey")
     for s1, s2 in corners:
         figure.line(at(s1, s2, s1 * _FAR, 0), at(s1, s2, 0, 0), at(s1, s2, 0, s2 * _FAR),
                     colour="grey")

@@ -33,8 +33,8 @@ for j, leads in ((1, f1 > f2), (2, f2 > f1)):
 ex.explain(r"""**Method.** Separate what is algebra from what needs a model. The order of entry is
     algebra: $F = (n - 2)r^2/(1 - r^2)$ rises with $\lvert r\rvert$, so it ranks two sample
     correlations and nothing else. A claim about a population, a cause or new data needs more.""")
-ex.explain("""**Check.** The choice matters little to the fitted values. For the original data, the
-    two one-predictor fits differ in root mean square by""", rms)
+ex.explain("""**Check.** The fitted values show how much the choice matters. For the original data,
+    the two one-predictor fits differ in root mean square by""", rms)
 both_versions(ex, (f1, f2), (f1_new, f2_new))
 ex.ticks("claims", "Tick every statement that is true.", count=6)
 

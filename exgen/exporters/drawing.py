@@ -79,6 +79,7 @@ class _Canvas:
         self._shapes: list[Shape] = []
         self._labels: list[Label] = []
         self._legend: dict[str, Mark] = {}
+        self._heights: list[Label] = []
 
     def draw(self, mark: Mark, values: list[Point]) -> None:
         points = [self._frame.at(*value) for value in values]
@@ -103,6 +104,7 @@ class _Canvas:
         return None
 
     def finish(self, plot: Plot, name: str, description: Text) -> Figure:
+        self._labels += map(self._clear_of_lines, self._heights)
         self._shapes.append(_rule((_LEFT, _TOP), (_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)))
         if plot.x.title:
             self._write(plot.x.title, ((_LEFT + _RIGHT) / 2, _SECOND_ROW))
@@ -112,7 +114,9 @@ class _Canvas:
                 Label(self._told(plot.y.title), (_LEFT - 8, _TOP + 9), "start", _INK)
             )
             self._add(*_scale(*self._frame[2:], upright=True))
-        for row, (label, mark) in enumerate(self._legend.items()):
+        labels = dict.fromkeys(mark.label for mark in plot.marks if mark.label in self._legend)
+        for row, label in enumerate(labels):
+            mark = self._legend[label]
             x, y = _RIGHT + _MARGIN, _TOP - 6 - 15 * row
             sample: tuple[Point, ...] = ((x, y), (x + 13, y))
             if mark.kind == "area":
@@ -133,8 +137,17 @@ class _Canvas:
             self._shapes.append(Shape("area", corners, _tint(mark.colour, 2)))
             x, ends = (left + right) / 2, [y for _, y in corners]
             baseline = max(ends) + 4 if height >= 0 else min(ends) - 10
-            self._labels.append(Label(_number(height, mark.places), (x, baseline), "middle", _INK))
+            self._heights.append(Label(_number(height, mark.places), (x, baseline), "middle", _INK))
             self._write(mark.label, (x, _FIRST_ROW))
+
+    def _clear_of_lines(self, label: Label) -> Label:
+        """Lift a bar's height over a level line that would strike it through."""
+        x, baseline = label.at
+        for shape in self._shapes:
+            (_, level), *others = shape.points
+            if [y for _, y in others] == [level] and baseline - 2 < level < baseline + 8:
+                baseline = level + 3
+        return label._replace(at=(x, baseline))
 
     def _write(self, text: str, at: Point, colour: str = _INK) -> None:
         if text:

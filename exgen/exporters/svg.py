@@ -1,8 +1,12 @@
 """A figure as an SVG file."""
 
 import re
+import unicodedata
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from html import escape
+from itertools import groupby
+from operator import itemgetter
 
 from exgen.exporters.document import Figure, Point, Shape, Text
 from exgen.exporters.markup.plain import to_plain
@@ -14,6 +18,7 @@ DASH, GAP = 3, 2
 _MATHS = re.compile(r"(?<!\\)\$.+?(?<!\\)\$", re.DOTALL)
 _FENCE = "\ue000"  # marks where maths starts and ends, once its dollars are gone
 _VARIABLE = re.compile(r"(?<![A-Za-z])[A-Za-zα-ω][\u0300-\u036f]*+(?![A-Za-z])")
+_SUBSCRIPT = re.compile("([₀-₎ₐ-ₜᵢ-ᵥⱼ]+)([^<₀-₎ₐ-ₜᵢ-ᵥⱼ]*)")
 
 
 def to_svg(figure: Figure) -> bytes:
@@ -27,7 +32,7 @@ def to_svg(figure: Figure) -> bytes:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}pt" height="{height:g}pt" '
         f'viewBox="0 0 {width:g} {height:g}" font-size="{LABEL_SIZE}" text-anchor="middle" '
         f'font-family="New Computer Modern, serif"><rect width="100%" height="100%" fill="#fff"/>'
-        f'<g fill="none">{"".join([_element(shape, height) for shape in figure.shapes])}</g>'
+        f'<g fill="none">{"".join(_elements(figure.shapes, height))}</g>'
         f"{''.join(labels)}</svg>"
     ).encode()
 
@@ -49,7 +54,14 @@ def _words(source: str, values: tuple[tuple[str, str], ...]) -> str:
     pieces[1::2] = (
         _VARIABLE.sub(r'<tspan font-style="italic">\g<0></tspan>', p) for p in pieces[1::2]
     )
-    return "".join(pieces)
+    return _SUBSCRIPT.sub(_lowered, "".join(pieces))
+
+
+def _lowered(match: re.Match[str]) -> str:
+    """Fonts' own subscript characters are too small to read at this size."""
+    script = f'<tspan dy="1.8" font-size="6.5">{unicodedata.normalize("NFKC", match[1])}</tspan>'
+    # Only a character can carry the move back to the baseline.
+    return script + f'<tspan dy="-1.8">{match[2] or " "}</tspan>'
 
 
 @lru_cache(maxsize=4096)
@@ -60,17 +72,23 @@ def _label(words: str, at: Point, anchor: str, colour: str, height: float) -> st
     )
 
 
+def _elements(shapes: Iterable[Shape], height: float) -> Iterator[str]:
+    """Neighbours of one style, such as the ticks of an axis, share an element."""
+    for (kind, colour, weight), alike in groupby(shapes, itemgetter(0, 2, 3)):
+        stroke = f'stroke="#{colour}" stroke-width="{weight:g}"'
+        if kind in ("dot", "ring"):
+            style = f'r="{DOT_RADIUS}" fill="#{colour if kind == "dot" else "fff"}" {stroke}'
+            for x, y in (shape.points[0] for shape in alike):
+                yield f'<circle cx="{x:.4g}" cy="{height - y:.4g}" {style}/>'
+        elif kind == "area":
+            for shape in alike:
+                yield f'<path d="{_path(shape.points, height)}z" fill="#{colour}"/>'
+        else:
+            paths = "".join([_path(shape.points, height) for shape in alike])
+            dashes = f' stroke-dasharray="{DASH} {GAP}"' if kind == "dashes" else ""
+            yield f'<path d="{paths}" {stroke}{dashes}/>'
+
+
 @lru_cache(maxsize=4096)
-def _element(shape: Shape, height: float) -> str:
-    kind, points, colour, weight = shape
-    stroke = f'stroke="#{colour}" stroke-width="{weight:g}"'
-    if kind in ("dot", "ring"):
-        (x, y), fill = points[0], colour if kind == "dot" else "fff"
-        return (
-            f'<circle cx="{x:.4g}" cy="{height - y:.4g}" r="{DOT_RADIUS}" fill="#{fill}" {stroke}/>'
-        )
-    path = " ".join([f"{x:.4g},{height - y:.4g}" for x, y in points])
-    if kind == "area":
-        return f'<path d="M{path}z" fill="#{colour}"/>'
-    dashes = f' stroke-dasharray="{DASH} {GAP}"' if kind == "dashes" else ""
-    return f'<path d="M{path}" {stroke}{dashes}/>'
+def _path(points: tuple[Point, ...], height: float) -> str:
+    return "M" + " ".join([f"{x:.4g},{height - y:.4g}" for x, y in points])

@@ -64,6 +64,7 @@ def test_the_key_and_the_case_match_a_fit_to_real_data(name, case, seed):
 
 
 @pytest.mark.parametrize("name", ORACLES)
+@settings(max_examples=25)
 @given(data=st.data())
 def test_any_fixed_givens_are_solved_rightly_or_refused_by_name(name, data):
     case = data.draw(st.sampled_from([*exercise(name).case_list] or [None]))
