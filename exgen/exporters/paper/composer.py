@@ -137,7 +137,9 @@ class Composer(ABC):
     def _problem(self, problem: Problem) -> str:
         if solution := problem.solution:
             answers = {answer.label: answer for answer in solution.answers}
-            fields = [self.answer(answers[part.label]) for part in problem.parts]
+            fields = [
+                self._claims(part) + self.answer(answers[part.label]) for part in problem.parts
+            ]
             ending = self.working(solution)
         else:
             fields, ending = list(map(self._field, problem.parts)), self.call("workspace")
@@ -146,6 +148,10 @@ class Composer(ABC):
             for part, field in zip(problem.parts, fields, strict=True)
         )
         return "".join([self.statement(problem, counted(problem.points, "point")), *parts, ending])
+
+    def _claims(self, part: Part) -> str:
+        """A tick list's reasons mean little without the claims."""
+        return self._field(part) if part.kind == "ticks" else ""
 
     def _field(self, part: Part) -> str:
         if part.kind != "number":
