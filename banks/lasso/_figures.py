@@ -27,6 +27,7 @@ def path(ex: Exercise, rho: Formula, c1: Formula, c2: Formula, lam: Formula | No
     for j, lead, other in ((1, c1, c2), (2, c2, c1)):
         figure.say(rf"As $\lambda$ falls, $x_{j}$ joins first.", when=abs(lead) > abs(other))
     figure.say("The two predictors join together.", when=abs(c1) == abs(c2))
+    figure.say("Their paths coincide.", when=c1 == c2)
     if lam is None:
         figure.point((first, 0), label="first entry")
         figure.point((second, 0), label="second entry", hollow=True)

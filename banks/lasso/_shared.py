@@ -36,6 +36,19 @@ STORIES = {
     }.items()
 }
 
+# For exercises that draw correlations of either sign.
+ANY_SIGN = {
+    name: dict(zip(("study", "y", "x1", "x2"), words, strict=True))
+    for name, words in {
+        "genes": ("A laboratory", "drug response", "the activity of one gene", "that of another"),
+        "lakes": ("An ecologist", "algal growth", "water acidity", "lake depth"),
+        "funds": ("An analyst", "a fund's return", "the oil price", "an exchange rate"),
+        "wine": ("A winery", "a tasting score", "residual sugar", "acidity"),
+        "air": ("A city", "ozone level", "wind speed", "humidity"),
+        "alloy": ("A foundry", "the toughness of an alloy", "nickel content", "cooling rate"),
+    }.items()
+}
+
 MODELS = "{{study}} models {{y}} ($y$) from {{x1}} ($x_1$) and {{x2}} ($x_2$) with the lasso."
 
 NO_SHRINKAGE = r"""
@@ -51,9 +64,11 @@ ABSOLUTE_VALUE = r"""
 """
 
 
-def lasso_exercise(name: str, title: str, working_places: int = 6) -> Exercise:
+def lasso_exercise(
+    name: str, title: str, *, stories: dict[str, dict[str, str]] = STORIES, working_places: int = 6
+) -> Exercise:
     ex = Exercise(f"lasso.{name}", title, convention=CONVENTION, working_places=working_places)
-    ex.stories(STORIES)
+    ex.stories(stories)
     return ex
 
 

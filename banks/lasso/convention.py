@@ -29,21 +29,21 @@ ex.prefer("the shrinkage is moderate", (lam >= 0.04) & (abs(beta) >= 0.15))
 
 for form, objective in enumerate((r"\mathrm{RSS}", r"\mathrm{RSS}/2", r"\mathrm{RSS}/n"), start=1):
     ex.question(r"""{{study}} models {{y}} ($y$) from {{x1}} alone, with $n = {{n}}$ and
-        $c_1 = {{c1}}$. The response is scaled as usual, but the predictor is only centred: its
+        $c_1 = {{c1}}$. The response is scaled as above, but the predictor is only centred: its
         values are $u = s\,x_1$, with $s = {{scale}}$. A program minimizes
         $""" + objective + r""" + t\lvert\gamma\rvert$, where
         $\mathrm{RSS} = \lVert y - \gamma u\rVert^2$. With $t = {{penalty}}$ it reports a
         coefficient $\hat\gamma$ that is not zero.""", when=loss == form)
-ex.number(lam, r"""What $\lambda$ gives the same fitted values in the usual convention, with $x_1$
-    as the predictor?""", places=4, least=0, most=1)
+ex.number(lam, r"""What $\lambda$ gives the same fitted values under the convention stated above,
+    with $x_1$ as the predictor?""", places=4, least=0, most=1)
 ex.number(b, "Find the coefficient that the program reports.", places=4)
 
 ex.explain(r"""**Method.** The objective is $\mathrm{RSS}/D + t\lvert\gamma\rvert$ with
     $D = {{divisor}}$. The fitted values $\gamma u$ are $\beta x_1$ with $\beta = s\gamma$, and
     multiplying an objective by $D/(2n)$ does not move its minimum. Together these turn it into
     $\mathrm{RSS}/(2n) + \lambda\lvert\beta\rvert$, with""", lam)
-ex.explain(r"""In the usual convention, $c_1$ is moved towards zero by $\lambda$. Then return to the
-    units of $u$:""", beta, b)
+ex.explain(r"""Under the stated convention, $c_1$ is moved towards zero by $\lambda$. Then return to
+    the units of $u$:""", beta, b)
 ex.explain(r"""**Check.** At the program's minimum, $\mathrm{RSS}/D$ must fall with
     $\lvert\gamma\rvert$ as fast as the penalty rises. Its rate $m$ should equal
     $t = {{penalty}}$:""",
@@ -62,7 +62,7 @@ ex.mistake("lambda_unchanged", lam, penalty, r"""A penalty has a meaning only be
 ex.mistake("scale_ignored", lam, divisor * penalty / (2 * n), r"""You converted the loss but not the
     predictor. Since $\gamma = \beta/s$, the penalty on $\beta$ is divided by $s$.""")
 ex.mistake("factor_2", lam, where(loss == 2, 0.5, 2) * divisor * penalty / (2 * n * scale), r"""That
-    is out by a factor 2. The usual loss is $\mathrm{RSS}/(2n)$: find what turns the program's loss
+    is out by a factor 2. The stated loss is $\mathrm{RSS}/(2n)$: find what turns the program's loss
     into it, and multiply the penalty by the same.""")
 ex.mistake("no_shrinkage", beta, c1, NO_SHRINKAGE)
 ex.mistake("not_rescaled", b, beta, r"""That is the coefficient of $x_1$. The program's predictor is

@@ -4,10 +4,10 @@ from exgen import maximum, sign, where
 
 from . import _oracles
 from ._figures import path
-from ._shared import MODELS, lasso_exercise
+from ._shared import ANY_SIGN, MODELS, lasso_exercise
 from ._software import offer_data
 
-ex = lasso_exercise("entry_point", "Where each predictor joins the path")
+ex = lasso_exercise("entry_point", "Where each predictor joins the path", stories=ANY_SIGN)
 
 rho = ex.given("rho", r"\rho", "0.50", "0.90", "0.01")
 c1 = ex.given("c1", "c_1", "-0.85", "0.85", "0.01")

@@ -4,10 +4,10 @@ from exgen import Formula, maximum, minimum, where
 
 from . import _oracles
 from ._figures import path
-from ._shared import MODELS, NO_SHRINKAGE, lasso_exercise, penalty, shrunk
+from ._shared import ANY_SIGN, MODELS, NO_SHRINKAGE, lasso_exercise, penalty, shrunk
 from ._software import offer_data
 
-ex = lasso_exercise("solve", "Solving the lasso")
+ex = lasso_exercise("solve", "Solving the lasso", stories=ANY_SIGN)
 
 rho = ex.given("rho", r"\rho", "-0.90", "0.90", "0.01")
 c1 = ex.given("c1", "c_1", "-0.85", "0.85", "0.01")
@@ -16,8 +16,8 @@ lam = penalty(ex)
 ex.correlations([rho], [c1, c2], of=["x1", "x2", "y"])
 
 # A predictor is active exactly when the best fit without it breaks its bound.
-alone1 = ex.step("alone1", r"\tilde\beta_1", where(abs(c1) > lam, shrunk(c1, lam), 0))
-alone2 = ex.step("alone2", r"\tilde\beta_2", where(abs(c2) > lam, shrunk(c2, lam), 0))
+alone1 = ex.step("alone1", "b_1", where(abs(c1) > lam, shrunk(c1, lam), 0))
+alone2 = ex.step("alone2", "b_2", where(abs(c2) > lam, shrunk(c2, lam), 0))
 g1, g2 = ex.step("g1", "g_1", c1 - rho * alone2), ex.step("g2", "g_2", c2 - rho * alone1)
 a1 = ex.step("a1", "a_1", where(g1 > 0, c1 - lam, c1 + lam))
 a2 = ex.step("a2", "a_2", where(g2 > 0, c2 - lam, c2 + lam))
@@ -51,8 +51,9 @@ ex.route(b2, coefficient(2, alone2, a2 - rho * b1))
 ex.route(b2, coefficient(2, alone2, (a1 - b1) / rho))
 # Who wrongly takes both to be active may well assume the signs of c1 and c2.
 own1, own2 = shrunk(c1, lam), shrunk(c2, lam)
-ex.route(b1, coefficient(1, alone1, (own1 - rho * own2) / (1 - rho**2)))
-ex.route(b2, coefficient(2, alone2, (own2 - rho * own1) / (1 - rho**2)))
+no_other_signs = ~both | ((c1 * g1 > 0) & (c2 * g2 > 0))
+ex.route(b1, coefficient(1, alone1, (own1 - rho * own2) / (1 - rho**2)), when=no_other_signs)
+ex.route(b2, coefficient(2, alone2, (own2 - rho * own1) / (1 - rho**2)), when=no_other_signs)
 ex.prefer("neither coefficient is tiny", (~in1 | (abs(b1) >= 0.01)) & (~in2 | (abs(b2) >= 0.01)))
 ex.number(b1, "Find the coefficient of $x_1$.", places=4, obvious=~in1)
 ex.number(b2, "Find the coefficient of $x_2$.", places=4, obvious=~in2)

@@ -40,6 +40,19 @@ STORIES = {
     }.items()
 }
 
+# For candidates that are related, but are not two measures of one thing.
+DISTINCT = {
+    name: dict(zip(("study", "y", "x1", "x2"), words, strict=True))
+    for name, words in {
+        "lungs": ("A physiologist", "lung capacity", "standing height", "body weight"),
+        "rivers": ("A hydrologist", "peak river flow", "rainfall", "soil moisture"),
+        "fish": ("A fishery", "the growth of trout", "feed supplied", "water temperature"),
+        "cars": ("A test laboratory", "fuel use", "engine power", "vehicle weight"),
+        "reading": ("A school", "reading comprehension", "vocabulary", "time spent reading"),
+        "shops": ("A retailer", "a shop's sales", "floor area", "passing foot traffic"),
+    }.items()
+}
+
 MODELS = """{{study}} models {{y}} ($y$) from $n = {{n}}$ observations. The candidate predictors are
     {{x1}} ($x_1$) and {{x2}} ($x_2$), with $r_{12} = {{r12}}$."""
 
@@ -58,9 +71,11 @@ def entry(y, x, *kept):  # F for adding x to the intercept and kept
 """
 
 
-def stepwise_exercise(name: str, title: str, working_places: int = 6) -> Exercise:
+def stepwise_exercise(
+    name: str, title: str, *, stories: dict[str, dict[str, str]] = STORIES, working_places: int = 6
+) -> Exercise:
     ex = Exercise(f"stepwise.{name}", title, convention=CONVENTION, working_places=working_places)
-    ex.stories(STORIES)
+    ex.stories(stories)
     return ex
 
 

@@ -3,9 +3,9 @@
 from exgen import ceil, maximum, minimum, sign, sqrt, where
 
 from . import _oracles
-from ._shared import F_METHOD, MODELS, first_step, offer_data, stepwise_exercise
+from ._shared import DISTINCT, F_METHOD, MODELS, first_step, offer_data, stepwise_exercise
 
-ex = stepwise_exercise("threshold", "Where does selection stop?")
+ex = stepwise_exercise("threshold", "Where does selection stop?", stories=DISTINCT)
 
 n = ex.given("n", "n", 15, 50, least=4)
 r12 = ex.given("r12", "r_{12}", "0.20", "0.80", "0.01")
