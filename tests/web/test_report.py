@@ -142,6 +142,16 @@ def test_unexplained_answers_are_grouped_across_different_numbers(course, typed,
     assert not found.items[1].patterns
 
 
+def test_a_true_claim_that_many_miss_is_listed(course):
+    def answer(place, variant):
+        return {"1a": " ".join(variant.keys[0].answer.split()[1:])}
+
+    (item,) = graded(course, problem("lasso.interpret"), answer).items
+    assert item.patterns and all(
+        to_plain(p.words).startswith("Did not tick: ") for p in item.patterns
+    )
+
+
 def test_a_small_class_with_absence_and_doubt(course):
     course.build(TEXTBOOK, students=CLASS[:5])
     rows = answers(

@@ -52,7 +52,8 @@ class Item(NamedTuple):
     label: str
     number: int
     title: str
-    subject: Text
+    subject: Text  # a number's symbol, or else the prompt
+    numeric: bool
     dropped: bool
     students: int
     waiting: int
@@ -170,6 +171,7 @@ def _item(definition: Definition, column: _Column) -> Item:
         first.number,
         definition.title,
         Text(subject, first.variant.slots()),
+        isinstance(part, NumberPart),
         not first.max_points,
         students,
         len(column.parts) - students,

@@ -72,6 +72,8 @@ def _in_options(definition: Definition, answers: Sequence[PartResult]) -> Iterat
     asked = definition.parts[answers[0].position]
     assert not isinstance(asked, NumberPart)
     ticks = isinstance(asked, TicksPart)
+    if not ticks and len(asked.options) == 2:
+        return  # There is only one way to be wrong.
     groups: dict[tuple[str, str], list[PartResult]] = {}
     for answer in answers:
         true, chosen = answer.variant.keys[answer.position].answer.split(), answer.mark.chosen
