@@ -204,10 +204,10 @@ class Solver:
         for departure, mistake in zip(own, mistakes, strict=True):
             name = f"the mistake {mistake.id} cannot be told from the key of {part.id}"
             yield Flaw(name, self._is_accepted(part, mistake.window), about=departure)
-        for a, b in combinations(mistakes, 2):
+        for (_, a), (later, b) in combinations(zip(own, mistakes, strict=True), 2):
             if a.id != b.id:
                 name = f"the mistakes {a.id} and {b.id} land together on {part.id}"
-                yield Flaw(name, a.window.meets(b.window))
+                yield Flaw(name, a.window.meets(b.window), about=later)
         for earlier in self._definition.mistakes:
             for carried in () if earlier in own else self._follow_through(part, earlier):
                 for mistake in mistakes:
