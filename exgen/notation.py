@@ -44,8 +44,7 @@ class _Writer(NamedTuple):
                 taken = others[0 if self.branches[first.as_data()] else 1]
                 return self.write(taken, leading=leading)
             case "add" if terms := self._over_a_list(node):
-                later = (self._later(term).at_least(_PRODUCT) for term in terms[1:])
-                *shown, last = self.write(terms[0], leading=leading).tex, *later
+                *shown, last = (self._later(term).at_least(_PRODUCT) for term in terms)
                 kept = shown[: 1 if terms[0].args else 2]
                 return _Piece(" + ".join([*kept, r"\cdots", last]), _SUM)
             case "add" | "sub":
@@ -60,7 +59,7 @@ class _Writer(NamedTuple):
                 crossed = self.in_numbers or re.match(r"\d|\\frac", other)
                 return _Piece(factor + (r" \times " if crossed else r"\,") + other, _PRODUCT)
             case "div":
-                above, below = self.write(first).tex, self.write(others[0]).tex
+                above, below = map(self._storey, node.args)
                 return _Piece(rf"\frac{{{above} }}{{{below} }}", _POWER)
             case "pow":
                 return _Piece(f"{self._later(first).at_least(_ATOM)}^{{{others[0].value}}}", _POWER)
@@ -74,6 +73,14 @@ class _Writer(NamedTuple):
                 return _Piece(_bracketed(self.write(first).tex, r"\lceil", r"\rceil "), _ATOM)
         arguments = r",\ ".join(self.write(arg).tex for arg in node.args)
         return _Piece(_FUNCTIONS[node.op] + _bracketed(arguments), _POWER)
+
+    def _storey(self, node: Formula) -> str:
+        """A numerator or a denominator. A simple quotient in it is slashed, to stay legible."""
+        if node.op == "div":
+            above, below = map(self._later, node.args)
+            if r"\frac" not in above.tex + below.tex:
+                return f"{above.at_least(_PRODUCT)}/{below.at_least(_POWER)}"
+        return self.write(node).tex
 
     def _over_a_list(self, node: Formula) -> list[Formula]:
         """The terms of a long sum, if they differ only in counting through a list."""

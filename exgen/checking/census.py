@@ -66,6 +66,12 @@ class Census:
                     f"{draws} fail the requirement '{name}'. Change it, or the givens.",
                     subject.command("show"),
                 )
+        if not (self.hopeless or any(batch.size for batch in kept)):
+            self.hopeless.update(self._cases)
+            ((position, _),) = rejected.most_common(1)
+            message = f"no draw meets all the requirements. {self._space.why_empty('')}"
+            place = subject.place(requirements[position].name)
+            subject.fault("never met", place, message, subject.command("show"))
         return _joined(kept)
 
     def _undefined(self, batch: Batch) -> None:
@@ -165,7 +171,9 @@ class Census:
             if isinstance(about, Departure)
             else "See 'Why a draw is thrown away' in the authoring guide."
         )
-        always = bool(share >= _NEARLY_ALWAYS)
+        # Fixed givens are kept in spite of most flaws.
+        kept = self._space.fixed and not (flaw.fatal or isinstance(about, Departure))
+        always = bool(share >= _NEARLY_ALWAYS) and not kept
         (subject.fault if always else subject.warn)(
             "collision" if isinstance(about, Departure) else "redrawn",
             subject.place(about),

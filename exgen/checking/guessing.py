@@ -35,15 +35,15 @@ def check_guessing(subject: Subject, variants: Sequence[Variant], batch: Batch) 
             _check_lengths(subject, part, variants, keys, command)
             continue
         subject.report.guesses[part.id] = _best(part, keys, weights)
-        answer, share = _best(part, keys, weights * ~batch.holds(exercise.obvious[part.id]))
+        best = _best(part, keys, weights * ~batch.holds(exercise.obvious[part.id]))
         # Half way from pure chance to certainty.
         often = (1 + 1 / len(part.options)) / 2 if part.kind == "choice" else _OFTEN_FOR_A_NUMBER
-        if share > often:
-            (subject.fault if share >= _NEARLY_ALWAYS else subject.warn)(
+        if best.share > often:
+            (subject.fault if best.share >= _NEARLY_ALWAYS else subject.warn)(
                 "guessable",
                 subject.place(part.id),
-                f"answering {answer} to {part.id} is right in {share:.0%} of the variants. Widen "
-                "the givens or balance them with ex.cases(); if it is meant, say obvious=True.",
+                f"answering {best.answer} to {part.id} is right in {best.share:.0%} of variants. "
+                "Widen the givens or balance them with ex.cases(); if meant, say obvious=True.",
                 command,
             )
 

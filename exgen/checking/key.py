@@ -31,11 +31,17 @@ def check_key(subject: Subject, variants: Sequence[Variant], batch: Batch | None
     for example in exercise.examples:
         if subject.whole or any(numbers(v.givens) == numbers(example.givens) for v in variants):
             _check_example(subject, example)
-            compared.update(example.answers)
+            compared.update(_subjects(example.answers))
             report.examples += bool(example.answers)
     if exercise.oracle_function and batch:
         compared |= _check_oracle(subject, variants, batch)
-    report.unverified = [part.id for part in exercise.definition.parts if part.id not in compared]
+    for part in exercise.definition.parts:
+        if part.id not in compared:
+            report.unverified.append(part.id)
+        elif isinstance(part, TicksPart):
+            # A claim that is always true, or always false, has no formula to get wrong.
+            computed = (name for name, claim in part.claims.items() if claim.true.names())
+            report.unverified += [name for name in computed if name not in compared]
     if report.unverified and variants:
         subject.warn(
             "unverified",
@@ -88,7 +94,7 @@ def _as_printed(
 
 
 def _check_oracle(subject: Subject, variants: Sequence[Variant], batch: Batch) -> set[str]:
-    """Returns the parts that the oracle answered."""
+    """Returns the parts and claims that the oracle answered."""
     exercise, place = subject.exercise, subject.place("the oracle")
     positions = {part.id: at for at, part in enumerate(exercise.definition.parts)}
     answered: set[str] = set()
@@ -109,7 +115,7 @@ def _check_oracle(subject: Subject, variants: Sequence[Variant], batch: Batch) -
         except Exception as error:
             failed.append((row, error))
         else:
-            answered.update(name for name, stated in answers.items() if _says(stated))
+            answered.update(_subjects(answers))
             subject.report.oracle_variants += bool(answers)
 
     def often(found: Sequence[tuple[Any, ...]]) -> str:
@@ -144,8 +150,13 @@ def _for_the_oracle(exercise: Exercise, variants: Sequence[Variant], batch: Batc
     return sorted(rows)
 
 
-def _says(stated: Any) -> bool:
-    return not isinstance(stated, Mapping) or bool(stated)
+def _subjects(answers: Mapping[str, Any]) -> Iterator[str]:
+    """The parts and claims about which the answers say something."""
+    for part, stated in answers.items():
+        if not isinstance(stated, Mapping):
+            yield part
+        elif stated:
+            yield from (part, *stated)
 
 
 def _ask(exercise: Exercise, givens: Mapping[str, str]) -> Mapping[str, Any]:

@@ -1,7 +1,7 @@
 """What a check finds."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -13,14 +13,16 @@ class Finding:
     command: tuple[str, ...]  # the arguments to `exgen` that show it again
 
 
-class Count(NamedTuple):
+@dataclass(frozen=True)
+class Count:
     """A case's different variants. Unless it is exact, the number is scaled up from a sample."""
 
     number: int
     exact: bool
 
 
-class Guess(NamedTuple):
+@dataclass(frozen=True)
+class Guess:
     """The answer that would be right most often."""
 
     answer: str
@@ -36,7 +38,7 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     examples: int = 0  # how many were compared with the key
     oracle_variants: int = 0
-    unverified: list[str] = field(default_factory=list)  # parts compared with nothing
+    unverified: list[str] = field(default_factory=list)  # parts and claims compared with nothing
     checked: int = 0  # variants solved
     variants: dict[str, Count] = field(default_factory=dict)  # by case
     rejected: dict[str, float] = field(default_factory=dict)  # by requirement, of all draws

@@ -1,0 +1,91 @@
+import webbrowser
+from pathlib import Path
+
+import pytest
+from lxml import html
+
+import exgen
+from exgen import ExgenError
+from tests.course import ONE_ACTIVE, TEXTBOOK, run, snapshot
+
+SMALL = '[[problem]]\nexercise = "lasso.fit_difference"\n'
+SMALL += "set = { rho = 0.90, b = { from = 0.41, to = 0.52, step = 0.01 } }\n"
+
+
+@pytest.fixture(autouse=True)
+def opened(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    addresses = []
+    monkeypatch.setattr(webbrowser, "open", addresses.append)
+    return addresses
+
+
+def page_of(target, **options):
+    return html.fromstring(exgen.preview(target, open=False, **options).read_bytes())
+
+
+def givens_in(page):
+    texts = page.xpath("//summary/span/text()")
+    return [text.replace("\xa0", "").replace(",", "").replace("−", "-") for text in texts]
+
+
+def test_an_exercise_shows_each_case_with_its_key_windows_and_mistakes():
+    page = page_of("lasso.one_active")
+    assert set(page.xpath("//summary/b/text()")) == {"holds", "fails", "boundary", "overshoot"}
+    assert not page.xpath("//script | //*[starts-with(@src, 'http') or starts-with(@href, 'http')]")
+    assert len(page.find_class("histogram")) == 2
+    assert page.xpath("//*[@class='tally']/span[not(i)]/text()") == ["holds", "50%", "fails", "50%"]
+    for details, givens in zip(page.iter("details"), givens_in(page), strict=True):
+        numbers = {name: float(value) for name, value in (g.split("=") for g in givens.split())}
+        key, mistake, *_ = details.xpath(".//td[@class='number']/text()")
+        assert float(key) == pytest.approx(numbers["c1"] - numbers["lam"])
+        assert float(mistake) == numbers["c1"]
+        assert "Worked solution" in details.text_content()
+
+
+def test_the_page_opens_unless_told_not_to(opened):
+    assert run("preview", "lasso.fit_difference", "--no-open").exit_code == 0 and not opened
+    run("preview", "lasso.fit_difference", "--out", "a page.html")
+    assert opened == [Path("a page.html").resolve().as_uri()]
+
+
+def test_an_assignment_issues_nothing_and_shows_no_variant_that_a_build_issues(course):
+    course.set_up(SMALL, top="pool = 6")
+    before = snapshot(course.folder)
+    shown = {g for seed in "abcdef" for g in givens_in(page_of(course.assignment, seed=seed))}
+    made = {path.name for path in snapshot(course.folder).keys() - before}
+    assert made == {"output", "homework-preview.html"}
+    course.rebuild()
+    issued = {row["givens"] for row in course.key()}
+    assert len(issued) == 9 and len(shown) == 3 and shown.isdisjoint(issued)
+
+
+def test_what_an_earlier_build_issued_is_left_out_too(course):
+    course.set_up(SMALL, students=["a", "b", "c", "d", "e"], top="pool = 4")
+    built = exgen.build(course.assignment, to="moodle").manifest
+    course.set_up(SMALL, students=["late"], top="pool = 4")
+    shown = {g for seed in "abcdef" for g in givens_in(page_of(course.assignment, seed=seed))}
+    issued = {f"rho=0.90 b={sheet.variants[0].givens['b']}" for sheet in built.sheets}
+    assert shown and shown.isdisjoint(issued)
+
+
+def test_fixed_givens_are_everyones_so_they_are_not_shown(course):
+    course.set_up(TEXTBOOK)
+    page = page_of(course.assignment)
+    assert not givens_in(page) and "none is shown" in page.text_content()
+
+
+def test_an_instructors_text_stays_text(course):
+    course.set_up(ONE_ACTIVE, top='title = "<script>1</script>"')
+    page = page_of(course.assignment)
+    assert not page.xpath("//script") and page.findtext(".//h1") == "<script>1</script>"
+
+
+def test_a_preview_enters_no_build_and_replaces_only_a_preview(course):
+    course.build()
+    with pytest.raises(ExgenError, match="does not belong in the build"):
+        exgen.preview(course.assignment, out=course.out / "handouts")
+    mine = course.write("mine.html", "mine")
+    with pytest.raises(ExgenError, match="is left alone"):
+        exgen.preview("lasso.one_active", out=mine)
+    assert mine.read_text() == "mine"
