@@ -56,6 +56,8 @@ def _files(targets: Sequence[str]) -> Iterator[tuple[str, Path]]:
             yield target, built_in[target]
         elif not (Path(target).exists() or target.endswith(".py")):
             Bank().find(target)  # which words the complaint
+        elif Path(target).is_file() and not target.endswith(".py"):
+            raise ExgenError(f"{target} is not an exercise. Name a .py file, or a folder of them.")
         elif files := exercise_files(Path(target)):
             yield from ((str(file), file) for file in files)
         else:

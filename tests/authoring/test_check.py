@@ -326,9 +326,15 @@ def test_the_command_goes_on_past_a_fault_and_prints_what_a_shell_can_run():
 
 @pytest.mark.parametrize(
     ("target", "words"),
-    [("lasso.one_activ", "Did you mean"), ("no.py", "no such file"), (".", "holds no exercise")],
+    [
+        ("lasso.one_activ", "Did you mean"),
+        ("no.py", "no such file"),
+        (".", "holds no exercise"),
+        ("a.toml", "not an exercise"),
+    ],
 )
 def test_nothing_to_check_is_an_error(target, words):
+    Path("a.toml").touch()
     with pytest.raises(ExgenError, match=words):
         exgen.check(target)
 
