@@ -57,6 +57,7 @@ _DOUBTS = [
         (r"\+/?-|±", "it gives a value with a margin, or with two signs"),
         (rf"^-?{_NUMBER} [-+]{_NUMBER}$", "it could be two numbers or a sum"),
         (r"[\d%] [(\[][^()]*[)\]]$", "the brackets could hold a factor or a remark"),
+        (rf"^\({_NUMBER}\)$", "the brackets could be how a spreadsheet shows a minus sign"),
         (r"^-?\d*[.,]\d+\(\d+\)$", "the brackets could hold a factor or recurring digits"),
         (r"(?<![\d.,])\d+·(?!10\^)\d+(?![.,]?\d)", "the raised dot could be a decimal point"),
         (r"[*·] ?10-\d+$", "the power of ten seems to have lost its ^"),
@@ -80,7 +81,8 @@ def read_number(text: str, decimal_mark: DecimalMark | None = None) -> Fraction 
     Raises UnreadableError rather than guess.
     """
     if _PLAIN.fullmatch(text):
-        return Fraction(text)
+        whole, _, places = text.partition(".")
+        return Fraction(int(whole + places), 10 ** len(places))
     if len(text := text.strip()) > MAX_LENGTH:
         raise UnreadableError(f"it is longer than {MAX_LENGTH} characters")
     text = _plain_spelling(text)

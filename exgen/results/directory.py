@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from exgen.students import Student
 from exgen.submissions.tables import heading
@@ -15,6 +15,7 @@ class AmbiguousError(Exception):
     """More than one student fits."""
 
 
+@lru_cache(maxsize=65_536)
 def loosely(student_id: str) -> str:
     """What is left of an id once a spreadsheet, or a student, has had it."""
     if _AS_A_NUMBER.fullmatch(student_id):

@@ -56,7 +56,7 @@ def some(names: Collection[str]) -> str:
 
 
 def _tidy_code(typed: str) -> str:
-    return re.sub(r"^(SHEET|VERSION|CODE)+", "", re.sub(r"[\W_]", "", typed.upper()))
+    return typed and re.sub(r"^(SHEET|VERSION|CODE)+", "", re.sub(r"[\W_]", "", typed.upper()))
 
 
 class _Matcher:

@@ -83,6 +83,8 @@ class AnswersReader:
 
 
 def _fields(file: File) -> dict[str, tuple[tuple[str, object], ...]]:
+    if file.fault:
+        raise ExgenError(file.fault)
     if len(file.data) > MAX_BYTES:
         raise ExgenError(f"it is past the limit of {MAX_BYTES // MEGABYTE} MB for an answers file")
     try:

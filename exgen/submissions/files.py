@@ -13,7 +13,7 @@ from exgen.decoding import decode
 from exgen.errors import ExgenError
 
 MEGABYTE = 1_000_000
-MAX_FILE_BYTES = 100 * MEGABYTE
+MAX_FILE_BYTES = 200 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json"}

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, time
@@ -83,7 +84,7 @@ def _filled(row: Row) -> int:
 
 
 def _clean(text: str) -> str:
-    if isinstance(text, Number):
+    if not text or isinstance(text, Number):
         return text
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
@@ -91,9 +92,7 @@ def _clean(text: str) -> str:
 
 
 def _delimited(file: File, is_header: HeaderTest) -> Grid:
-    text = file.text().replace("\r\n", "\n").replace("\r", "\n")
-    check_extent(file.name, text.count("\n"))
-    lines = text.split("\n")
+    lines = _lines(file)
     # A tab comes first, so that a file of one column keeps its decimal commas.
     delimiters = "\t,;"
     if stated := re.fullmatch(r'"?sep=([^\w"])"?[,;\s]*', lines[0], re.IGNORECASE):
@@ -109,10 +108,16 @@ def _delimited(file: File, is_header: HeaderTest) -> Grid:
     delimiter, header = max(
         headers.items(), key=lambda each: (_filled(each[1]), len(each[1].cells))
     )
-    check_extent(file.name, 1, text.count(delimiter))
+    check_extent(file.name, 1, sum(line.count(delimiter) for line in lines))
     rows = list(_records(file, lines, delimiter, strict=True))
     _check_shifts(file, [row for row in rows if row.line > header.line], header, lines, delimiter)
     return Grid(file.name, rows, "line")
+
+
+def _lines(file: File) -> list[str]:
+    lines = re.split(r"\r\n?|\n", file.text(), maxsplit=MAX_ROWS + 1)
+    check_extent(file.name, len(lines) - 1)
+    return lines
 
 
 def _records(file: File, lines: list[str], delimiter: str, *, strict: bool) -> Iterator[Row]:
@@ -126,7 +131,9 @@ def _records(file: File, lines: list[str], delimiter: str, *, strict: bool) -> I
     line = 1
     try:
         for record in reader:
-            if any(cells := tuple(map(_clean, record))):
+            clean = str.strip if "".join(record).isascii() else _clean
+            # A quiz's report repeats each question's text for every student who drew it.
+            if any(cells := tuple(map(sys.intern, map(clean, record)))):
                 yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
@@ -182,7 +189,7 @@ def _workbook(file: File) -> list[Grid]:
                 if rows := _numbered(map(_spreadsheet_text, row) for row in values):
                     grids.append(Grid(source, rows, "row"))
     except BaseException as error:
-        # On some damaged files the reader panics, with an exception that cannot be imported.
+        # Some damage makes the reader panic, with an exception that cannot be imported.
         if not (isinstance(error, CalamineError) or type(error).__name__ == "PanicException"):
             raise
         raise ExgenError(

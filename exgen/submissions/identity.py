@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from exgen.spreadsheet import as_typed
 from exgen.students import Student
@@ -77,25 +78,21 @@ class Identity:
         self._from_canvas = find_column(header, "SIS Login ID", "section_id") is not None
         self._canvas_id = find_column(header, "ID") if self._from_canvas else None
         self.present = self.id_column is not None or bool(self._emails)
+        details = (self.id_column, self.name_column, self._first, self._last, self._login)
+        self._columns = (*details, self._canvas_id, *self._emails)
+        # A table with a row an answer names each student many times.
+        self._student_in = cache(self._read)
 
     def student(self, row: Row) -> Student:
         """The row's details as written. Its email may not be an address."""
-        student_id, name, first, last, login, canvas_id = (
-            as_typed(row.at(column))
-            for column in (
-                self.id_column,
-                self.name_column,
-                self._first,
-                self._last,
-                self._login,
-                self._canvas_id,
-            )
-        )
+        return self._student_in(*map(row.at, self._columns))
+
+    def _read(self, *cells: str) -> Student:
+        student_id, name, first, last, login, canvas_id, *typed = map(as_typed, cells)
         if self._from_canvas and name.count(",") == 1:
             last, first = name.split(",")
         if protected := _PROTECTED_ID.fullmatch(student_id):
             student_id = protected[1] or protected[2] or ""
-        typed = [row.cells[column] for column in self._emails]
         addresses = (found[0] for text in (*typed, login) if (found := EMAIL.search(text)))
         return Student(
             canvas_id if _NO_ID.fullmatch(student_id) else student_id,

@@ -11,7 +11,7 @@ from exgen.errors import ExgenError
 from exgen.manifest import Manifest, label
 from exgen.streams import CODE_PATTERN
 
-_SHOWN_CODE = re.compile(rf"Variant\s*({CODE_PATTERN})(?:\s+part\s+([a-z])\b)?", re.IGNORECASE)
+_SHOWN_CODE = re.compile(rf"(?i)Variant\s*({CODE_PATTERN})(?:\s+part\s+((?a:[a-z]))\b)?")
 _MARK = re.compile(r"-?\d{1,9}(?:[.,]\d{1,20})?")
 
 

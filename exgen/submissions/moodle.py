@@ -31,8 +31,8 @@ def is_header(cells: Sequence[str]) -> bool:
 
 def recognises(table: Table) -> bool:
     """A table of an instructor's own may have a column headed Response 1 too."""
-    header = table.header
-    cells = (row.cells[at] for row in table.rows for at in _response_columns(header))
+    header, columns = table.header, _response_columns(table.header)
+    cells = (row.cells[at] for row in table.rows for at in columns)
     return is_header(header) and (
         any(map(_GRADE.fullmatch, header)) or any(map(_FIRST_BLANK.match, cells))
     )
@@ -40,7 +40,7 @@ def recognises(table: Table) -> bool:
 
 def read_report(table: Table, bank: Bank, warn: Callable[[str], None]) -> Iterator[Submission]:
     report = _Report(table)
-    texts = dict.fromkeys(row.cells[at - 1] for row in table.rows for at in report.responses)
+    texts = dict.fromkeys(row.cells[text] for row in table.rows for text, _ in report.pairs)
     bank.check(table.source, [text for text in texts if text not in _NOTHING], warn)
     for row in table.rows:
         place, who, state = table.place(row), report.student(row), report.state(row)
@@ -49,12 +49,12 @@ def read_report(table: Table, bank: Bank, warn: Callable[[str], None]) -> Iterat
             continue
         responses = [
             Response(question, row.cells[at], _blanks(question, row.cells[at]))
-            for at in report.responses
-            if (question := bank.question(row.cells[at - 1]))
+            for text, at in report.pairs
+            if (question := bank.question(row.cells[text]))
         ]
         answers, codes, doubts = bank.sort(responses)
         # The report has one mark for the whole quiz, other questions included.
-        comparable = len(responses) == len(report.responses) and "" not in doubts
+        comparable = len(responses) == len(report.pairs) and "" not in doubts
         yield Submission(
             place,
             who,
@@ -73,8 +73,7 @@ class _Report:
 
     def __init__(self, table: Table) -> None:
         header = table.header
-        self.responses = _response_columns(header)
-        _check_boxes(table, self.responses)
+        self.pairs = _pairs(table)
         self._identity = Identity(header)
         if not self._identity.present:
             raise ExgenError(
@@ -101,7 +100,7 @@ class _Report:
         status = heading(row.at(self._status))
         if status in ("finished", "submitted") or row.at(self._grade) not in _NOTHING:
             return "finished"
-        cells = (row.cells[at + step] for at in self.responses for step in (-1, 0))
+        cells = (row.cells[at] for pair in self.pairs for at in pair)
         if not status and all(cell in _NOTHING for cell in cells):
             return "absent"
         # Without a grade column, only the time says that an attempt has ended.
@@ -120,17 +119,23 @@ def _response_columns(header: Sequence[str]) -> list[int]:
     return [at for at, text in enumerate(header) if _RESPONSE.fullmatch(heading(text))]
 
 
-def _check_boxes(table: Table, responses: Sequence[int]) -> None:
-    def numbered(at: int) -> str:
-        return re.sub(r"^\D*", "", heading(table.header[at]))
-
-    if not responses or any(at == 0 or numbered(at - 1) != numbered(at) for at in responses):
+def _pairs(table: Table) -> list[tuple[int, int]]:
+    """The column of each question's text, and that of its response."""
+    numbers = [re.sub(r"^\D*", "", heading(text)) for text in table.header]
+    responses, pairs = _response_columns(table.header), []
+    for at in responses:
+        beside = at - 1 if at and numbers[at - 1] == numbers[at] else None
+        named = find_column(table.header, f"question {numbers[at]}")
+        if (text := beside if named is None else named) is not None:
+            pairs.append((text, at))
+    if not pairs or len(pairs) < len(responses):
         box = "question text" if responses else "response"
         raise ExgenError(
             f"{table.source}: this Moodle report leaves out the {box}, so it cannot be marked. In "
             f"Results > Responses, tick '{box}' under Display options, press Show report, and "
             "download it again."
         )
+    return pairs
 
 
 def _blanks(question: Question, cell: str) -> dict[str, str] | None:

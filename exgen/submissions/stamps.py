@@ -12,6 +12,9 @@ _HAS_A_YEAR = re.compile(r"\d{4}|\d[/.-]\d+[/.-]\d")
 _BEFORE_OFFSET = re.compile(r"(?:GMT|UTC)(?=[-+]\d)")
 _ZONES = (timedelta(hours=-14), timedelta(hours=12))
 _LONGEST = 100
+# How a spreadsheet stores a time, and shows it once the cell has lost its format.
+_DAYS = re.compile(r"[45]\d{4}[.,]\d+")
+_DAY_ZERO = datetime(1899, 12, 30)
 
 
 class Stamp(NamedTuple):
@@ -46,6 +49,8 @@ def _readings(stamp: Stamp) -> tuple[datetime, ...]:
     if len(stamp.text) > _LONGEST or not _HAS_A_YEAR.search(stamp.text):
         return ()
     text = _BEFORE_OFFSET.sub("", stamp.text)
+    if _DAYS.fullmatch(text):
+        text = str(_DAY_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400)))
     orders = stamp.day_first if _DAY_AND_MONTH.match(text) else (False, False)
     try:
         times = {

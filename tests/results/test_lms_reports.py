@@ -85,6 +85,10 @@ def test_real_moodle_reports(grade, name):
     assert any("names were used" in note for note in grades.notes) == ("usernames" in name)
 
 
+def test_a_real_report_as_json(grade):
+    assert scores(grade(INTERVAL / "moodle-report.json")) == SCORES
+
+
 def test_the_last_attempt_is_marked_with_follow_through(grade):
     result = of(grade(REPORT, attempt="last"), JOSE)
     assert outcomes(result) == "mistake carried correct wrong mistake carried correct wrong"
@@ -140,6 +144,10 @@ def test_columns_that_can_be_spared(grade, columns):
     assert scores(grade(without(*columns))) == SCORES
 
 
+def test_columns_in_another_order(grade):
+    assert scores(grade([row[::-1] for row in rows_of(REPORT)])) == SCORES
+
+
 @pytest.mark.parametrize("status", ["Never submitted", "Overdue"])
 def test_attempts_that_were_not_submitted(grade, status):
     assert scores(grade(edited(("In progress", status)))) == SCORES
@@ -169,6 +177,8 @@ def test_the_report_of_another_build_is_refused(grade, course):
     [
         ("Variant B3BB3BB", "variant B3BB3BB is not one of this build"),
         ("Variant Q4JH9GJ", "asked problem 2 more than once"),
+        ("Variant K3HR4KW part z", "variant K3HR4KW is not one of this build"),
+        ("Variant B3BB3BB part İ", "variant B3BB3BB is not one of this build"),
         ("", "no question for problem 1"),
     ],
 )

@@ -4,6 +4,7 @@ import datetime
 import io
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -158,6 +159,15 @@ def test_json_values_stay_as_typed():
 def test_damaged_files_are_named(name, content, message):
     with pytest.raises(ExgenError, match=f"{name}.*{message}"):
         read(content, name)
+
+
+def test_a_workbook_that_makes_its_reader_panic_is_named():
+    workbook, stream = openpyxl.Workbook(), io.BytesIO()
+    workbook.active["A1"] = -1e20
+    workbook.active["A1"].number_format = "yyyy-mm-dd"
+    workbook.save(stream)
+    with pytest.raises(ExgenError, match=r"a\.xlsx: the workbook cannot be read"):
+        read(stream.getvalue(), "a.xlsx")
 
 
 def test_moodles_two_formats_agree():
