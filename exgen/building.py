@@ -14,7 +14,7 @@ from exgen.exporters.compose import Composer
 from exgen.exporters.document import File
 from exgen.issuing import issue
 from exgen.manifest import FILE_NAME, Manifest, read_manifest
-from exgen.output import writing
+from exgen.output import reported, writing
 from exgen.planning import plan
 from exgen.students import Student
 
@@ -80,13 +80,13 @@ def build(
             notes.append(f"Reissued. The earlier manifest is kept as {kept}.")
         output.add_record(FILE_NAME, manifest.to_bytes())
         output.add("tables", tables.files(manifest))
+        outdated = [*FORMATS, "data", "steps"] if reissued or rekeyed else formats
         composer = Composer(manifest, preamble)
         for name in formats:
-            output.add(name, _reported(_export(name, engine, composer, notes.append), progress))
-        outdated = [*FORMATS, "data", "steps"] if reissued or rekeyed else list(formats)
+            output.add(name, reported(_export(name, engine, composer, notes.append), progress))
         if set(formats) & set(SHEET_FORMATS):
-            output.add("data", _data_files(composer))
-            outdated.append("data")
+            output.add("data", _data_files(manifest))
+            outdated = [*outdated, "data"]
         if set(formats) & set(BANK_FORMATS):
             from exgen.exporters.lms import steps
 
@@ -138,7 +138,8 @@ def _export(
     if name == "html":
         from exgen.exporters.web import sheet
 
-        return sheet.files(composer.layout, composer.sheets(), warn)
+        sheets = Composer(composer.manifest, figures=False).sheets()
+        return sheet.files(composer.layout, sheets, warn)
     if name == "pdf" and engine == "typst":
         from exgen.exporters import pdf
 
@@ -149,14 +150,8 @@ def _export(
     return write(composer.layout, composer.sheets(), warn)
 
 
-def _data_files(composer: Composer) -> Iterator[File]:
-    if any(problem.data for problem in composer.manifest.problems):
-        for sheet in composer.sheets():
+def _data_files(manifest: Manifest) -> Iterator[File]:
+    if any(problem.data for problem in manifest.problems):
+        for sheet in Composer(manifest, figures=False).sheets():
             for data in filter(None, (problem.data for problem in sheet.problems)):
                 yield f"handouts/{data.name}", data.content()
-
-
-def _reported(files: Iterable[File], progress: Callable[[str], None]) -> Iterator[File]:
-    for file in files:
-        progress(file[0])
-        yield file

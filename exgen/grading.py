@@ -14,7 +14,7 @@ from exgen.results.attempts import NO_COLUMN, Attempt, Examiner
 from exgen.results.export import read_export
 from exgen.results.gradebook import FILE_NAME as GRADEBOOK
 from exgen.results.gradebook import fill
-from exgen.results.history import History
+from exgen.results.history import SIMULATED, History
 from exgen.results.matching import match
 from exgen.results.model import Grades
 from exgen.results.review import Review
@@ -25,7 +25,6 @@ PathName = str | PathLike[str]
 ATTEMPTS = ("best", "first", "last")
 _MOST_DOUBTS = 20
 _MOST_POINTS = 100_000
-_SIMULATED = "simulated-responses.csv"
 
 
 def grade(
@@ -58,7 +57,7 @@ def grade(
     export = None if gradebook is None else read_export(Path(gradebook), grades.notes.append)
 
     with writing(folder, grades.notes.append) as output:
-        trial = [path.name for path in paths] == [_SIMULATED]
+        trial = [path.name for path in paths] == [SIMULATED]
         history = History(grades, Path(build), never_lower=never_lower, trial=trial)
         _mark(grades, paths, attempt, progress)
         review = Review(grades, history)

@@ -92,17 +92,19 @@ def read_manifest(folder: Path) -> Manifest:
         raise ExgenError(f"{folder}: there is no {FILE_NAME} here. Name the folder of a build.")
     try:
         with path.open("rb") as lines:
-            stated = re.search(rb'"format":\s*(\d{1,9})', lines.read(100))
-            if stated and int(stated[1]) > FORMAT:
-                raise ExgenError(
-                    f"{path}: it was written by a newer release of exgen. Upgrade exgen."
-                )
+            refuse_newer(path, lines.read(100), FORMAT)
             lines.seek(0)
             return _parsed(lines)
     except OSError as error:
         raise ExgenError(f"{path}: it cannot be read: {error.strerror}.") from None
     except (ValueError, TypeError, ArithmeticError, LookupError):
         raise ExgenError(f"{path}: it is damaged. Restore it from a backup.") from None
+
+
+def refuse_newer(path: Path, opening: bytes, newest: int) -> None:
+    stated = re.search(rb'"format":\s*(\d{1,9})', opening)
+    if stated and int(stated[1]) > newest:
+        raise ExgenError(f"{path}: it was written by a newer release of exgen. Upgrade exgen.")
 
 
 def _parsed(lines: Iterable[bytes]) -> Manifest:

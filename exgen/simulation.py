@@ -10,12 +10,14 @@ from exgen import streams
 from exgen.errors import ExgenError
 from exgen.manifest import IssuedSheet, label, read_manifest
 from exgen.output import writing
+from exgen.results.history import SIMULATED
 from exgen.results.marking import Marker
 from exgen.spreadsheet import csv_bytes
 from exgen.variant import Key, Variant
 from graders import NumberKey
 
-_HABITS = {"right": 38, "mistake": 7, "imprecise": 2, "slip": 2, "blank": 1}
+_ERRORS = {"mistake": 7, "imprecise": 2, "slip": 2, "blank": 1}
+_ABILITIES = {10: 2, 25: 3, 60: 3, 200: 2}  # the weight of a right answer, against those above
 
 
 def simulate(build: str | PathLike[str]) -> Path:
@@ -31,25 +33,26 @@ def simulate(build: str | PathLike[str]) -> Path:
     labels = manifest.labels()
 
     def row(sheet: IssuedSheet) -> list[str]:
+        habits = {"right": streams.pick(_ABILITIES, sheet.code), **_ERRORS}
         answers = {
             label(number, position): answer
             for number, (own, variant) in enumerate(zip(markers, sheet.variants, strict=True), 1)
-            for position, answer in enumerate(_answers(own[variant.exercise], variant))
+            for position, answer in enumerate(_answers(own[variant.exercise], variant, habits))
         }
         student = f"simulated-{sheet.version}" if sheet.version else sheet.owner.id
         return [student, sheet.code, *(answers.get(part, "") for part in labels)]
 
     content = csv_bytes(["student", "sheet", *labels], map(row, manifest.sheets))
     with writing(folder, lambda note: None) as output:
-        output.add("simulation", [("simulated-responses.csv", content)])
+        output.add("simulation", [(SIMULATED, content)])
         return output.commit(outdated=())[0]
 
 
-def _answers(marker: Marker, variant: Variant) -> Iterator[str]:
+def _answers(marker: Marker, variant: Variant, habits: dict[str, int]) -> Iterator[str]:
     """Mostly right; an earlier error is carried forward, as a careful student would."""
     keys, typed = marker.keys(variant), dict[str, str]()
     for key in variant.keys:
-        answer = _answer(key, (variant.code, key.id))
+        answer = _answer(key, habits, (variant.code, key.id))
         graded = keys[key.id]
         own = dict(zip(keys, (mark.value for mark in marker.mark(variant, typed)), strict=True))
         for uses, compute in marker.reworks(variant, key.id)[:1]:
@@ -65,8 +68,8 @@ def _answers(marker: Marker, variant: Variant) -> Iterator[str]:
         yield answer
 
 
-def _answer(key: Key, labels: tuple[str, str]) -> str:
-    habit = streams.pick(_HABITS, *labels)
+def _answer(key: Key, habits: dict[str, int], labels: tuple[str, str]) -> str:
+    habit = streams.pick(habits, *labels)
     if habit == "mistake" and key.mistakes:
         # Earlier mistakes are likelier, as authors tend to name the common one first.
         odds = {m.answer: len(key.mistakes) - place for place, m in enumerate(key.mistakes)}

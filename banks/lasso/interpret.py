@@ -88,11 +88,11 @@ ex.claim("fits_close", """The two vectors of fitted values differ by less than $
     square.""", r"""The two fits differ by $\sqrt{b^2 + b'^2 - 2\rho b b'} \approx {{rms}}$. It
     depends on the coefficients as well as on $\rho$.""", true=rms < 0.1,
     when=abs(rms - 0.1) > 0.005, topic="distance", mistake="high_rho_guarantees_like_fits")
-ex.claim("fits_as_far_as_coefficients", """In root mean square, the fitted values are as far apart
+ex.claim("fits_as_far_as_betas", """In root mean square, the fitted values are as far apart
     as the coefficient vectors are in length.""", r"""Fits are as far apart as their coefficients
     only if $\rho = 0$. Here the two distances are about ${{rms}}$ and ${{apart}}$.""",
     true=False, topic="distance", mistake="coefficient_distance")
-ex.claim("fits_closer_than_coefficients", """In root mean square, the fitted values are closer than
+ex.claim("fits_closer_than_betas", """In root mean square, the fitted values are closer than
     the coefficient vectors are in length.""", r"""The cross term $-2\rho b b'$ brings the first
     distance down to about ${{rms}}$, against ${{apart}}$.""", true=True, topic="distance")
 ex.claim("any_fits_close", r"""With $\rho = {{rho}}$, any fit on $x_1$ is close to any fit on $x_2$,

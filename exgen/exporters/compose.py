@@ -31,6 +31,7 @@ _ROUNDING = (
     "**Rounding.** Keep at least {} decimal places in intermediate results. You may reuse your "
     "answers to earlier parts. Give each answer to the decimal places asked, or to more."
 )
+_TICKS = "**Tick lists.** Each false statement that you tick cancels a true one, down to no marks."
 _DATA = (
     "The file `%s` holds {{_rows}} observations of %s, already centred and scaled, with these "
     "correlations. If you use software, round its results to the places asked."
@@ -69,7 +70,12 @@ class ProblemComposer:
     @cached_property
     def rules(self) -> tuple[Text, ...]:
         rounding = _ROUNDING.format(self.definition.working_places)
-        rules = (self.definition.convention, rounding if self.definition.asked_places else "")
+        kinds = {part.kind for part in self.definition.parts}
+        rules = (
+            self.definition.convention,
+            rounding * ("number" in kinds),
+            _TICKS * ("ticks" in kinds),
+        )
         return tuple(Text(rule, {}) for rule in rules if rule)
 
     def problem(self, variant: Variant, stem: str = "") -> Problem:
@@ -113,8 +119,9 @@ class ProblemComposer:
         values = variant.slots() | {"_code": variant.code, "_rows": rows}
         columns = ", ".join(f"`{column}`" for column in self.definition.variables)
         code = (
-            f"**With the data, in {language}.**\n\n```\n{lines}\n```"
+            block
             for language, lines in self.definition.data.code.items()
+            for block in (f"**With the data, in {language}.**", f"```\n{lines}\n```")
         )
         working = (
             Text(
@@ -206,14 +213,15 @@ def _span(low: str, high: str) -> str:
 
 
 class Composer:
-    def __init__(self, manifest: Manifest, preamble: str = "") -> None:
+    def __init__(self, manifest: Manifest, preamble: str = "", *, figures: bool = True) -> None:
         self.manifest = manifest
         s = manifest.settings
+        figures &= s.figures
         self.layout = Layout(
             s.title, s.course, s.due, s.instructions, s.language, s.paper, s.work_space, preamble
         )
         self.problems = [
-            {name: ProblemComposer(number, problem, manifest.exercises[name], figures=s.figures)
+            {name: ProblemComposer(number, problem, manifest.exercises[name], figures=figures)
              for name in problem.weights}
             for number, problem in enumerate(manifest.problems, start=1)
         ]  # fmt: skip

@@ -15,6 +15,7 @@ from exgen.results.wording import some
 from exgen.spreadsheet import points_text
 from exgen.students import Student
 
+SIMULATED = "simulated-responses.csv"  # its marks are a trial, and never secured
 _FILE_NAME = f"{PRIVATE}/marks.json"
 
 

@@ -1,13 +1,13 @@
 """What one run of `grade` leaves for the next, in versioned JSON."""
 
 import hashlib
-import re
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import TypeAdapter
 
 from exgen.errors import ExgenError
+from exgen.manifest import refuse_newer
 from exgen.results.model import PartResult
 
 FORMAT = 1
@@ -19,9 +19,7 @@ def read_record(path: Path, kind: type[T], loss: str) -> T | None:
     if not path.exists():
         return None
     content = path.read_bytes()
-    stated = re.match(rb'\s*\{\s*"format":\s*(\d{1,9})', content)
-    if stated and int(stated[1]) > FORMAT:
-        raise ExgenError(f"{path}: it was written by a newer release of exgen. Upgrade exgen.")
+    refuse_newer(path, content[:100], FORMAT)
     try:
         return TypeAdapter(kind).validate_json(content)
     except (ValueError, TypeError, ArithmeticError):

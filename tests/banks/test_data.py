@@ -36,9 +36,8 @@ def problems(name):
 def code_for(problem, language, folder):
     """The lines as the solution prints them, with the data file put where they look for it."""
     (folder / problem.data.name).write_bytes(problem.data.content())
-    heading = f"With the data, in {language}."
-    (block,) = (text for text in map(to_plain, problem.solution.working) if heading in text)
-    return block.removeprefix(heading).strip()
+    blocks = list(map(to_plain, problem.solution.working))
+    return blocks[blocks.index(f"With the data, in {language}.") + 1]
 
 
 def assert_lands_in_windows(variant, printed):

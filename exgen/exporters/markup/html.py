@@ -44,13 +44,13 @@ class _Html(Writer):
         return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
 
 
-class _MathmlHtml(_Html):
+class MathmlHtml(_Html):
     def maths(self, tex: str, display: bool) -> str:
         return mathml(tex, display)
 
 
 _html, _inline_html = converter(_Html.blocks), converter(_Html.inline)
-_mathml, _inline_mathml = converter(_MathmlHtml.blocks), converter(_MathmlHtml.inline)
+_mathml, _inline_mathml = converter(MathmlHtml.blocks), converter(MathmlHtml.inline)
 
 
 def to_html(text: Text, *, inline: bool = False) -> str:

@@ -107,7 +107,14 @@ class Composer(ABC):
         return self.call("answer", self.text(answer.text), accepted) + reasons
 
     def working(self, solution: Solution) -> str:
-        steps = _paragraphs(map(self.text, solution.working))
+        # Prose that leads into a formula or code stays on its page.
+        shown = [text.source.startswith(("$$", "```")) for text in solution.working]
+        steps = _paragraphs(
+            self.call("lead", self.text(text)) if next_shown and not is_shown else self.text(text)
+            for text, is_shown, next_shown in zip(
+                solution.working, shown, [*shown[1:], False], strict=False
+            )
+        )
         figures = (
             self.call("illustration", self.drawing(figure), self.text(figure.description))
             for figure in solution.figures

@@ -99,6 +99,7 @@
 #let working() = block(
   sticky: true, above: 1.5em, below: 1em, heading(level: 2, text(size: 11pt)[Working]),
 )
+#let lead(body) = block(sticky: true, width: 100%, body + parbreak())
 #let drawing(svg, alt) = image(bytes(svg), format: "svg", alt: alt)
 #let illustration(picture, caption) = block(width: 100%, breakable: false, above: 1.4em, {
   align(center, picture)

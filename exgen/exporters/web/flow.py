@@ -3,13 +3,13 @@
 import re
 from xml.etree.ElementTree import Element, fromstring, tostring
 
-from exgen.exporters.markup.html import _MathmlHtml
+from exgen.exporters.markup.html import MathmlHtml
 from exgen.exporters.markup.slots import converter
 
 _PUNCTUATED = re.compile(r"([(“‘]*)(<math>.*?</math>)([.,;:?!)”’]*)")
 
 
-class _Flowing(_MathmlHtml):
+class _Flowing(MathmlHtml):
     def maths(self, tex: str, display: bool) -> str:
         formula = re.sub(' xmlns="[^"]*"', "", super().maths(tex, False), count=1)
         return f'<span class="displayed">{_stages(formula)}</span>' if display else formula

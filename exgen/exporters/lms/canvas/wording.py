@@ -94,7 +94,10 @@ def _part(question: Question, part: Part, form: Form | None) -> tuple[str, str]:
     options = "<br/>".join(f"{o.letter}. {html(o.text, inline=True)}" for o in part.options)
     wanted = "the letter of your choice"
     if part.kind == "ticks":
-        wanted = "the letters of all that you choose, in alphabetical order, with commas between"
+        wanted = (
+            "the letters of all that you choose, in alphabetical order, with commas between "
+            "(this box earns marks only if all are right)"
+        )
     return f'<p>{prompt}</p><p style="margin-left:2em">{options}</p><p>Type {wanted}: ', "</p>"
 
 
