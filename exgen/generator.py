@@ -213,9 +213,9 @@ class Generator:
                 elif isinstance(part, ChoicePart):
                     mixed = part.shuffle and streams.shuffled(part.options, *labels, part.id)
                     options[part.id] = tuple(mixed or part.options)
-            code = streams.new_code(
-                codes, *labels, *givens.values(), *(p.id for p in definition.parts)
-            )
+            # A reissued variant that would be answered differently must get another code.
+            asked = [" ".join((part.id, *options.get(part.id, ()))) for part in definition.parts]
+            code = streams.new_code(codes, *labels, *givens.values(), *asked)
             draws.append(Draw(code, givens, streams.pick(stories, *labels, "story"), options))
         solver = Solver(self._exercise, batch)
         for flaw in solver.flaws() if self._space.fixed else ():

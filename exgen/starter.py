@@ -14,10 +14,12 @@ _STARTERS = files("exgen") / "starters"
 def init(folder: str | PathLike[str]) -> Path:
     """Write an assignment with a fresh secret seed and a placeholder roster; return the former.
 
-    A roster that is already there is kept.
+    The assignment is named after the folder, as its build will be. A roster that is already there
+    is kept.
     """
-    assignment, roster = Path(folder, "assignment.toml"), Path(folder, "roster.csv")
-    text = (_STARTERS / assignment.name).read_text(encoding="utf-8")
+    name = Path(folder).resolve().name or "assignment"
+    assignment, roster = Path(folder, f"{name}.toml"), Path(folder, "roster.csv")
+    text = (_STARTERS / "assignment.toml").read_text(encoding="utf-8")
     _create(assignment, text.replace("SEED", secrets.token_hex(16)))
     if not roster.exists():
         _create(roster, (_STARTERS / roster.name).read_text(encoding="utf-8"))

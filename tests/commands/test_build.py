@@ -24,8 +24,8 @@ def edit(path, old, new):
 def test_from_an_empty_folder_to_marks(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert run("init", "week1").exit_code == 0
-    assert run("build", "week1/assignment.toml").exit_code == 0
-    out = tmp_path / "output/assignment"
+    assert run("build", "week1/week1.toml").exit_code == 0
+    out = tmp_path / "output/week1"
     for name in ("handouts/s001.pdf", "handouts/all.pdf", "solutions/s003.pdf", "lms/moodle.xml"):
         assert (out / name).stat().st_size
     rows = [row for row in read_csv(out / "key.csv") if row["student"] == "s002"]
@@ -40,7 +40,7 @@ def test_init_makes_a_fresh_seed_and_overwrites_nothing(tmp_path):
     first, second = (exgen.init(tmp_path / name).read_text() for name in "ab")
     assert first != second
     assert run("init", tmp_path / "a").exit_code == 1
-    assert (tmp_path / "a/assignment.toml").read_text() == first
+    assert (tmp_path / "a/a.toml").read_text() == first
 
 
 def test_list_and_show_print_what_they_promise():

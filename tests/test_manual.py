@@ -1,0 +1,73 @@
+"""The manual's examples run as they are written, and its links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from exgen.assignment import Assignment, ProblemRequest
+from exgen.settings import PolicySettings
+from tests.course import read_csv, run
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def text_of(page):
+    return (ROOT / "docs" / page).read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch):
+    """Save each block that names a file, and run each block of shell or Python, in order."""
+    monkeypatch.chdir(tmp_path)
+
+    def follow(page):
+        for language, name, body in re.findall(r"(?s)```(\w+) ?(\S*)\n(.*?)```", text_of(page)):
+            if name:
+                Path(name).write_text(body, encoding="utf-8")
+            elif language == "python":
+                exec(body, {})
+            elif language == "sh":
+                for command in body.splitlines():
+                    result = run(*shlex.split(command)[1:])
+                    assert result.exit_code == 0, (command, result.output)
+
+    return follow
+
+
+def test_the_first_homework_ends_in_a_gradebook(follow):
+    follow("first-homework.md")
+    graded = Path("output/week3/graded")
+    scores = {row["student"]: float(row["points"]) for row in read_csv(graded / "scores.csv")}
+    column = "Assignment: Homework 1 (Real)"
+    book = {row["ID number"]: float(row[column]) for row in read_csv(graded / "gradebook.csv")}
+    assert book == pytest.approx(scores, abs=0.005) and len(book) == 3
+
+
+def test_the_example_assignment_builds(follow):
+    follow("assignment.md")
+    assert len(list(Path("build/handouts").glob("copy-*-data3.csv"))) == 4
+
+
+def test_the_python_examples_run(follow, capsys):
+    follow("python.md")
+    assert " graded\n" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("table", [Assignment, ProblemRequest, PolicySettings])
+def test_every_key_of_an_assignment_is_described(table):
+    page = re.sub(r"[][]", "", text_of("assignment.md"))
+    assert [key for key in table.model_fields if f"`{key}`" not in page] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    prose = re.sub(r"(?s)```.*?```|\$.*?\$", "", page.read_text(encoding="utf-8"))
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-").lower() for h in headings]
