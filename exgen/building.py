@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from exgen.assignment import read_assignment, read_text
+from exgen.collection import seldom_collected
 from exgen.errors import ExgenError, located, unknown
 from exgen.exporters import tables
 from exgen.exporters.compose import Composer
@@ -36,6 +37,7 @@ class Build:
     notes: list[str]
 
 
+@seldom_collected()
 def build(
     assignment: PathName,
     *,

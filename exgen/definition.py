@@ -136,8 +136,10 @@ class Definition:
     def function_steps(self) -> list[str]:
         return [name for name, step in self.steps.items() if step.op in _FUNCTION_OPS]
 
-    def feedback(self, mistake: str) -> str:
-        return next(found.text for found in self.mistakes if found.id == mistake)
+    @cached_property
+    def feedback(self) -> dict[str, str]:
+        """By mistake. Of several with one id, the first speaks for all."""
+        return {mistake.id: mistake.text for mistake in reversed(self.mistakes)}
 
     def told(self, text: str, story: str) -> str:
         """The text with the story's words in it."""

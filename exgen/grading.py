@@ -6,6 +6,7 @@ from fractions import Fraction
 from os import PathLike
 from pathlib import Path
 
+from exgen.collection import seldom_collected
 from exgen.errors import ExgenError, unknown
 from exgen.manifest import read_manifest
 from exgen.output import reported, writing
@@ -27,6 +28,7 @@ _MOST_DOUBTS = 20
 _MOST_POINTS = 100_000
 
 
+@seldom_collected()
 def grade(
     build: PathName,
     *responses: PathName,

@@ -1,5 +1,6 @@
 """CSV files that a spreadsheet opens as they were meant."""
 
+import codecs
 import csv
 import io
 import re
@@ -8,6 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_SUSPECT = frozenset((" ", *_FORMULA_STARTS))
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|-")
 _POINTS = re.compile(r"[-+]?(\d{1,9}([.,]\d{0,20})?|[.,]\d{1,20})", re.ASCII)
 
@@ -24,13 +26,13 @@ def as_typed(cell: str) -> str:
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
-    buffer = io.StringIO()
+    buffer = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="")
     writer = csv.writer(buffer)
     writer.writerow(map(as_text, header))
-    writer.writerows(map(as_text, row) for row in rows)
-    text = buffer.getvalue()
+    writer.writerows([as_text(c) if c[:1] in _SUSPECT else c for c in row] for row in rows)
+    content = buffer.detach().getvalue()
     # Excel needs a byte-order mark to read UTF-8; other readers are happier without one.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    return content if content.isascii() else codecs.BOM_UTF8 + content
 
 
 def read_points(cell: str) -> Fraction | None:

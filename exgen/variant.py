@@ -30,7 +30,8 @@ class Key:
     @property
     def windows(self) -> list[tuple[str, str]]:
         """The key's own window, then those of the other accepted methods."""
-        return list(dict.fromkeys([(self.low, self.high), *(m[2:] for m in self.methods)]))
+        own = [(self.low, self.high)]
+        return list(dict.fromkeys(own + [m[2:] for m in self.methods])) if self.methods else own
 
 
 @dataclass(slots=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import starmap
 from string import ascii_uppercase
 from typing import NamedTuple, overload
 
@@ -58,6 +59,7 @@ class ProblemComposer:
         self.part_points = issued.part_points(definition.name)
         self._points = [points_text(points, 2) for points in self.part_points.values()]
         self._total = points_text(Fraction(issued.points), 2)
+        self._without_numbers: dict[tuple[int, tuple[str, ...], str], Part] = {}
         self._sources: dict[tuple[str, str, str], _Sources] = {}
 
     @staticmethod
@@ -86,17 +88,17 @@ class ProblemComposer:
         for position, (part, key) in enumerate(
             zip(self.definition.parts, variant.keys, strict=True)
         ):
-            parts.append(self._part(position, part, key, variant.story, values))
+            parts.append(self._part(position, key.options, variant.story, values))
             answers.append(self._answer(parts[-1], part, key, variant.story, values))
         problem = Problem(
             self.number,
             self.definition.title,
             self._total,
             self.rules,
-            tuple(Text(source, values) for source in sources.statement),
+            tuple([Text(source, values) for source in sources.statement]),
             tuple(parts),
             Solution(
-                tuple(Text(source, values) for source in sources.working),
+                tuple([Text(source, values) for source in sources.working]),
                 tuple(answers),
                 self._figures(variant, values) if self._plots else (),
             ),
@@ -139,7 +141,7 @@ class ProblemComposer:
         )
 
     def feedback(self, variant: Variant, mistake: str) -> Text:
-        source = self.definition.told(self.definition.feedback(mistake), variant.story)
+        source = self.definition.told(self.definition.feedback[mistake], variant.story)
         return Text(source, variant.slots() if "{{" in source else {})
 
     def _sources_of(self, variant: Variant) -> _Sources:
@@ -163,34 +165,33 @@ class ProblemComposer:
                     yield working_line(self.definition, step, branches, rounded)
 
     def _part(
-        self, position: int, part: model.Part, key: Key, story: str, values: dict[str, str]
+        self, position: int, shown: tuple[str, ...], story: str, values: dict[str, str]
     ) -> Part:
-        own_label = label(self.number, position)
-        prompt = Text(self.definition.told(part.prompt, story), values)
+        if asked := self._without_numbers.get((position, shown, story)):
+            return asked
+        part, own_label = self.definition.parts[position], label(self.number, position)
+        texts = [] if isinstance(part, NumberPart) else [part.options[name] for name in shown]
+        prompt, *options = (
+            Text(self.definition.told(text, story), values) for text in (part.prompt, *texts)
+        )
         asked = Part(part.id, own_label, own_label[-1], part.kind, prompt, self._points[position])
         if isinstance(part, NumberPart):
-            return asked._replace(symbol=self.definition.symbols[part.id], places=part.places)
-        texts = part.options
-        options = (
-            Option(option, letter, Text(self.definition.told(texts[option], story), values))
-            for option, letter in zip(key.options, ascii_uppercase, strict=False)
-        )
-        return asked._replace(options=tuple(options))
+            asked = asked._replace(symbol=self.definition.symbols[part.id], places=part.places)
+        else:
+            asked = asked._replace(options=tuple(map(Option, shown, ascii_uppercase, options)))
+        if part.kind != "ticks" and not any("{{" in text.source for text in (prompt, *options)):
+            self._without_numbers[position, shown, story] = asked
+        return asked
 
     def _answer(
         self, asked: Part, part: model.Part, key: Key, story: str, values: dict[str, str]
     ) -> Answer:
         if isinstance(part, NumberPart):
-            windows = [_span(*window) for window in key.windows]
-            accepted = "" if windows == [key.answer] else ", or ".join(windows)
+            windows = ", or ".join(starmap(_span, key.windows))
+            accepted = "" if windows == key.answer else windows
             text = Text(f"${asked.symbol} = {{{{answer}}}}$", {"answer": key.answer})
-            about = {m.id: self.definition.told(m.text, story) for m in self.definition.methods}
-            others = (
-                Text("Also accepted: {{_answer}}. " + about[m.id], values | {"_answer": m.answer})
-                for m in key.methods
-                if m.answer != key.answer
-            )
-            return Answer(asked.label, asked.letter, key.answer, accepted, text, tuple(others))
+            others = tuple(self._other_answers(key, story, values)) if key.methods else ()
+            return Answer(asked.label, asked.letter, key.answer, accepted, text, others)
         right = [option for option in asked.options if option.id in key.answer.split()]
         short = ", ".join(option.letter for option in right)
         if not isinstance(part, TicksPart):
@@ -206,6 +207,13 @@ class ProblemComposer:
         )
         text = Text(f"**{short}**", values)
         return Answer(asked.label, asked.letter, short, "", text, tuple(reasons))
+
+    def _other_answers(self, key: Key, story: str, values: dict[str, str]) -> Iterator[Text]:
+        about = {m.id: self.definition.told(m.text, story) for m in self.definition.methods}
+        for method in key.methods:
+            if method.answer != key.answer:
+                source = "Also accepted: {{_answer}}. " + about[method.id]
+                yield Text(source, values | {"_answer": method.answer})
 
 
 def _span(low: str, high: str) -> str:

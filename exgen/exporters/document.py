@@ -1,8 +1,12 @@
 """The neutral document from which every format is written."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple
+
+SLOT = re.compile(r"\{\{([\w()]+)\}\}")
 
 File = tuple[str, bytes]
 """A path inside the output folder, with forward slashes, and its content."""
@@ -18,6 +22,19 @@ class Text(NamedTuple):
 
     source: str
     values: Mapping[str, str]
+
+    def frozen(self) -> "FrozenText":
+        """The same for all variants in which the text reads the same, so it can key a cache."""
+        source, values = self
+        return source, tuple([(name, values[name]) for name in _slots(source)])
+
+
+FrozenText = tuple[str, tuple[tuple[str, str], ...]]
+
+
+@lru_cache(maxsize=4096)
+def _slots(source: str) -> list[str]:
+    return SLOT.findall(source)
 
 
 class Option(NamedTuple):
@@ -70,13 +87,28 @@ class Label(NamedTuple):
     colour: str
 
 
+@dataclass(frozen=True, eq=False, slots=True)
+class Layer:
+    """Figures share a layer that they have in common, such as an axis, so it is written once."""
+
+    shapes: Sequence[Shape]
+    labels: Sequence[Label]
+
+
 class Figure(NamedTuple):
     name: str  # a file name that no other figure has, in ASCII, without its ending
     description: Text  # serves as the caption and as the alternative text
     width: float
     height: float
-    shapes: tuple[Shape, ...]
-    labels: tuple[Label, ...]
+    layers: tuple[Layer, ...]
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return [shape for layer in self.layers for shape in layer.shapes]
+
+    @property
+    def labels(self) -> list[Label]:
+        return [label for layer in self.layers for label in layer.labels]
 
 
 class Solution(NamedTuple):

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from exgen.arithmetic.exact import UndefinedError, evaluate
-from exgen.exporters.document import Figure, Label, Point, Shape, Text
+from exgen.exporters.document import Figure, FrozenText, Label, Layer, Point, Shape, Text
 from exgen.formula import Formula
 from exgen.plot import COLOURS, Mark, Plot
 
@@ -26,7 +26,7 @@ def figures(
     for position, plot in enumerate(plots, start=1):
         count, constants, order = _layout(plot)
         known = [*islice(recorded, count), *constants]
-        numbers = (known[at] for at in order)
+        numbers = map(known.__getitem__, order)
         shown, *limits = islice(numbers, 5)
         if shown == 1 and limits[0] < limits[1] and limits[2] < limits[3]:
             remarks = [remark.text for remark in plot.remarks if next(numbers) == 1]
@@ -34,7 +34,7 @@ def figures(
             for mark in plot.marks:
                 wanted, *coordinates = islice(numbers, 1 + 2 * len(mark.points))
                 if wanted == 1 and math.isfinite(sum(coordinates)):
-                    canvas.draw(mark, list(zip(coordinates[::2], coordinates[1::2], strict=True)))
+                    canvas.draw(mark, coordinates)
             description = told(" ".join([plot.description, *remarks]))
             yield canvas.finish(plot, f"figure-{code}-{position}", description)
 
@@ -81,8 +81,8 @@ class _Canvas:
         self._legend: dict[str, Mark] = {}
         self._heights: list[Label] = []
 
-    def draw(self, mark: Mark, values: list[Point]) -> None:
-        points = [self._frame.at(*value) for value in values]
+    def draw(self, mark: Mark, coordinates: list[float]) -> None:
+        points = list(map(self._frame.at, coordinates[::2], coordinates[1::2]))
         x, y = points[0]
         match mark.kind:
             case "line" | "dashes" if runs := _runs(points):
@@ -92,7 +92,7 @@ class _Canvas:
             case "dot" | "ring" if _clipped(points):
                 self._shapes.append(_shape(mark, (points[0],)))
             case "bar":
-                return self._bar(mark, *values[0])
+                return self._bar(mark, *coordinates)
             case "heading":
                 return self._write(mark.label, (x, _SECOND_ROW))
             case "text" if _clipped(points):
@@ -105,28 +105,16 @@ class _Canvas:
 
     def finish(self, plot: Plot, name: str, description: Text) -> Figure:
         self._labels += map(self._clear_of_lines, self._heights)
-        self._shapes.append(_rule((_LEFT, _TOP), (_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)))
+        layers = [Layer(self._shapes, self._labels)]
         if plot.x.title:
-            self._write(plot.x.title, ((_LEFT + _RIGHT) / 2, _SECOND_ROW))
-            self._add(*_scale(*self._frame[:2], upright=False))
+            layers.append(_scale(self._told(plot.x.title).frozen(), *self._frame[:2], False))
         if plot.y.title:
-            self._labels.append(
-                Label(self._told(plot.y.title), (_LEFT - 8, _TOP + 9), "start", _INK)
-            )
-            self._add(*_scale(*self._frame[2:], upright=True))
-        labels = dict.fromkeys(mark.label for mark in plot.marks if mark.label in self._legend)
+            layers.append(_scale(self._told(plot.y.title).frozen(), *self._frame[2:], True))
+        labels = dict.fromkeys([mark.label for mark in plot.marks if mark.label in self._legend])
         for row, label in enumerate(labels):
-            mark = self._legend[label]
-            x, y = _RIGHT + _MARGIN, _TOP - 6 - 15 * row
-            sample: tuple[Point, ...] = ((x, y), (x + 13, y))
-            if mark.kind == "area":
-                sample = ((x, y - 4), (x, y + 4), (x + 13, y + 4), (x + 13, y - 4))
-            elif mark.kind in ("dot", "ring"):
-                sample = ((x + 6.5, y),)
-            self._shapes.append(_shape(mark, sample))
-            self._labels.append(Label(self._told(label), (x + 18, y - 3), "start", _INK))
+            layers.append(_legend_row(row, self._legend[label], self._told(label).frozen()))
         width = _RIGHT + _MARGIN + _LEGEND * bool(self._legend)
-        return Figure(name, description, width, _HEIGHT, tuple(self._shapes), tuple(self._labels))
+        return Figure(name, description, width, _HEIGHT, (*layers, _CORNER))
 
     def _bar(self, mark: Mark, position: float, height: float) -> None:
         (left, foot), (right, end) = (
@@ -153,10 +141,6 @@ class _Canvas:
         if text:
             self._labels.append(Label(self._told(text), at, "middle", colour))
 
-    def _add(self, shapes: list[Shape], labels: list[Label]) -> None:
-        self._shapes += shapes
-        self._labels += labels
-
 
 def _shape(mark: Mark, points: tuple[Point, ...]) -> Shape:
     assert mark.kind != "bar" and mark.kind != "heading" and mark.kind != "text"
@@ -179,13 +163,32 @@ def _number(value: float, places: int) -> Text:
     return Text("{{number}}", {"number": f"{value + 0.0:.{places}f}"})
 
 
+_CORNER = Layer([_rule((_LEFT, _TOP), (_LEFT, _BOTTOM), (_RIGHT, _BOTTOM))], [])
+
+
+def _thawed(text: FrozenText) -> Text:
+    return Text(text[0], dict(text[1]))
+
+
 @lru_cache(maxsize=1024)
-def _scale(low: float, high: float, *, upright: bool) -> tuple[list[Shape], list[Label]]:
-    """Ticks and their labels, at no more than seven round values."""
+def _legend_row(row: int, mark: Mark, words: FrozenText) -> Layer:
+    x, y = _RIGHT + _MARGIN, _TOP - 6 - 15 * row
+    sample: tuple[Point, ...] = ((x, y), (x + 13, y))
+    if mark.kind == "area":
+        sample = ((x, y - 4), (x, y + 4), (x + 13, y + 4), (x + 13, y - 4))
+    elif mark.kind in ("dot", "ring"):
+        sample = ((x + 6.5, y),)
+    return Layer([_shape(mark, sample)], [Label(_thawed(words), (x + 18, y - 3), "start", _INK)])
+
+
+@lru_cache(maxsize=1024)
+def _scale(title: FrozenText, low: float, high: float, upright: bool) -> Layer:
+    """An axis's title, and ticks at no more than seven round values."""
     power = math.floor(math.log10((high - low) / 6))
     step = next(s for f in (1, 2, 5, 10) if (s := f * 10.0**power) * 6.001 >= high - low)
     places = max(0, -math.floor(math.log10(step) + 1e-9))
-    ticks, labels = [], []
+    at = (_LEFT - 8, _TOP + 9) if upright else ((_LEFT + _RIGHT) / 2, _SECOND_ROW)
+    ticks, labels = [], [Label(_thawed(title), at, "start" if upright else "middle", _INK)]
     for multiple in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1):
         text = _number(multiple * step, places)
         x, y = _Frame(low, high, low, high).at(multiple * step, multiple * step)
@@ -195,11 +198,13 @@ def _scale(low: float, high: float, *, upright: bool) -> tuple[list[Shape], list
         else:
             ticks.append(_rule((x, _BOTTOM), (x, _BOTTOM - 3)))
             labels.append(Label(text, (x, _FIRST_ROW), "middle", _FAINT))
-    return ticks, labels
+    return Layer(ticks, labels)
 
 
 def _runs(points: Sequence[Point]) -> list[tuple[Point, ...]]:
     """The unbroken stretches of a line that lie within the axes."""
+    if _inside(points):
+        return [tuple(points)] * (len(points) > 1)
     runs: list[tuple[Point, ...]] = []
     for segment in pairwise(points):
         # Clipped as a polygon, a segment goes there and back.
@@ -211,9 +216,13 @@ def _runs(points: Sequence[Point]) -> list[tuple[Point, ...]]:
     return runs
 
 
+def _inside(points: Sequence[Point]) -> bool:
+    return not [x for x, y in points if not (_LEFT <= x <= _RIGHT and _BOTTOM <= y <= _TOP)]
+
+
 def _clipped(corners: Sequence[Point]) -> tuple[Point, ...]:
     """The part of a polygon that lies within the axes, by Sutherland and Hodgman's method."""
-    if all(_LEFT <= x <= _RIGHT and _BOTTOM <= y <= _TOP for x, y in corners):
+    if _inside(corners):
         return tuple(corners)
     for axis, edge, side in _EDGES:
         depths = [(corner[axis] - edge) * side + 1e-6 for corner in corners]

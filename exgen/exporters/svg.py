@@ -8,7 +8,7 @@ from html import escape
 from itertools import groupby
 from operator import itemgetter
 
-from exgen.exporters.document import Figure, Point, Shape, Text
+from exgen.exporters.document import Figure, FrozenText, Layer, Point, Shape, Text
 from exgen.exporters.markup.plain import to_plain
 
 LABEL_SIZE = 9
@@ -24,26 +24,19 @@ _SUBSCRIPT = re.compile("([₀-₎ₐ-ₜᵢ-ᵥⱼ]+)([^<₀-₎ₐ-ₜᵢ-ᵥ�
 def to_svg(figure: Figure) -> bytes:
     """Written as text, not as a tree: a bank holds thousands, and only the labels are not ours."""
     width, height = figure.width, figure.height
-    labels = (
-        _label(_words(text.source, _used(text)), at, anchor, colour, height)
-        for text, at, anchor, colour in figure.labels
-    )
+    layers = "".join([_layer(layer, height) for layer in figure.layers])
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}pt" height="{height:g}pt" '
         f'viewBox="0 0 {width:g} {height:g}" font-size="{LABEL_SIZE}" text-anchor="middle" '
         f'font-family="New Computer Modern, serif"><rect width="100%" height="100%" fill="#fff"/>'
-        f'<g fill="none">{"".join(_elements(figure.shapes, height))}</g>'
-        f"{''.join(labels)}</svg>"
+        f"{layers}</svg>"
     ).encode()
 
 
-def _used(text: Text) -> tuple[tuple[str, str], ...]:
-    return tuple([(name, text.values[name]) for name in _slots(text.source)])
-
-
-@lru_cache(maxsize=1024)
-def _slots(source: str) -> list[str]:
-    return re.findall(r"\{\{([\w()]+)\}\}", source)
+@lru_cache(maxsize=4096)
+def _layer(layer: Layer, height: float) -> str:
+    labels = [_label(text.frozen(), at, to, ink, height) for text, at, to, ink in layer.labels]
+    return f'<g fill="none">{"".join(_elements(layer.shapes, height))}</g>{"".join(labels)}'
 
 
 @lru_cache(maxsize=4096)
@@ -65,7 +58,8 @@ def _lowered(match: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _label(words: str, at: Point, anchor: str, colour: str, height: float) -> str:
+def _label(text: FrozenText, at: Point, anchor: str, colour: str, height: float) -> str:
+    words = _words(*text)
     anchored = f' text-anchor="{anchor}"' * (anchor != "middle")
     return (
         f'<text x="{at[0]:.4g}" y="{height - at[1]:.4g}"{anchored} fill="#{colour}">{words}</text>'
@@ -89,6 +83,5 @@ def _elements(shapes: Iterable[Shape], height: float) -> Iterator[str]:
             yield f'<path d="{paths}" {stroke}{dashes}/>'
 
 
-@lru_cache(maxsize=4096)
 def _path(points: tuple[Point, ...], height: float) -> str:
     return "M" + " ".join([f"{x:.4g},{height - y:.4g}" for x, y in points])

@@ -72,7 +72,7 @@ def results(definition: Definition, variant: Variant, key: Key) -> list[Result]:
     found = [
         Result("key", Landing("", key.answer, key.low, key.high), told("")),
         *(Result("method", m, told(methods[m.id])) for m in key.methods),
-        *(Result("mistake", m, told(definition.feedback(m.id))) for m in key.mistakes),
+        *(Result("mistake", m, told(definition.feedback[m.id])) for m in key.mistakes),
     ]
     if not key.low:
         return found

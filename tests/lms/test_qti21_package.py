@@ -142,7 +142,7 @@ def test_feedback_fits_the_outcome_of_each_part(course):
     package = Package(course, TEXTBOOK)
     assert list(feedback_shown(package, b1="0.6", resid2="0.19", kkt="holds")) == ["Solution"]
     shown = feedback_shown(package, b1="0.8", resid2="0.01", kkt="holds")
-    advice = package.manifest.exercises["lasso.one_active"].feedback("no_shrinkage")
+    advice = package.manifest.exercises["lasso.one_active"].feedback["no_shrinkage"]
     assert shown["Part (a)"].split()[:3] == advice.split()[:3]
     assert "your own earlier answers" in shown["Part (b)"]
     assert "0.1900" in shown["Solution"] and "Part (c)" not in shown

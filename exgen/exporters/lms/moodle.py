@@ -160,6 +160,7 @@ def _options(question: Question, part: Part, key: Key) -> Iterator[str]:
             yield text
 
 
+@lru_cache(maxsize=4096)
 def _about(low: str, high: str) -> str:
     if low == high:
         return f"{low}:0"
@@ -185,4 +186,4 @@ def _in_pop_up(plain: str) -> str:
 
 
 def _inert(html: str) -> str:
-    return _LOOKS_LIKE_BLANK.sub("&#123;", html)
+    return _LOOKS_LIKE_BLANK.sub("&#123;", html) if ":" in html or "#" in html else html

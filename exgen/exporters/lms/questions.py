@@ -15,6 +15,7 @@ ToHtml = Callable[..., str]
 
 TYPE_A_DECIMAL = "Type each number as a plain decimal, such as -0.25: no fractions or percentages."
 IMPRECISE = "Right as far as it goes, but with fewer decimal places than were asked for."
+_NO_CREDIT = Decimal(0)
 _LONGEST_TITLE = 200  # an LMS cuts a longer name short, and the code with it
 
 
@@ -39,7 +40,7 @@ class Question(NamedTuple):
         return self.composer.issued.weights[self.variant.exercise][part.id]
 
     def credit(self, mistake: str) -> Decimal:
-        return self.composer.issued.mistakes.get(mistake, Decimal(0))
+        return self.composer.issued.mistakes.get(mistake, _NO_CREDIT)
 
     def feedback(self, mistake: str) -> Text:
         return self.composer.feedback(self.variant, mistake)
