@@ -3,10 +3,13 @@
 import hashlib
 import re
 import unicodedata
+from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 # Windows reserves the device names with any ending; all.pdf and index.html are exgen's own.
 _RESERVED = re.compile(r"(all|index|con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.yours\d*", re.I)
+_AS_A_NUMBER = re.compile(r"\d{1,30}([.,]00?)?|\d[.,]\d{1,30}[eE]\+?\d\d?")
 _SAFE = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,62}(?<!\.)")
 
 
@@ -16,6 +19,17 @@ class Student(NamedTuple):
     id: str
     name: str = ""
     email: str = ""
+
+
+@lru_cache(maxsize=65_536)
+def loosely(student_id: str) -> str:
+    """What is left of an id once a spreadsheet, or a student, has had it."""
+    if _AS_A_NUMBER.fullmatch(student_id):
+        number = Decimal(student_id.replace(",", "."))
+        # 1.2E+07 has lost its digits, and must not be taken for 12000000.
+        if int(number.as_tuple().exponent) <= 0 and number == int(number):
+            return str(int(number))
+    return student_id.casefold()
 
 
 def file_stem(student_id: str, used: set[str]) -> str:

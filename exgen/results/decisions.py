@@ -6,10 +6,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from exgen.errors import ExgenError
-from exgen.results.directory import AmbiguousError, Directory, loosely
+from exgen.results.directory import AmbiguousError, Directory
 from exgen.results.model import Grades
 from exgen.results.review_file import FILE_NAME, Entry
-from exgen.students import Student
+from exgen.students import Student, loosely
 from exgen.submissions.responses import part_label
 
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d{1,20})?E\+\d\d?", re.IGNORECASE)

@@ -1,29 +1,14 @@
 """Finding a student by what a file calls them."""
 
-import re
 from collections.abc import Callable, Collection, Iterable
-from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-from exgen.students import Student
+from exgen.students import Student, loosely
 from exgen.submissions.tables import heading
-
-_AS_A_NUMBER = re.compile(r"\d{1,30}([.,]00?)?|\d[.,]\d{1,30}[eE]\+?\d\d?")
 
 
 class AmbiguousError(Exception):
     """More than one student fits."""
-
-
-@lru_cache(maxsize=65_536)
-def loosely(student_id: str) -> str:
-    """What is left of an id once a spreadsheet, or a student, has had it."""
-    if _AS_A_NUMBER.fullmatch(student_id):
-        number = Decimal(student_id.replace(",", "."))
-        # 1.2E+07 has lost its digits, and must not be taken for 12000000.
-        if int(number.as_tuple().exponent) <= 0 and number == int(number):
-            return str(int(number))
-    return student_id.casefold()
 
 
 class Directory:

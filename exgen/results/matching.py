@@ -8,9 +8,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from exgen.manifest import IssuedSheet, Manifest
-from exgen.results.directory import AmbiguousError, Directory, loosely
+from exgen.results.directory import AmbiguousError, Directory
 from exgen.results.model import Unmatched
-from exgen.students import Student
+from exgen.students import Student, loosely
 from exgen.submissions.submission import Submission, Uploader
 
 _MOST_NAMED = 5
