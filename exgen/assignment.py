@@ -98,6 +98,8 @@ def _explain(error: ErrorDetails) -> str:
         return 'each problem needs a line [[problem]], then a line exercise = "NAME".'
     if error["type"] == "missing":
         return f"{place}the key '{key}' is missing. Add a line {key} = \"...\"."
+    if error["type"] in ("too_short", "string_too_short"):
+        return f"{place}'{key}' is empty."
     return f"{place}{key} = {str(error['input'])[:60]!r}: {error['msg']}."
 
 

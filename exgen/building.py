@@ -1,12 +1,14 @@
 """`build`: from an assignment and a roster to a folder of sheets, banks and keys."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import count
 from os import PathLike
 from pathlib import Path
 
+from exgen import staleness
 from exgen.assignment import read_assignment, read_text
 from exgen.collection import seldom_collected
 from exgen.errors import ExgenError, located, unknown
@@ -70,30 +72,32 @@ def build(
         if old and roster is None:
             students = old.students
         with located(path):
-            manifest, reissued, rekeyed = issue(
+            manifest, reissued = issue(
                 request, plans, students, old, reissue=reissue, warn=notes.append
             )
+            if old is None:
+                _check_neighbours(folder, manifest, notes, refuse=out is None)
         if not manifest.sheets:
             formats = _without_sheets(formats, path, asked=to is not None, notes=notes)
         if reissued:
             names = (f"manifest-{number}.json" for number in count(1))
             kept = next(name for name in names if not (folder / name).exists())
             output.add_record(kept, (folder / FILE_NAME).read_bytes())
-            notes.append(f"Reissued. The earlier manifest is kept as {kept}.")
+            notes.append(f"The earlier manifest is kept as {kept}.")
         output.add_record(FILE_NAME, manifest.to_bytes())
         output.add("tables", tables.files(manifest))
-        outdated = [*FORMATS, "data", "steps"] if reissued or rekeyed else formats
+        others = output.standing(set(FORMATS) - set(formats))
+        outdated = [*formats, *(_outdated(old, manifest, others, notes) if old else others)]
         composer = Composer(manifest, preamble)
         for name in formats:
             output.add(name, reported(_export(name, engine, composer, notes.append), progress))
         if set(formats) & set(SHEET_FORMATS):
             output.add("data", _data_files(manifest))
-            outdated = [*outdated, "data"]
+            outdated.append("data")
         if set(formats) & set(BANK_FORMATS):
             from exgen.exporters.lms import steps
 
-            kept_banks = output.standing(set(BANK_FORMATS) - set(outdated))
-            banks = [name for name in BANK_FORMATS if name in formats or name in kept_banks]
+            banks = [name for name in BANK_FORMATS if name in {*formats, *(others - set(outdated))}]
             output.add("steps", steps.files(composer, banks))
         files = output.commit(outdated)
 
@@ -128,6 +132,39 @@ def _without_sheets(formats: Sequence[str], path: Path, asked: bool, notes: list
     if banks != formats:
         notes.append(f"Only LMS banks were written. {cure}")
     return banks
+
+
+def _outdated(old: Manifest, new: Manifest, others: set[str], notes: list[str]) -> Iterator[str]:
+    """The groups of files that this build does not write, and that would now mislead."""
+    for formats, companion, judge, lack in (
+        (SHEET_FORMATS, "data", staleness.of_sheets, "are for the class as it was"),
+        (BANK_FORMATS, "steps", staleness.of_banks, "have the smaller pool"),
+    ):
+        left = [name for name in formats if name in others]
+        state = judge(old, new) if left else "current"
+        if state != "current":
+            fate = "were out of date, and are removed" if state == "wrong" else lack
+            notes.append(f"The {', '.join(left)} files {fate}. Build with --to {','.join(left)}.")
+        if state == "wrong":
+            yield from (*left, companion)
+
+
+def _check_neighbours(folder: Path, manifest: Manifest, notes: list[str], refuse: bool) -> None:
+    """A copy of an assignment that keeps its seed sets problems whose solutions may be out."""
+    for path in sorted(folder.parent.glob(f"*/{FILE_NAME}")):
+        with suppress(OSError), path.open("rb") as file:
+            if manifest.seed_check.encode() not in file.read(100):
+                continue
+            other = read_manifest(path)
+            if other.settings.title != manifest.settings.title and other.codes() & manifest.codes():
+                complaint = (
+                    f"“{other.settings.title}” in {path.parent} has the same seed, so students "
+                    "would get problems that they had there. Give this assignment another seed, "
+                    "or build into that folder if it is the same assignment."
+                )
+                if refuse:
+                    raise ExgenError(complaint)
+                notes.append(complaint)
 
 
 def _export(

@@ -10,8 +10,9 @@ from typing import Literal, NamedTuple
 
 from exgen import streams
 from exgen.assignment import Assignment
+from exgen.continuity import follow_students
 from exgen.errors import ExgenError, located
-from exgen.generator import Generator, apportion
+from exgen.generator import Generator, apportion, numbers
 from exgen.manifest import FORMAT, IssuedSheet, Manifest, label
 from exgen.planning import Plan
 from exgen.reissue import changed_keys, conflicts, solve_again
@@ -27,7 +28,6 @@ MOST_VARIANTS = 500_000
 class Issue(NamedTuple):
     manifest: Manifest
     reissued: bool  # issued numbers or labels were given up
-    rekeyed: bool  # an issued variant is now solved differently
 
 
 class _Held(NamedTuple):
@@ -51,6 +51,8 @@ def issue(
     warn: Warn,
 ) -> Issue:
     seed_check = hashlib.sha256(f"exgen seed {assignment.seed}".encode()).hexdigest()[:16]
+    if old and old.seed_check == seed_check:
+        old, students = follow_students(old, students, warn)
     kind, owners = _owners(assignment, students)
     if (len(owners) + assignment.pool) * len(plans) > MOST_VARIANTS:
         raise ExgenError(f"a build is limited to {MOST_VARIANTS:,} variants. Split the assignment.")
@@ -58,21 +60,32 @@ def issue(
     if old and any(sheet.kind != kind for sheet in old.sheets) and owners:
         reasons.append(f"it was issued with a sheet for each {old.sheets[0].kind}")
         standing, old = {}, replace(old, sheets=[])
+    if any(len(held.pool) > assignment.pool for held in standing.values()):
+        if reissue:
+            reasons.append("the pool is smaller")
+            standing = {name: held._replace(pool=[]) for name, held in standing.items()}
+        else:
+            warn("Issued pool variants stand. To make the pool smaller, build with --reissue.")
     if reasons and not reissue:
         raise ExgenError(
             f"this would change what was already issued: {reasons[0]}. Undo the change, or build "
-            "with --reissue if the old sheets and banks are withdrawn."
+            "with --reissue if the old sheets and banks are withdrawn. Another assignment needs a "
+            "folder of its own."
         )
+
+    if reasons:
+        warn(f"Reissued, because {'; '.join(reasons)}.")
+    elif reissue and old:
+        warn("Nothing needed reissuing. For new numbers, change the seed or a problem's id.")
 
     sheets = _sheets(kind, owners, old)
     codes = {variant.code for held in standing.values() for variant in held.variants}
-    problems, rekeyed = [], False
+    problems = []
     for number, plan in enumerate(plans, start=1):
         with located(f"problem {number}"):
             note = _prefixed(warn, f"Problem {number}: ")
             before = standing.get(plan.problem.id, _Held({}, []))
             held = _refreshed(before, plan, number, note)
-            rekeyed |= held != before
             if before.variants and old and _request(old, plan) != plan.problem.request:
                 note("issued variants stand, and the new cases or givens apply to new ones only. "
                      "To draw them all again, build with --reissue.")  # fmt: skip
@@ -85,7 +98,7 @@ def issue(
     definitions = {n: s.space.exercise.definition for p in plans for n, s in p.sources.items()}
     settings = assignment.settings()
     manifest = Manifest(FORMAT, seed_check, settings, list(students), definitions, problems, sheets)
-    return Issue(manifest, bool(reasons), rekeyed)
+    return Issue(manifest, bool(reasons))
 
 
 def _owners(assignment: Assignment, students: Sequence[Student]) -> tuple[Kind, list[Student]]:
@@ -104,7 +117,7 @@ def _standing(
 ) -> tuple[dict[str, _Held], list[str]]:
     """The issued variants that can stay, by problem id, and why the others cannot."""
     if old.seed_check != seed_check:
-        return {}, ["the seed is different (another assignment needs a folder of its own)"]
+        return {}, ["the seed is different"]
     planned = {plan.problem.id: (place, plan) for place, plan in enumerate(plans)}
     standing, reasons = {}, []
     for place, problem in enumerate(old.problems):
@@ -185,6 +198,12 @@ def _complete(
         dealt = generator.for_students(takers, issued, pool, codes)
         held.owned.update(zip(takers, dealt, strict=True))
         held.pool.extend(generator.for_pool(size, pool, [*issued, *dealt], codes))
+    pooled = {(variant.exercise, numbers(variant.givens)) for variant in held.pool if held.owned}
+    if shared := sum((v.exercise, numbers(v.givens)) in pooled for v in held.owned.values()):
+        warn(
+            f"the LMS banks hold the numbers of {shared} of the sheets, with their solutions. "
+            "Use either sheets or a bank, or widen the givens."
+        )
 
 
 def _give_codes(

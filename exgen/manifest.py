@@ -70,6 +70,11 @@ class Manifest:
             for position in range(max(map(len, problem.weights.values())))
         ]
 
+    def codes(self) -> set[str]:
+        """Those of every variant, on a sheet or in a pool."""
+        held = (*(s.variants for s in self.sheets), *(p.pool for p in self.problems))
+        return {variant.code for variants in held for variant in variants}
+
     def to_bytes(self) -> bytes:
         """JSON with a line for each sheet, so that a large class is read in little memory."""
         rest = _schema(Manifest).dump_json(replace(self, sheets=[]), exclude_defaults=True)
@@ -86,10 +91,11 @@ def _schema(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def read_manifest(folder: Path) -> Manifest:
-    path = folder / FILE_NAME
+def read_manifest(build: Path) -> Manifest:
+    """`build` is a build's folder, or a manifest itself."""
+    path = build if build.suffix == ".json" and build.is_file() else build / FILE_NAME
     if not path.is_file():
-        raise ExgenError(f"{folder}: there is no {FILE_NAME} here. Name the folder of a build.")
+        raise ExgenError(f"{build}: there is no {FILE_NAME} here. Name the folder of a build.")
     try:
         with path.open("rb") as lines:
             refuse_newer(path, lines.read(100), FORMAT)

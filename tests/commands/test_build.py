@@ -102,7 +102,9 @@ def test_an_assignment_saved_on_windows_reads_the_same(course, encoding):
 def test_adding_and_removing_students_changes_nobody_s_variants(course):
     narrow = ONE_ACTIVE + "set = { rho = 0.9, lam = 0.2, c1 = { from = 0.6, to = 0.8 } }"
     first = course.build(narrow, [f"s{n}" for n in range(20, 45)]).manifest
-    second = course.build(narrow, [f"s{n}" for n in range(43, 9, -1)]).manifest
+    second = course.build(
+        narrow, [f"s{n}" for n in (*range(11, 20), *range(43, 19, -1), 9)]
+    ).manifest
     now = {sheet.owner.id: (sheet.code, sheet.variants) for sheet in second.sheets}
     assert all(now[sheet.owner.id] == (sheet.code, sheet.variants) for sheet in first.sheets)
     assert second.problems[0].pool == first.problems[0].pool
@@ -199,3 +201,91 @@ def test_unsafe_ids_get_distinct_safe_file_names(course):
     assert len({stem.casefold() for stem in stems}) == len(ids)
     assert {"00417", "AB"} == set(stems) & set(ids)
     assert all(stem.isascii() and "/" not in stem for stem in stems)
+
+
+ADA, BEN = "Ada Sample,ada@example.com", "Ben Placeholder,ben@example.com"
+
+
+def build_class(course, roster, **options):
+    course.set_up()
+    course.write("roster.csv", roster)
+    return course.rebuild(**options)
+
+
+@pytest.mark.parametrize(
+    ("roster", "ids"),
+    [
+        (f"id,name,email\n417,{ADA}\n418,{BEN}\n9,Late,late@example.com", ["00417", "00418"]),
+        ("id\n417.0\n418", ["00417", "00418"]),
+        (f"name,email\n{ADA}\n{BEN}", ["00417", "00418"]),
+        (f"id,name,email\n00471,{ADA}\n00418,{BEN}", ["00471", "00418"]),
+        ('id,name\nA1,"Sample, Ada"\nB2,"Placeholder, Ben"', ["A1", "B2"]),
+    ],
+)
+def test_a_student_under_another_id_keeps_their_sheet(course, roster, ids):
+    first = build_class(course, f"id,name,email\n00417,{ADA}\n00418,{BEN}").manifest.sheets
+    again = build_class(course, roster)
+    sheets = again.manifest.sheets
+    assert [(s.code, s.variants) for s in sheets[:2]] == [(s.code, s.variants) for s in first]
+    assert [sheet.owner.id for sheet in sheets[:2]] == ids
+    assert all(sheet.current for sheet in sheets)
+    assert [student.id for student in again.manifest.students[:2]] == ids
+    assert build_class(course, roster).manifest.sheets == sheets
+
+
+def test_a_namesake_with_another_email_is_a_new_student(course):
+    (first,) = build_class(course, f"id,name,email\n1,{ADA}").manifest.sheets
+    new, left = build_class(course, "id,name,email\n2,Ada Sample,a2@example.com").manifest.sheets
+    assert left.code == first.code != new.code and not left.current
+
+
+def test_renumbered_students_are_refused(course):
+    build_class(course, f"id,name,email\n1,{ADA}\n2,{BEN}")
+    with pytest.raises(exgen.ExgenError, match="Ada Sample was issued a sheet as 1"):
+        build_class(course, f"id,name,email\n1,Abe Late,abe@example.com\n2,{ADA}\n3,{BEN}")
+
+
+def test_a_copied_assignment_that_keeps_its_seed_is_refused(course, monkeypatch):
+    monkeypatch.chdir(course.folder)
+    course.set_up()
+    exgen.build(course.assignment, to="moodle")
+    text = course.assignment.read_text().replace("Homework", "Midterm")
+    with pytest.raises(exgen.ExgenError, match=r"Homework.*same seed"):
+        exgen.build(course.write("midterm.toml", text), to="moodle")
+    assert not (course.folder / "output/midterm").exists()
+    reseeded = course.write("midterm.toml", text.replace('"k"', '"j"'))
+    assert not exgen.build(reseeded, to="moodle").notes
+
+
+@pytest.mark.parametrize(
+    ("change", "html", "bank", "note"),
+    [
+        ({}, True, True, ""),
+        ({"top": 'pool = 4\ndue = "Friday"'}, False, True, "html files were out of date"),
+        ({"top": "pool = 4\n[policy]\nimprecise = 0"}, True, False, "moodle files were out of"),
+        ({"problems": ONE_ACTIVE + "points = 9"}, False, False, "out of date"),
+        ({"students": ("s1", "s2", "s3", "s4")}, True, True, "for the class as it was"),
+        ({"top": "pool = 5"}, True, True, "smaller pool"),
+    ],
+)
+def test_a_narrower_build_leaves_no_file_that_is_wrong(course, change, html, bank, note):
+    course.build(to="html,moodle")
+    notes = " ".join(course.build(to="latex", **change).notes)
+    assert (course.out / "handouts/s1.html").exists() == html
+    assert (course.out / "lms/moodle.xml").exists() == bank
+    assert (course.out / "lms/import-steps.html").exists() == bank
+    assert note in notes and bool(note) == bool(notes)
+
+
+def test_a_pool_shrinks_only_on_reissue_and_the_sheets_stand(course):
+    sheets = course.build(top="pool = 8").manifest.sheets
+    kept = course.build(top="pool = 3")
+    assert len(kept.manifest.problems[0].pool) == 8 and "--reissue" in kept.notes[0]
+    shrunk = course.rebuild(reissue=True).manifest
+    assert len(shrunk.problems[0].pool) == 3 and shrunk.sheets == sheets
+    assert "Nothing needed reissuing" in course.rebuild(reissue=True).notes[0]
+
+
+def test_a_pool_that_holds_the_sheets_numbers_is_reported(course):
+    narrow = "set = { rho = [0.88, 0.89, 0.9, 0.91], c1 = 0.8, c2 = 0.78, lam = 0.1 }"
+    assert "numbers of 3 of the sheets" in " ".join(course.build(ONE_ACTIVE + narrow).notes)
