@@ -63,6 +63,7 @@ class Exercise(Working):
         super().__init__(Definition(name, title, inspect.cleandoc(convention), working_places))
         self.name = name
         self.obvious: dict[str, Formula] = {}
+        self.story_sets: list[tuple[Formula, list[str]]] = []  # the first that suits is used
         self.examples: list[Example] = []
         self.oracle_function: Oracle | None = None
         # The author's file and line for each.
@@ -70,18 +71,25 @@ class Exercise(Working):
         self.departures: dict[Departure, str] = {}
         self._text(convention)
 
-    def stories(self, stories: Mapping[str, Mapping[str, str]]) -> None:
-        """Cover stories by id, each with the same words. One is drawn with each variant."""
-        if self.definition.stories:
-            raise ExgenError("give all the stories in one call.")
-        if len({frozenset(words) for words in stories.values()}) != 1:
+    def stories(
+        self, stories: Mapping[str, Mapping[str, str]], *, when: Formula | None = None
+    ) -> None:
+        """Cover stories by id, each with the same words. One is drawn with each variant.
+
+        A later call gives stories that replace these `when` the numbers would not suit them.
+        """
+        earlier = self.definition.stories
+        if bool(earlier) == (when is None) or earlier.keys() & stories:
+            raise ExgenError("give the usual stories in one call, and any others with when=.")
+        if len({frozenset(words) for words in (*earlier.values(), *stories.values())}) != 1:
             raise ExgenError("every story must supply the same words.")
-        for word in next(iter(stories.values())):
+        for word in () if earlier else next(iter(stories.values())):
             self._declare(word)
         for words in stories.values():
             for text in words.values():
                 intact(text)
-        self.definition.stories = {name: dict(words) for name, words in stories.items()}
+        earlier |= {name: dict(words) for name, words in stories.items()}
+        self.story_sets.insert(0, (self._when(True if when is None else when), list(stories)))
 
     def data(self, rows: Operand, *, ddof: int, r: str = "", python: str = "") -> None:
         """Allow `data = true`: a CSV file of the variables that `correlations` names.

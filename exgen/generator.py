@@ -73,7 +73,7 @@ class Generator:
             if not self._space.fixed:
                 self._warn(
                     f"the givens allow only {len(spare)} variants{of_case(case)}, so {count} "
-                    "students share their numbers with another. Widen the givens for more."
+                    "of the students must share numbers with another. Widen the givens for more."
                 )
         return self._finish({taker: dealt[taker] for taker in takers}, codes)
 
@@ -202,7 +202,10 @@ class Generator:
             return []
         batch = batch_of(self._exercise, list(dealt.values()))
         definition = self._exercise.definition
-        stories = dict.fromkeys(definition.stories or [""], 1)
+        story_sets = [
+            (batch.holds(when), dict.fromkeys(names, 1))
+            for when, names in self._exercise.story_sets
+        ]
         draws = []
         for row, (taker, givens) in enumerate(dealt.items()):
             labels = (*self._labels, taker.name)
@@ -216,6 +219,7 @@ class Generator:
             # A reissued variant that would be answered differently must get another code.
             asked = [" ".join((part.id, *options.get(part.id, ()))) for part in definition.parts]
             code = streams.new_code(codes, *labels, *givens.values(), *asked)
+            stories = next((names for suits, names in story_sets if suits[row]), {"": 1})
             draws.append(Draw(code, givens, streams.pick(stories, *labels, "story"), options))
         solver = Solver(self._exercise, batch)
         for flaw in solver.flaws() if self._space.fixed else ():

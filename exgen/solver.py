@@ -8,7 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exgen.arithmetic.batch import Batch, Column, Flags, Floats
-from exgen.arithmetic.intervals import HonestWork, Interval, agree, hull
+from exgen.arithmetic.intervals import (
+    HonestWork,
+    Interval,
+    agree,
+    hull,
+    places_for,
+    significant_digits,
+)
 from exgen.definition import ChoicePart, Departure, NumberPart, TicksPart
 from exgen.exercise import Exercise
 from exgen.formula import Formula
@@ -88,11 +95,8 @@ class Solver:
         steps = [name for name in definition.steps if name in definition.symbols]
         values, rounded = [], []
         for name in steps:
-            # Digits far past those asked would not follow from the rounded numbers shown.
-            places = min(definition.working_places, definition.asked_places.get(name, 8) + 2)
-            column, ends = self._batch.rounded(_named(name), places)
-            written = zip(column.texts(), ends.tolist(), strict=True)
-            values.append([text.rstrip("0").rstrip(".") if end else text for text, end in written])
+            texts, ends = self._printed(name)
+            values.append(texts)
             rounded.append(np.where(ends, "", f"{name} ").tolist())
         branches = [
             np.where(self._batch.holds(condition), "1", "0").tolist()
@@ -128,6 +132,24 @@ class Solver:
             )
         ]
 
+    def _printed(self, name: str) -> tuple[list[str], Flags]:
+        """A step as the working shows it, and where that is exact."""
+        definition, step = self._definition, _named(name)
+        # Digits far past those asked would not follow from the rounded numbers shown.
+        usual = min(definition.working_places, definition.asked_places.get(name, 8) + 2)
+        values = self._batch.values(step)
+        wanted = places_for(significant_digits(usual), np.where(abs(values) > 1e-14, values, 1))
+        more = (wanted > usual) & (name not in definition.asked_places)
+        places = np.clip(np.where(more, wanted + 1, usual), 0, places_for(14, values).clip(0, 18))
+        texts, ends = np.empty(self._batch.size, dtype=object), np.empty(self._batch.size, bool)
+        for count in np.unique(places).astype(int).tolist():
+            rows = places == count
+            batch = self._batch if rows.all() else self._batch.take(rows)
+            column, ends[rows] = batch.rounded(step, count)
+            texts[rows] = column.texts()
+        written = zip(texts.tolist(), ends.tolist(), strict=True)
+        return [t.rstrip("0").rstrip(".") if end and "." in t else t for t, end in written], ends
+
     def _honest(self, batch: Batch) -> HonestWork:
         d = self._definition
         return HonestWork(batch, d.working_places, d.asked_places, d.routes)
@@ -152,9 +174,13 @@ class Solver:
             if departure in self._definition.mistakes:
                 # No routes are declared for a mistake, and a quotient can be rounded in many ways.
                 ends &= work.batch.most_places(step) < np.inf
+            # To a whole number, one off is an error and not a matter of rounding.
+            ends |= part.places == 0
             either_way = [(answer.units + side * ~ends).astype(float) for side in (-1, 1)]
             window = hull(*work.step(part.id).in_units(part.places), *either_way)
-            applies = work.batch.defined(step) & (np.abs(window.high - window.low) < 1e15)
+            applies = work.batch.defined(step, part.places) & (
+                np.abs(window.high - window.low) < 1e15
+            )
             if departure:
                 applies &= self._batch.holds(departure.when)
             name = departure.id if departure else part.id
@@ -192,6 +218,8 @@ class Solver:
         yield Flaw(f"honest rounding can leave {part.id} undefined", ~key.applies, fatal=True)
         reach = np.maximum(key.window.high - key.answer.units, key.answer.units - key.window.low)
         yield Flaw(f"the window of {part.id} is wider than ±{WIDEST} last places", reach > WIDEST)
+        vague = reach > np.maximum(WIDEST, np.abs(key.answer.units) / 50)
+        yield Flaw(f"honest rounding can move {part.id} by more than 2%", vague, fatal=True)
 
         guesses = [column.floats() for column in self._batch.givens.values()]
         scaled = (guess * 10**part.places for guess in (*guesses, np.zeros(self._batch.size)))

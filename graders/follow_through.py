@@ -14,6 +14,7 @@ Key = NumberKey | ChoiceKey | TickKey
 # by no more than the larger of these: units of the last place, and a share of the expected value.
 WIDEST_CARRY = 10
 WIDEST_CARRY_SHARE = Fraction(1, 100)
+NEGLIGIBLE = Fraction(1, 50)  # of the key: an unexplained answer this small is as convenient as 0
 
 
 class Rework(NamedTuple):
@@ -66,6 +67,8 @@ def _usable(mark: Mark, key: Key) -> Fraction | None:
     """The student's answer, unless it is missing, a convenient 0 or impossible."""
     if mark.value is None or not isinstance(key, NumberKey) or mark.outcome is Outcome.CORRECT:
         return mark.value
+    if mark.outcome is Outcome.WRONG and abs(mark.value) <= NEGLIGIBLE * abs(true_value(key)):
+        return None
     return mark.value if mark.value and key.possible(mark.value) else None
 
 
@@ -98,7 +101,7 @@ def _carry_number(
         usable = {part: _usable(marks[part], keys[part]) for part in uses}
         own = {p: true_value(keys[p]) if value is None else value for p, value in usable.items()}
         if any(value is None and marks[part].value is not None for part, value in usable.items()):
-            note = "an earlier answer of 0, or an impossible one, is not carried forward"
+            note = "an earlier answer near 0, or an impossible one, is not carried forward"
         sources = [part for part in uses if _departs(marks[part], keys[part])]
         if not sources:
             continue
@@ -110,7 +113,9 @@ def _carry_number(
         slack = own_rounding(key) + sum(_sway(compute, own, expected, p, keys[p]) for p in uses)
         slack = min(slack, max(WIDEST_CARRY * key.unit, WIDEST_CARRY_SHARE * abs(expected)))
         # Two equal guesses, or "none is active", would earn a 0 without any work.
-        free = not expected and any(marks[part].outcome is Outcome.WRONG for part in sources)
+        nil = min(WIDEST_CARRY * key.unit, NEGLIGIBLE * abs(true_value(key)))
+        guessed = any(marks[part].outcome is Outcome.WRONG for part in sources)
+        free = guessed and (not expected or abs(mark.value) <= nil)
         if abs(mark.value - expected) <= slack and not free:
             return _carried(mark, sources, policy)
     return mark._replace(note=note)

@@ -1,6 +1,6 @@
 """The convention, the stories and the formulas that the lasso exercises share."""
 
-from exgen import Exercise, Formula, where
+from exgen import Exercise, Formula, minimum, where
 
 CONVENTION = r"""
     **The lasso.** The response $y$ and each predictor $x_j$ are centred and scaled so that
@@ -38,14 +38,21 @@ STORIES = {
 
 # For exercises that draw correlations of either sign.
 ANY_SIGN = {
-    name: dict(zip(("study", "y", "x1", "x2"), words, strict=True))
+    name: dict(zip(("study", "y", "x1", "x2", "x3"), words, strict=True))
     for name, words in {
-        "genes": ("A laboratory", "drug response", "the activity of one gene", "that of another"),
-        "lakes": ("An ecologist", "algal growth", "water acidity", "lake depth"),
-        "funds": ("An analyst", "a fund's return", "the oil price", "an exchange rate"),
-        "wine": ("A winery", "a tasting score", "residual sugar", "acidity"),
-        "air": ("A city", "ozone level", "wind speed", "humidity"),
-        "alloy": ("A foundry", "the toughness of an alloy", "nickel content", "cooling rate"),
+        "genes": (
+            "A laboratory", "drug response", "the activity of one gene", "that of another",
+            "that of a third",
+        ),
+        "lakes": ("An ecologist", "algal growth", "water acidity", "lake depth", "salinity"),
+        "funds": (
+            "An analyst", "a fund's return", "the oil price", "an exchange rate", "a bond yield",
+        ),
+        "wine": ("A winery", "a tasting score", "residual sugar", "acidity", "tannin"),
+        "air": ("A city", "ozone level", "wind speed", "humidity", "air pressure"),
+        "alloy": (
+            "A foundry", "the toughness of an alloy", "nickel content", "cooling rate", "hardness",
+        ),
     }.items()
 }
 
@@ -72,6 +79,11 @@ def lasso_exercise(
     return ex
 
 
+def mind_signs(ex: Exercise, *correlations: Formula) -> None:
+    """The usual stories would be absurd with a negative correlation."""
+    ex.stories(ANY_SIGN, when=minimum(*correlations) < 0)
+
+
 def penalty(ex: Exercise) -> Formula:
     lam = ex.given("lam", r"\lambda", "0.05", "0.30", "0.01")
     ex.require("the penalty lam is positive", lam > 0)
@@ -93,6 +105,8 @@ def active_pair(
     ex.route(b1, a1 - rho * b2)
     ex.route(b2, a2 - rho * b1)
     ex.route(b2, (a1 - b1) / rho)
+    for b, own, other in ((b1, a1, a2), (b2, a2, a1)):
+        ex.route(b, 1 / (1 - rho**2) * own - rho / (1 - rho**2) * other)  # by the inverse matrix
     ex.prefer("neither coefficient is tiny", (abs(b1) >= 0.01) & (abs(b2) >= 0.01))
     ex.mistake("fitted_alone", [b1, b2], a, """That is how a predictor is fitted when it is active
         alone. Correlated predictors share the work, so solve both equations together.""")

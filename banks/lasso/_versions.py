@@ -5,7 +5,7 @@ from typing import NamedTuple
 from exgen import Exercise, Formula, sign
 
 from ._figures import plane
-from ._shared import MODELS, penalty
+from ._shared import MODELS, mind_signs, penalty
 from ._software import offer_data
 
 SETTING = MODELS + r"""
@@ -31,6 +31,7 @@ def two_versions(ex: Exercise) -> Versions:
     c2_new = ex.given("c2_new", "c'_2", "-0.030", "0.030", "0.001", around=c2)
     ex.correlations([rho], [c1, c2], of=["x1", "x2", "y"])
     ex.correlations([rho], [c1_new, c2_new], of=["x1", "x2", "y_new"])
+    mind_signs(ex, rho, c1)
     plane(ex, rho, lam, (c1, c2), (c1_new, c2_new))
     offer_data(ex, r="""
         Y <- cbind(d$y, d$y_new)

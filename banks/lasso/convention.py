@@ -3,7 +3,7 @@
 from exgen import where
 
 from . import _oracles
-from ._shared import NO_SHRINKAGE, lasso_exercise, shrunk
+from ._shared import NO_SHRINKAGE, lasso_exercise, mind_signs, shrunk
 from ._software import offer_data
 
 ex = lasso_exercise("convention", "The same fit under another convention")
@@ -14,6 +14,7 @@ penalty = ex.given("penalty", "t", "0.2", "60.0", "0.1")
 scale = ex.given("scale", "s", "1.2", "4.0", "0.1")
 c1 = ex.given("c1", "c_1", "0.45", "0.90", "0.01")
 ex.correlations([c1], of=["x1", "y"])
+mind_signs(ex, c1)
 ex.require("loss is 1 (RSS), 2 (RSS/2) or 3 (RSS/n)", loss <= 3)
 ex.require("the penalty and the scale are positive", (penalty > 0) & (scale > 0))
 ex.cases(rss=loss == 1, half_rss=loss == 2, mean_rss=loss == 3)
@@ -23,6 +24,7 @@ lam = ex.step("lam", r"\lambda", divisor * penalty / (2 * n * scale))
 beta = ex.step("beta", r"\hat\beta", shrunk(c1, lam))
 b = ex.step("b", r"\hat\gamma", beta / scale)
 ex.route(lam, penalty / scale / (2 * n / divisor))
+ex.route(lam, divisor / (2 * n) * penalty / scale)
 slope = ex.step("slope", "m", 2 * n * scale * (abs(c1) - scale * abs(b)) / divisor)
 ex.require("the predictor is active: |c1| exceeds the equivalent penalty", abs(c1) > lam)
 ex.prefer("the shrinkage is moderate", (lam >= 0.04) & (abs(beta) >= 0.15))

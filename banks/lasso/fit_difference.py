@@ -3,17 +3,19 @@
 from exgen import sqrt
 
 from . import _oracles
-from ._shared import MODELS, lasso_exercise
+from ._shared import MODELS, lasso_exercise, mind_signs
 
 ex = lasso_exercise("fit_difference", "Different predictors, different predictions?")
 
 rho = ex.given("rho", r"\rho", "0.850", "0.995", "0.001")
 b = ex.given("b", "b", "0.20", "0.80", "0.01")
 ex.correlations([rho], of=["x1", "x2"])
+mind_signs(ex, rho, b)
 ex.require("b is a possible lasso coefficient: 0 < |b| < 1", (abs(b) > 0) & (abs(b) < 1))
 
 rms = ex.step("rms", r"\mathrm{RMS}", abs(b) * sqrt(2 * (1 - rho)))
 ex.route(rms, sqrt(2 * b**2 * (1 - rho)))
+ex.route(rms, abs(b) * sqrt(2) * sqrt(1 - rho))
 ex.route(rms, sqrt(b**2 + b**2 - 2 * rho * b**2))
 apart = ex.step("apart", r"\lVert\hat\beta - \hat\beta'\rVert", abs(b) * sqrt(2))
 

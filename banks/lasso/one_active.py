@@ -10,6 +10,7 @@ from ._shared import (
     NO_SHRINKAGE,
     RAW_CORRELATION,
     lasso_exercise,
+    mind_signs,
     penalty,
     shrunk,
 )
@@ -22,6 +23,7 @@ c1 = ex.given("c1", "c_1", "0.50", "0.90", "0.01")
 c2 = ex.given("c2", "c_2", "-0.55", "0.55", "0.01", around=sign(rho) * c1)
 lam = penalty(ex)
 ex.correlations([rho], [c1, c2], of=["x1", "x2", "y"])
+mind_signs(ex, rho, c1, c2)
 
 b1 = ex.step("b1", r"\hat\beta_1", shrunk(c1, lam))
 resid2 = ex.step("resid2", r"x_2^\top r/n", c2 - rho * b1)

@@ -5,7 +5,7 @@ from itertools import product
 from exgen import where
 
 from . import _oracles
-from ._shared import ABSOLUTE_VALUE, active_pair, lasso_exercise, penalty
+from ._shared import ABSOLUTE_VALUE, active_pair, lasso_exercise, mind_signs, penalty
 from ._software import offer_data
 
 ex = lasso_exercise("third_predictor", "Does a third predictor enter?")
@@ -18,6 +18,7 @@ c2 = ex.given("c2", "c_2", "0.45", "0.80", "0.01")
 c3 = ex.given("c3", "c_3", "0.15", "0.75", "0.01")
 lam = penalty(ex)
 ex.correlations([rho12], [rho13, rho23], [c1, c2, c3], of=["x1", "x2", "x3", "y"])
+mind_signs(ex, rho12, rho13, rho23, c1, c2, c3)
 
 # Two active predictors have the signs of their least-squares coefficients.
 up1, up2 = c1 > rho12 * c2, c2 > rho12 * c1

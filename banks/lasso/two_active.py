@@ -2,7 +2,7 @@
 
 from . import _oracles
 from ._figures import path
-from ._shared import MODELS, active_pair, lasso_exercise, penalty
+from ._shared import MODELS, active_pair, lasso_exercise, mind_signs, penalty
 from ._software import offer_data
 
 ex = lasso_exercise("two_active", "Two active predictors")
@@ -12,6 +12,7 @@ c1 = ex.given("c1", "c_1", "0.45", "0.88", "0.01")
 c2 = ex.given("c2", "c_2", "-0.15", "0.15", "0.01", around=c1)
 lam = penalty(ex)
 ex.correlations([rho], [c1, c2], of=["x1", "x2", "y"])
+mind_signs(ex, rho, c1, c2)
 
 a1 = ex.step("a1", "a_1", c1 - lam)
 a2 = ex.step("a2", "a_2", c2 - lam)

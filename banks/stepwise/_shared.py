@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from inspect import cleandoc
 
-from exgen import Exercise, Formula, ceil, maximum, sign
+from exgen import Exercise, Formula, ceil, maximum, sign, sqrt
 
 CONVENTION = r"""
     **Forward selection.** Each variable is centred and divided by its sample standard deviation,
@@ -36,6 +36,25 @@ STORIES = {
         "concrete": (
             "An engineer", "the final strength of concrete", "strength after five days",
             "strength after seven days", "cement content",
+        ),
+    }.items()
+}
+
+# The usual stories would be absurd with a negative correlation.
+ANY_SIGN = {
+    name: dict(zip(("study", "y", "x1", "x2", "z"), words, strict=True))
+    for name, words in {
+        "genes": (
+            "A laboratory", "drug response", "the activity of one gene", "that of its neighbour",
+            "dose",
+        ),
+        "spectra": (
+            "A mill", "the protein content of flour", "reflectance at one wavelength",
+            "reflectance at another", "moisture",
+        ),
+        "markets": (
+            "An analyst", "a fund's return", "the return on one index", "that on another",
+            "a bond yield",
         ),
     }.items()
 }
@@ -88,6 +107,7 @@ def close_candidates(
     r1 = ex.given("r1", "r_1", lowest, "0.850", "0.001")
     r2 = ex.given("r2", "r_2", f"-{gap}", gap, "0.001", around=sign(r12) * r1)
     ex.correlations([r12], [r1, r2], of=["x1", "x2", "y"] if alone else [])
+    ex.stories(ANY_SIGN, when=(r1 < 0) | (r12 < 0))
     return n, r12, r1, r2
 
 
@@ -102,6 +122,7 @@ def first_step(
         f = ex.step(f"f{j}{tag}", f"F{prime}_{j}", (n - 2) * r**2 / (1 - r**2))
         ex.route(f, (n - 2) * (r**2 / (1 - r**2)))
         ex.route(f, r**2 / ((1 - r**2) / (n - 2)))
+        ex.route(f, (r * sqrt(n - 2) / sqrt(1 - r**2)) ** 2)  # as the square of t
         ex.number(f, f"Find the $F$ statistic for entering $x_{j}${data}.", places=2, least=0)
         for name, df in (("n_for_df", n), ("n_minus_1_for_df", n - 1)):
             ex.mistake(name, f, df * r**2 / (1 - r**2), """Check the degrees of freedom. The

@@ -14,6 +14,7 @@ for product in (r1 * r2 * r12, r12 * r1 * r2, r12 * r2 * r1):
     ex.route(variance, r1**2 + r2**2 - 2 * product)
 rms = ex.step("rms", r"\mathrm{RMS}", sqrt(variance * (n - 1) / n))
 ex.route(rms, sqrt(variance) * sqrt((n - 1) / n))
+ex.route(rms, sqrt(variance / n * (n - 1)))
 deviation = ex.step("deviation", "s_d", sqrt(variance))
 
 ex.question(MODELS + r"""

@@ -20,7 +20,7 @@ Flags = NDArray[np.bool_]
 Integers = NDArray[np.int64]
 
 _FLOAT_DOUBT = 1e-11  # relative; far above the error of a few dozen float operations
-_LARGEST = 1e9  # beyond it, floats no longer hold six decimal places
+_LARGEST = 1e14  # in units of the last place: beyond it, floats no longer tell them apart
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": np.add,
@@ -83,6 +83,7 @@ class Batch:
         self.size = len(next(iter(givens.values())).units)
         self._named: dict[str, Floats] = {}
         self._computed: dict[Formula, Floats] = {}
+        self._places: dict[Formula, Floats | float] = {}
 
     def take(self, rows: Flags | Integers) -> Batch:
         givens = {name: Column(c.units[rows], c.places) for name, c in self.givens.items()}
@@ -101,12 +102,12 @@ class Batch:
         holds: Flags = self.values(condition) == 1
         return holds
 
-    def defined(self, formula: Formula) -> Flags:
-        return np.abs(self.values(formula)) < _LARGEST
+    def defined(self, formula: Formula, places: int = 0) -> Flags:
+        return np.abs(self.values(formula)) < _LARGEST / 10.0**places
 
     def rounded(self, formula: Formula, places: int) -> tuple[Column, Flags]:
         """Round half away from zero, and tell which values end within `places`."""
-        halves = np.where(self.defined(formula), self._settled(formula, 2 * 10**places), 0)
+        halves = np.where(self.defined(formula, places), self._settled(formula, 2 * 10**places), 0)
         units = np.sign(halves) * ((np.floor(np.abs(halves)) + 1) // 2)
         return Column(units.astype(np.int64), places), halves == 2 * units
 
@@ -120,12 +121,14 @@ class Batch:
             case "call":
                 result = call(node.value, [self._settled(arg) for arg in node.args])
             case "div":
-                divisor = self._settled(node.args[1])
+                divisor = self._signed(node.args[1])
                 result = self.values(node.args[0]) / np.where(divisor == 0, np.nan, divisor)
-            case "sqrt" | "sign" | "ceil":
-                result = getattr(np, node.op)(self._settled(node.args[0]))
+            case "sqrt" | "sign":
+                result = getattr(np, node.op)(self._signed(node.args[0]))
+            case "ceil":
+                result = np.ceil(self._settled(node.args[0]))
             case "lt" | "le" | "eq":
-                gap = self._settled(node.args[0] - node.args[1])
+                gap = self._signed(node.args[0] - node.args[1])
                 result = _COMPARISONS[node.op](gap, 0) + 0 * gap
             case _:
                 result = _OPERATIONS[node.op](*map(self.values, node.args))
@@ -138,13 +141,19 @@ class Batch:
             self._named[name] = self.givens[name].floats()
         return self._named[name]
 
-    def _settled(self, formula: Formula, scale: int = 1) -> Floats:
-        """The values times `scale`, each on its true side of the nearest whole number."""
+    def _signed(self, formula: Formula) -> Floats:
+        """The values, each on its true side of 0."""
+        return self._settled(formula, whole=np.zeros(self.size))
+
+    def _settled(self, formula: Formula, scale: int = 1, whole: Floats | None = None) -> Floats:
+        """The values times `scale`, each on its true side of `whole`, by default the nearest."""
         scaled = self.values(formula) * scale
+        # A difference is no more precise than its terms.
+        term = self.values(formula.args[0] if formula.op in ("add", "sub") else formula)
         with np.errstate(invalid="ignore"):
-            whole = np.rint(scaled)
-            doubt = _FLOAT_DOUBT * np.maximum(scale, np.abs(scaled))
-            close = np.flatnonzero((np.abs(scaled - whole) < doubt) & self.defined(formula))
+            whole, size = np.rint(scaled) if whole is None else whole, np.abs(scaled)
+            doubt = _FLOAT_DOUBT * np.maximum(scale * np.maximum(1, np.abs(term)), size)
+            close = np.flatnonzero((np.abs(scaled - whole) < doubt) & (size < 2 * _LARGEST))
         if not close.size:
             return scaled
         # A short decimal cannot come this close and miss, so only the rest need fractions.
@@ -174,6 +183,11 @@ class Batch:
 
     def most_places(self, node: Formula) -> Floats | float:
         """The most decimal places that the formula can have."""
+        if node not in self._places:
+            self._places[node] = self._count_places(node)
+        return self._places[node]
+
+    def _count_places(self, node: Formula) -> Floats | float:
         match node.op:
             case "number":
                 return decimal_places(node.value)

@@ -21,13 +21,13 @@ class Interval(NamedTuple):
     low: Floats
     high: Floats
 
-    def in_units(self, places: int) -> Interval:
+    def in_units(self, places: Floats | int) -> Interval:
         """The nearest whole multiples of the last place that enclose the interval."""
         low, high = self.low * 10.0**places, self.high * 10.0**places
         noise = _NOISE + 1e-14 * np.abs(high)
         return Interval(np.floor(low + noise), np.ceil(high - noise))
 
-    def kept_to(self, places: int) -> Interval:
+    def kept_to(self, places: Floats | int) -> Interval:
         low, high = self.in_units(places)
         return Interval(low / 10.0**places, high / 10.0**places)
 
@@ -96,6 +96,17 @@ _OPERATIONS: dict[str, Callable[..., Interval]] = {
 _CALCULATED = frozenset({"add", "sub", "mul", "div", "pow", "sqrt", "call"})
 
 
+def significant_digits(working_places: int) -> int:
+    """How many a student keeps at least, however small a result is."""
+    return min(working_places, 4)
+
+
+def places_for(digits: int, values: Floats) -> Floats:
+    """The decimal places that give each value so many significant digits."""
+    places: Floats = digits - 1 - np.floor(np.log10(np.where(abs(values) > 0, abs(values), 1)))
+    return places
+
+
 def agree(a: Floats, b: Floats) -> Flags:
     """Whether two routes lead to the same value, but for float error."""
     return np.isclose(a, b, rtol=1e-9, atol=1e-9)
@@ -142,4 +153,15 @@ class HonestWork:
                 found = hull(self.batch.values(node), *corners)
             else:
                 found = _OPERATIONS[node.op](*args)
-            return found.kept_to(self._working_places) if node.op in _CALCULATED else found
+            return found.kept_to(self._places(node, found)) if node.op in _CALCULATED else found
+
+    def _places(self, node: Formula, found: Interval) -> Floats | int:
+        """The working places, or more for a result so small that they would lose its digits."""
+        digits = significant_digits(self._working_places)
+        size = np.maximum(-found.low, found.high)
+        if not (size < 10.0 ** (digits - 1 - self._working_places)).any():
+            return self._working_places
+        # Further out, what is left of a difference is float error.
+        most = 8 if node.op in ("add", "sub") else 100
+        places: Floats = np.clip(places_for(digits, size), self._working_places, most)
+        return places

@@ -9,6 +9,7 @@ from string import ascii_uppercase
 from typing import NamedTuple, overload
 
 from exgen import definition as model
+from exgen.arithmetic.intervals import significant_digits
 from exgen.definition import DATA_FILE, Definition, NumberPart, Paragraph, TicksPart
 from exgen.exporters.document import (
     Answer,
@@ -29,8 +30,9 @@ from exgen.spreadsheet import points_text
 from exgen.variant import Key, Variant
 
 _ROUNDING = (
-    "**Rounding.** Keep at least {} decimal places in intermediate results. You may reuse your "
-    "answers to earlier parts. Give each answer to the decimal places asked, or to more."
+    "**Rounding.** Keep at least {} decimal places in intermediate results, and at least {} "
+    "significant digits. You may reuse your answers to earlier parts. Give each answer to the "
+    "decimal places asked, or to more."
 )
 _TICKS = "**Tick lists.** Each false statement that you tick cancels a true one, down to no marks."
 _DATA = (
@@ -71,7 +73,8 @@ class ProblemComposer:
 
     @cached_property
     def rules(self) -> tuple[Text, ...]:
-        rounding = _ROUNDING.format(self.definition.working_places)
+        places = self.definition.working_places
+        rounding = _ROUNDING.format(places, significant_digits(places))
         kinds = {part.kind for part in self.definition.parts}
         rules = (
             self.definition.convention,

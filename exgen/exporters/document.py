@@ -96,7 +96,7 @@ class Layer:
 
 
 class Figure(NamedTuple):
-    name: str  # a file name that no other figure has, in ASCII, without its ending
+    name: str  # a file name in ASCII that is no other figure's and cannot be guessed
     description: Text  # serves as the caption and as the alternative text
     width: float
     height: float

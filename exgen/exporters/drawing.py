@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from exgen import streams
 from exgen.arithmetic.exact import UndefinedError, evaluate
 from exgen.exporters.document import Figure, FrozenText, Label, Layer, Point, Shape, Text
 from exgen.formula import Formula
@@ -36,7 +37,9 @@ def figures(
                 if wanted == 1 and math.isfinite(sum(coordinates)):
                     canvas.draw(mark, coordinates)
             description = told(" ".join([plot.description, *remarks]))
-            yield canvas.finish(plot, f"figure-{code}-{position}", description)
+            # Students see the code, and must not be able to guess a figure's address from it.
+            secret = streams.key(code, drawn, str(position))
+            yield canvas.finish(plot, f"figure-{secret:016x}", description)
 
 
 @lru_cache(maxsize=256)

@@ -49,7 +49,7 @@ def test_a_space_that_is_too_small_is_used_up_and_reported(course):
     built = course.build(NARROW % "[0.3, 0.4, 0.5]", [f"s{n}" for n in range(7)], top="pool = 9")
     assert sorted(Counter(course.givens().values()).values()) == [2, 2, 3]
     assert len(built.manifest.problems[0].pool) == 3
-    assert "only 3 variants, so 4 students share" in built.notes[0]
+    assert "only 3 variants, so 4 of the students must share" in built.notes[0]
 
 
 def test_pools_follow_the_mix_and_avoid_the_students_numbers(course):

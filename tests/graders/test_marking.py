@@ -131,3 +131,26 @@ CLAIMS = TickKey(
 def test_tick_lists_score_as_moodle_s_do(typed, outcome, credit):
     mark = grade_ticks(typed, CLAIMS)
     assert (mark.outcome, mark.credit) == (outcome, credit)
+
+
+def test_made_up_numbers_near_zero_earn_nothing():
+    (forced,) = variants("stepwise.forced")
+    assert set(outcomes(forced, p1="0.001", p2="0.001", f1=0, f2=0)) == {"wrong"}
+    (spread,) = variants("stepwise.fit_difference")
+    assert outcomes(spread, variance="0.0000000001", rms=0) == ["wrong", "wrong"]
+    (one,) = variants("lasso.one_active", rho="0.90", c1="0.80", c2="0.73", lam="0.20")
+    assert outcomes(one, b1="0.0002", resid2="0.7298") == ["wrong", "wrong"]
+    assert outcomes(one, b1="0.06", resid2="0.676") == ["wrong", "carried"]
+    (two,) = variants("lasso.two_active", rho="0.90", c1="0.80", c2="0.80", lam="0.20")
+    assert outcomes(two, b1="0.6001", b2=0) == ["wrong", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("name", "givens", "answer"),
+    [
+        ("lasso.fit_difference", {"rho": "0.92", "b": "0.76"}, {"rms": "0.304001"}),
+        ("stepwise.first_step", {"n": 42, "r12": "0.95", "r1": "0.6", "r2": "0.61"}, {"f1": 22.49}),
+    ],
+)
+def test_a_key_that_ends_is_reached_through_roots(name, givens, answer):
+    assert outcomes(*variants(name, **givens), **answer) == ["correct"]

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from functools import cache
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from lxml import etree
@@ -171,3 +172,13 @@ def test_another_process_writes_the_same_bytes(course):
     elsewhere = os.environ | {"PYTHONHASHSEED": "7", "TZ": "Asia/Tokyo", "LC_ALL": "C"}
     subprocess.run([*command, "--out", again], env=elsewhere, check=True, capture_output=True)
     assert (again / "lms/qti21.zip").read_bytes() == (course.out / "lms/qti21.zip").read_bytes()
+
+
+@pytest.mark.parametrize("attempts", [1, 2])
+def test_a_solution_is_shown_only_if_the_test_cannot_be_retaken(course, attempts):
+    course.build(top=f"pool = 1\nattempts = {attempts}", students=(), to="qti21")
+    with ZipFile(course.out / "lms/qti21.zip") as archive:
+        (item,) = (archive.read(name) for name in archive.namelist() if name.startswith("item"))
+        figures = [name for name in archive.namelist() if name.endswith(".svg")]
+    assert (b"Method." in item) == bool(figures) == (attempts == 1)
+    assert not any(course.key()[0]["code"] in name for name in figures)

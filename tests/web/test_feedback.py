@@ -60,7 +60,7 @@ def test_a_mistake_is_named_and_its_consequence_uses_the_student_s_numbers(cours
         ("0.19,,", "1a", "the answer to 1b"),
         ("0.601,,", "1a", "close, but outside"),
         ("0.6,,", "1b", "No answer"),
-        ("0,0.5,", "1b", "An earlier answer of 0, or an impossible one, is not carried forward."),
+        ("0,0.5,", "1b", "An earlier answer near 0, or an impossible one, is not carried forward."),
         ("0.5,0.44,", "1b", "would have given: x2⊤r/n=c2−ρβ^1=0.73−0.90×0.5000=0.2800"),
         ("0.6,0.73,fails", "1c", "right conclusion from your answer to (b): x2⊤r/n=0.7300."),
         ("0.6,0.5,fails", "1c", "carried forward only from numbers that are right or"),

@@ -86,8 +86,9 @@ def canvas_steps(composer: Composer) -> list[str]:
         f"Open Quizzes > “{settings.title}” > Edit > Questions. It should hold the groups below, "
         f"each picking 1 question, with {sum(row.questions for row in rows):,} questions in all.",
         f"The quiz arrives unpublished, with its settings (attempts: {settings.attempts}; time "
-        f"limit: {limit}). Give it its dates, try Preview with an answer from key.csv, and publish "
-        "it. This package has not been tried on a live Canvas, so do not skip the preview.",
+        f"limit: {limit}). Give it its dates, try Preview with the answers that key.csv has "
+        "under the variant's code (for a choice, type the option's letter), and publish it. "
+        "This package has not been tried on a live Canvas, so do not skip the preview.",
         "Students see only their score. Once the quiz has closed, tick “Let Students See Their "
         "Quiz Responses” and “Let Students See The Correct Answers” to show the worked solutions.",
         "To mark again with exgen: after the quiz, open Quiz Statistics > Student Analysis, and "
@@ -103,6 +104,7 @@ def canvas_differences(composer: Composer) -> list[str]:
     typed = _listed(each.label for each in numbers if each.form is Form.BLANKS)
     numerical = _listed(each.label for each in numbers if each.form is Form.NUMERICAL)
     ticks = _listed(a.label for a in asked if a.part.kind == "ticks" and a.form is Form.BLANKS)
+    lettered = _listed(a.label for a in asked if a.part.kind == "choice" and a.form is Form.BLANKS)
     apart = _listed(g.label for g in groups(composer) if not g.label.isdigit())
     imprecise = composer.manifest.settings.policy.imprecise
     credited = _listed(
@@ -123,6 +125,9 @@ def canvas_differences(composer: Composer) -> list[str]:
         bool(numbers and imprecise)
         and "A right answer with too few decimal places earns nothing in Canvas. exgen gives it "
         f"{points_text(Fraction(imprecise * 100))}% of the part's points.",
+        lettered
+        and f"For {lettered}, Canvas accepts only the option's letter, as the question says. exgen "
+        "also reads its text.",
         credited and f"Canvas gives no part credit for the mistakes {credited}.",
         ticks
         and f"The tick list of {ticks} is typed as letters, and Canvas marks it all or nothing. "

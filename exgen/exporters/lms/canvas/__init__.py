@@ -52,7 +52,7 @@ def _contents(composer: Composer) -> Iterator[tuple[str, bytes | Iterator[bytes]
                         file.write(_selection(group))
                         file.flush()  # the items are written past it
                         for question in group.pool.questions:
-                            attachments = dict(_attachments(question, manifest))
+                            attachments = dict(_attachments(question))
                             scratch.write(b"\n" + item(ident, question, group, list(attachments)))
                             for path, content in attachments.items():
                                 if path not in attached:
@@ -70,15 +70,12 @@ def _quiz_ident(manifest: Manifest) -> str:
     return f"q{streams.key(manifest.seed_check, settings.title, settings.canvas):016x}"
 
 
-def _attachments(
-    question: Question, manifest: Manifest
-) -> Iterator[tuple[str, Callable[[], bytes]]]:
-    """Any data file, then the figures. These show answers, so no student can guess their names."""
+def _attachments(question: Question) -> Iterator[tuple[str, Callable[[], bytes]]]:
+    """Any data file, then the figures."""
     if data := question.problem.data:
         yield f"data/{data.name}", data.content
     for figure in question.solution.figures:
-        name = streams.key(manifest.seed_check, "figure", figure.name)
-        yield f"images/{name:016x}.svg", partial(to_svg, figure)
+        yield f"images/{figure.name}.svg", partial(to_svg, figure)
 
 
 def _selection(group: Group) -> etree._Element:

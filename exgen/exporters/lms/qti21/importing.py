@@ -17,6 +17,11 @@ def steps(composer: Composer) -> tuple[list[str], list[str]]:
         if settings.time_limit
         else "There is no time limit."
     )
+    shown = (
+        "holds the worked solution"
+        if settings.attempts == 1
+        else "names mistakes. With more than one attempt, the items hold no worked solutions"
+    )
     to_do = [
         "In OpenOlat: open Authoring, choose Import file, and upload qti21.zip as it is. Add a "
         "Test element to your course, and select the imported test for it.",
@@ -27,8 +32,8 @@ def steps(composer: Composer) -> tuple[list[str], list[str]]:
         f"{counted(points, 'point')} in all.",
         f"Allow {counted(settings.attempts, 'attempt')} in the settings of the course element or "
         f"the delivery: QTI cannot carry that number. {limit}",
-        "Leave each item at one submission, because its feedback holds the worked solution. Tell "
-        "students to answer every part of a problem before they submit it or move on.",
+        f"Leave each item at one submission, because its feedback {shown}. Tell students to "
+        "answer every part of a problem before they submit it or move on.",
         "Do not save an item in the LMS's editor, which may replace its marking rules. Change the "
         "assignment and import it again instead.",
     ]

@@ -25,6 +25,7 @@ from exgen.settings import Settings
 from graders import Outcome
 
 _CARRIED = "Not the key, but it follows rightly from your own earlier answers."
+_WITHHELD = "There is no worked solution here, because this test can be taken again."
 _PIXELS_A_POINT = 4 / 3
 
 
@@ -63,6 +64,8 @@ class ItemWriter:
     def __init__(self, first: Question, settings: Settings) -> None:
         composer = first.composer
         self._definition = composer.definition
+        # QTI cannot hold feedback back until a test closes, and a retake may draw the same item.
+        self._solved = settings.attempts == 1
         self._names = Names(self._definition)
         self._marking = Marking(self._definition, composer.issued, settings.policy, self._names)
         root = node(
@@ -93,11 +96,12 @@ class ItemWriter:
             parts=dict(self._part_slots(question)),
             code=question.code_html(),
             feedback="".join(self._feedback(question)),
-            solution="".join(_solution(question)),
+            solution="".join(_solution(question)) if self._solved else _LINE(_WITHHELD),
             **self._marking.slots(variant),
         )
         files = [(f"{identifier}.xml", content)]
-        files += [(_file_name(figure), to_svg(figure)) for figure in question.solution.figures]
+        if self._solved:
+            files += [(_file_name(figure), to_svg(figure)) for figure in question.solution.figures]
         if problem.data:
             files.append((problem.data.name, problem.data.content()))
         return Item(identifier, files)
@@ -177,5 +181,4 @@ def _inline(text: Text) -> str:
 
 
 def _file_name(figure: Figure) -> str:
-    # OpenOlat wants no digit at the start of a file's name.
-    return f"figure-{figure.name}.svg"
+    return f"{figure.name}.svg"

@@ -34,7 +34,7 @@ from exgen.manifest import IssuedProblem
 from exgen.settings import PolicySettings
 from exgen.variant import Key, Variant
 from graders import NumberKey, Outcome, Window
-from graders.follow_through import WIDEST_CARRY, WIDEST_CARRY_SHARE, own_rounding
+from graders.follow_through import NEGLIGIBLE, WIDEST_CARRY, WIDEST_CARRY_SHARE, own_rounding
 
 _LARGEST = 10**20  # keeps infinity, on which an engine may crash, out of the formulas
 _ENDS_INCLUDED = Decimal("1.000001")  # widens a computed tolerance by more than floats can err
@@ -177,7 +177,9 @@ class Marking:
             ("lte", _LARGEST if part.most is None else part.most),
         )
         possible = (node(tag, response, number(at)) for tag, at in bounds)
-        plausible = all_of(node("not", equal(response, number(0))), *possible)
+        tiny = node("lte", function("abs", response), _negligible(part))
+        convenient = any_of(equal(response, number(0)), all_of(_is(part, Outcome.WRONG), tiny))
+        plausible = all_of(node("not", convenient), *possible)
         return node("or", _is(part, Outcome.CORRECT), plausible)
 
     def _departs(self, part: Part) -> Element:
@@ -227,7 +229,9 @@ class Marking:
 
         yield any_of(*map(self._departs, sources))
         yield node("lte", _distance(self._response(part), expected), allowed)
-        yield node("not", node("and", equal(expected, number(0)), any_of(*guessed)))
+        nil = node("min", number(WIDEST_CARRY * _unit(part)), _negligible(part))
+        tiny = node("lte", function("abs", self._response(part)), nil)
+        yield node("not", node("and", any_of(equal(expected, number(0)), tiny), any_of(*guessed)))
 
     def _carry_choice(
         self, compiler: Compiler, part: Part, formula: Formula, sources: list[Part]
@@ -256,6 +260,11 @@ def _within(response: Element, low: str, high: str) -> Element:
     """By its ends, not by a tolerance: a typed end and the stated one become the same float."""
     ends = (("gte", low), ("lte", high))
     return node("and", *(node(tag, response, number(f"{{{end}}}")) for tag, end in ends))
+
+
+def _negligible(part: NumberPart) -> Element:
+    share = number(str(float(NEGLIGIBLE) * (1 + 1e-12)))  # the end is included
+    return node("product", share, function("abs", number(f"{{known[{part.id}]}}")))
 
 
 def _distance(first: Element, second: Element) -> Element:
