@@ -176,6 +176,15 @@ def reached(
     return list(found)
 
 
+def resting_on(names: Collection[str], ways: Mapping[str, Iterable[Formula]]) -> set[str]:
+    """The names, and every step with a formula that rests on one of them."""
+    found, size = set(names), 0
+    while size < len(found):
+        size = len(found)
+        found |= {n for n, own in ways.items() if any(found.intersection(f.names()) for f in own)}
+    return found
+
+
 def as_formula(operand: Operand) -> Formula:
     if isinstance(operand, Formula):
         return operand

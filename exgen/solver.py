@@ -66,7 +66,7 @@ class Solver:
         self._batch = batch
         self._work = self._honest(batch)
         self._worlds = {
-            departure: self._honest(batch.replacing(departure.replacements))
+            departure: self._honest(batch.replacing(departure.replacements), self._work)
             for departure in (*self._definition.mistakes, *self._definition.methods)
         }
         self._results: dict[tuple[str, Departure | None], _Result] = {}
@@ -150,9 +150,9 @@ class Solver:
         written = zip(texts.tolist(), ends.tolist(), strict=True)
         return [t.rstrip("0").rstrip(".") if end and "." in t else t for t, end in written], ends
 
-    def _honest(self, batch: Batch) -> HonestWork:
+    def _honest(self, batch: Batch, usual: HonestWork | None = None) -> HonestWork:
         d = self._definition
-        return HonestWork(batch, d.working_places, d.asked_places, d.routes)
+        return HonestWork(batch, d.working_places, d.asked_places, d.routes, usual)
 
     def _cases(self) -> list[str]:
         names = np.full(self._batch.size, "", dtype=object)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exgen.arithmetic import exact
-from exgen.formula import Formula, reached
+from exgen.formula import Formula, reached, resting_on
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -81,6 +81,8 @@ class Batch:
         self.steps = steps
         self.givens = givens
         self.size = len(next(iter(givens.values())).units)
+        self.changed: set[str] = set()
+        self._usual: Batch | None = None
         self._named: dict[str, Floats] = {}
         self._computed: dict[Formula, Floats] = {}
         self._places: dict[Formula, Floats | float] = {}
@@ -90,10 +92,16 @@ class Batch:
         return Batch(self.steps, givens)
 
     def replacing(self, replacements: Mapping[str, Formula]) -> Batch:
-        return Batch({**self.steps, **replacements}, self.givens)
+        """The same givens with other steps. What these leave alone is not worked out again."""
+        other = Batch({**self.steps, **replacements}, self.givens)
+        other._usual = self
+        other.changed = resting_on(replacements, {n: [f] for n, f in self.steps.items()})
+        return other
 
     def values(self, formula: Formula) -> Floats:
         if formula not in self._computed:
+            if self._usual and self.changed.isdisjoint(formula.names()):
+                return self._usual.values(formula)
             with np.errstate(all="ignore"):
                 self._computed[formula] = self._compute(formula)
         return self._computed[formula]

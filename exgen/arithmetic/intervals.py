@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exgen.arithmetic.batch import Batch, Flags, Floats, call
-from exgen.formula import Formula
+from exgen.formula import Formula, resting_on
 
 _NOISE = 1e-7  # of a last place: float error, which must not widen a value that ends there
 
@@ -121,14 +121,22 @@ class HonestWork:
         working_places: int,
         asked: Mapping[str, int],
         routes: Mapping[str, Sequence[Formula]],
+        usual: HonestWork | None = None,
     ) -> None:
+        """`usual` is the work on the batch from which this one has some steps replaced."""
         self.batch = batch
         self._working_places = working_places
         self._asked = asked
         self._routes = routes
         self._steps: dict[str, Interval] = {}
+        self._ranges: dict[Formula, Interval] = {}
+        self._usual = usual
+        ways = {name: [step, *routes.get(name, ())] for name, step in batch.steps.items()}
+        self._changed = resting_on(batch.changed, ways)
         # Routes may lean on each other (b1 from b2, b2 from b1), so they go one step deep.
-        self._direct = HonestWork(batch, working_places, asked, {}) if routes else self
+        self._direct: HonestWork = self
+        if routes:
+            self._direct = HonestWork(batch, working_places, asked, {}, usual and usual._direct)
 
     def step(self, name: str) -> Interval:
         """The step's range over every route that leads to its value in each variant."""
@@ -142,6 +150,13 @@ class HonestWork:
         return self._steps[name]
 
     def range(self, node: Formula) -> Interval:
+        if self._usual and self._changed.isdisjoint(node.names()):
+            return self._usual.range(node)
+        if node not in self._ranges:
+            self._ranges[node] = self._work_out(node)
+        return self._ranges[node]
+
+    def _work_out(self, node: Formula) -> Interval:
         if node.op == "name" and node.value in self.batch.steps:
             return self.step(node.value)
         if not node.args:
