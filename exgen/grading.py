@@ -8,7 +8,7 @@ from pathlib import Path
 
 from exgen.collection import seldom_collected
 from exgen.errors import ExgenError, unknown
-from exgen.manifest import read_manifest
+from exgen.manifest import FILE_NAME, read_manifest
 from exgen.output import reported, writing
 from exgen.results import pages, tables
 from exgen.results.attempts import NO_COLUMN, Attempt, Examiner
@@ -19,6 +19,7 @@ from exgen.results.history import SIMULATED, History
 from exgen.results.matching import match
 from exgen.results.model import Grades
 from exgen.results.review import Review
+from exgen.submissions.issues import OtherIssues
 from exgen.submissions.reading import read_submissions
 
 PathName = str | PathLike[str]
@@ -43,6 +44,7 @@ def grade(
 ) -> Grades:
     """Mark the answers in some files, folders or zips against the manifest in `build`.
 
+    `build` is a build's folder, or a manifest in it, such as that of a withdrawn issue.
     Decisions in the folder's `review.csv` are applied. `gradebook` is an LMS's export to fill in,
     under `column` and scaled to `out_of`. `never_lower` stays as it was last set, until it is
     given again. `progress` hears the name of each stage and file.
@@ -54,14 +56,15 @@ def grade(
     if out_of is not None and not 0.01 <= out_of <= _MOST_POINTS:
         raise ExgenError(f"--out-of is {out_of}. Give a number from 0.01 to {_MOST_POINTS:,}.")
     paths = list(map(Path, responses))
-    folder = Path(build, "graded") if out is None else Path(out)
+    manifest = Path(build) if Path(build).is_file() else Path(build, FILE_NAME)
+    folder = _default_folder(manifest) if out is None else Path(out)
     grades = Grades(read_manifest(Path(build)), [], [], [], folder)
     export = None if gradebook is None else read_export(Path(gradebook), grades.notes.append)
 
     with writing(folder, grades.notes.append) as output:
         trial = [path.name for path in paths] == [SIMULATED]
-        history = History(grades, Path(build), never_lower=never_lower, trial=trial)
-        _mark(grades, paths, attempt, progress)
+        history = History(grades, manifest, never_lower=never_lower, trial=trial)
+        _mark(grades, OtherIssues(manifest), paths, attempt, progress)
         review = Review(grades, history)
         review.apply()
         history.compare()
@@ -85,18 +88,29 @@ def grade(
     return grades
 
 
+def _default_folder(manifest: Path) -> Path:
+    """Each issue has its own: `manifest-1.json` is graded into `graded-1`."""
+    name = manifest.stem.removeprefix("manifest").lstrip("-")
+    return manifest.parent / (f"graded-{name}" if name else "graded")
+
+
 def _mark(
-    grades: Grades, paths: Sequence[Path], attempt: Attempt, progress: Callable[[str], None]
+    grades: Grades,
+    issues: OtherIssues,
+    paths: Sequence[Path],
+    attempt: Attempt,
+    progress: Callable[[str], None],
 ) -> None:
     manifest, warn = grades.manifest, grades.notes.append
     progress("reading the answers")
-    submissions = read_submissions(paths, manifest, warn)
-    found, grades.unmatched = match(manifest, submissions, warn)
+    submissions = read_submissions(paths, manifest, issues, warn)
+    found, grades.unmatched = match(manifest, issues, submissions, warn)
     answered = {part for submission in submissions for part in submission.answers}
-    examiner = Examiner(manifest, answered, attempt, warn)
+    examiner = Examiner(manifest, issues, answered, attempt, warn)
     for number, (student, sent) in enumerate(found.items(), start=1):
         progress(f"student {number} of {len(found)}")
         grades.students.append(examiner.result(student, sent))
+    examiner.summarize()
 
 
 def _outdated_gradebook(grades: Grades) -> list[str]:

@@ -34,6 +34,8 @@ _PATH = click.Path(path_type=Path)
 def grade(build: Path, responses: tuple[Path, ...], **options: Any) -> None:
     """Mark RESPONSES (files, folders or zips) against the build in DIR.
 
+    For sheets withdrawn by --reissue, give DIR/manifest-1.json in place of DIR.
+
     After changing points, policy or a key, run `exgen build` again first.
     """
     from exgen.cli.summary import summarize

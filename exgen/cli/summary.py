@@ -50,9 +50,9 @@ def _outcomes(grades: Grades) -> None:
 
 def _totals(grades: Grades) -> None:
     statuses = Counter(result.status for result in grades.students)
-    tally = [f"{status}: {count}" for status, count in statuses.items()]
+    tally = [f"{status}: {count}" for status, count in statuses.items()] or ["found: 0"]
     tally += [f"rows not marked: {len(grades.unmatched)}"] if grades.unmatched else []
-    click.echo(f"\nStudents {', '.join(tally) or 'found: 0'}")
+    click.echo(f"\nStudents {', '.join(tally)}")
     sure = (result.points for result in grades.students if not result.in_doubt)
     if totals := [points for points in sure if points is not None]:
         mean, most = float(total(totals) / len(totals)), grades.students[0].max_points
@@ -66,7 +66,7 @@ def _lms_differences(grades: Grades) -> None:
         if result.differs_from_lms
     ]
     if rows:
-        click.echo(f"\nMarks that differ from the LMS's: {len(rows)}")
+        click.echo(f"\nMarks that differ from the LMS's (its highest attempt): {len(rows)}")
         _some_rows(["student", "name", "LMS", "exgen"], rows, "lms-differences.csv")
 
 

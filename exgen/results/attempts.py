@@ -6,10 +6,12 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from exgen.manifest import IssuedSheet, Manifest, label
+from exgen.results.fit import Fit
 from exgen.results.marking import Marker
-from exgen.results.matching import Matched, some
+from exgen.results.matching import Matched, both, some
 from exgen.results.model import PartResult, StudentResult
 from exgen.students import Student
+from exgen.submissions.issues import OtherIssues
 from exgen.submissions.submission import Submission
 from exgen.variant import Variant
 from graders import Mark, Outcome
@@ -28,8 +30,15 @@ class Examiner:
     """`answered` holds the labels for which anybody's row has a place."""
 
     def __init__(
-        self, manifest: Manifest, answered: set[str], attempt: Attempt, warn: Callable[[str], None]
+        self,
+        manifest: Manifest,
+        issues: OtherIssues,
+        answered: set[str],
+        attempt: Attempt,
+        warn: Callable[[str], None],
     ) -> None:
+        self._fit = Fit(manifest, issues)
+        self._alike: dict[str, list[str]] = {}  # the students of whom each note is true
         self._answered = answered
         self._attempt = attempt
         self._warn = warn
@@ -46,6 +55,34 @@ class Examiner:
         }
 
     def result(self, student: Student, sent: Sequence[Matched]) -> StudentResult:
+        result = self._counted(student, sent)
+        quizzed = [matched for matched in sent if matched.submission.state]
+        result.canvas_id = max((m.submission.canvas_id for m in quizzed), default="")
+        finished = [m.submission for m in quizzed if m.submission.state == "finished"]
+        doubt = next((matched.doubt for matched in quizzed if matched.doubt), "")
+        if finished and doubt not in result.doubt:
+            _add_doubt(result, doubt)
+        if finished and not doubt:
+            result.lms_points = self._kept_by_lms(result, finished)
+        return result
+
+    def summarize(self) -> None:
+        for what, students in self._alike.items():
+            self._warn(f"{what} ({len(students)}): {some(students)}.")
+
+    def _note(self, student: Student, what: str) -> None:
+        self._alike.setdefault(what, []).append(student.id)
+
+    def _kept_by_lms(self, result: StudentResult, finished: list[Submission]) -> Fraction | None:
+        """Its gradebook holds the highest of its own marks, whichever attempt counts here."""
+        marks = [(s.lms_share, s.lms_rounding) for s in finished if s.lms_share is not None]
+        if len(marks) < len(finished) or not self._total:
+            return None
+        share, rounding = max(marks)
+        agreed = abs(share - result.earned / self._total) <= rounding
+        return result.earned if agreed else share * self._total
+
+    def _counted(self, student: Student, sent: Sequence[Matched]) -> StudentResult:
         on_paper = [matched for matched in sent if matched.sheet]
         from_sheet = [self._from_sheet(student, on_paper)] if on_paper else []
         finished = _in_order([m.submission for m in sent if m.submission.state == "finished"])
@@ -61,10 +98,10 @@ class Examiner:
         for fault in faults:
             self._warn(f"{student.id} also handed in a file that is not marked: {fault}.")
         if unfinished:
-            self._warn(f"{student.id} also has an unfinished attempt, which is not counted.")
+            self._note(student, "Also began an attempt that is unfinished, and not counted")
         if len(counted) == 1:
             return counted[0]
-        self._warn(f"{student.id} made {len(counted)} attempts; the {self._attempt} counts.")
+        self._note(student, f"Made several attempts, of which the {self._attempt} counts")
         return _best(counted) if self._attempt == "best" else self._in_turn(counted, finished)
 
     def _in_turn(self, counted: list[StudentResult], finished: list[Submission]) -> StudentResult:
@@ -111,6 +148,8 @@ class Examiner:
         for part, rows in standing.items():
             if rows[0].submission.answers[part]:
                 self._warn(f"{student.id} answered {part}, which is not on their sheet.")
+        coded = any(sheet.code in matched.submission.sheet.upper() for matched in used)
+        _add_doubt(result, self._fit.doubt(result, sheet, coded))
         return result
 
     def _note_repeats(
@@ -120,9 +159,9 @@ class Examiner:
         standing: Mapping[str, Sequence[Matched]],
     ) -> None:
         if any(len(rows) > 1 for rows in standing.values()):
-            self._warn(f"{student.id} submitted more than once; answers that differ go to review.")
+            self._note(student, "Submitted more than once, and answers that differ go to review")
         elif any(len(rows) > 1 for rows in by_part.values()):
-            self._warn(f"{student.id} submitted more than once; the latest counts.")
+            self._note(student, "Submitted more than once, and the latest counts")
 
     def _from_lms(self, student: Student, submission: Submission) -> StudentResult:
         result = StudentResult(student, self._total)
@@ -134,10 +173,6 @@ class Examiner:
             result.parts += self._marked(*self._pooled[code], answers)
         result.parts.sort(key=lambda part: (part.number, part.position))
         result.doubt = submission.doubts.get("", "")
-        if submission.lms_share is not None and self._total:
-            gap = abs(submission.lms_share - result.earned / self._total)
-            if gap > submission.lms_rounding:
-                result.lms_points = submission.lms_share * self._total
         return result
 
     def _marked(
@@ -191,7 +226,7 @@ def _most_after_review(result: StudentResult) -> Fraction:
 
 
 def _add_doubt(result: StudentResult, doubt: str) -> None:
-    result.doubt = f"{result.doubt}; {doubt}" if result.doubt else doubt
+    result.doubt = both(result.doubt, doubt)
 
 
 def _standing(rows: list[Matched]) -> list[Matched]:

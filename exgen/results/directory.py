@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 
+from exgen.results.people import emails_differ, names_agree, names_clash
 from exgen.students import Student, loosely
 from exgen.submissions.tables import heading
 
@@ -12,7 +13,10 @@ class AmbiguousError(Exception):
 
 
 class Directory:
-    """`typed_ids` are all the ids in the files, which show whether leading zeros were kept."""
+    """`typed_ids` are all the ids in the files, which show whether leading zeros were kept.
+
+    Canvas's own numbers are not among them.
+    """
 
     def __init__(
         self, students: Iterable[Student], typed_ids: Collection[str], warn: Callable[[str], None]
@@ -31,11 +35,25 @@ class Directory:
             self._by_email.setdefault(student.email.casefold(), student)
         return student
 
-    def find(self, who: Student, hint: Student | None = None) -> Student | None:
+    def with_id(self, typed: str) -> list[Student]:
+        """The students whose id this is, or may be once a spreadsheet has had it."""
+        return self._by_id.get(loosely(typed), [])
+
+    def find(
+        self, who: Student, hint: Student | None = None, canvas_id: str = ""
+    ) -> Student | None:
         """`hint` is the owner of the sheet code, who decides between ids that fit equally."""
         by_email = self._by_email.get(who.email.casefold())
         by_address = self._by_email.get(who.id.casefold())
-        fits = self._by_id.get(loosely(who.id), [by_address] if by_address else [])
+        fits = self.with_id(who.id)
+        if canvas_id and who.id == canvas_id:
+            fits = [s for s in fits if s.id == canvas_id and self._is_canvas_user(who, s)]
+        # 101 is not 0101 when the name is a stranger's.
+        fits = [
+            s
+            for s in fits
+            if s.id == who.id or s in (hint, by_email) or not names_clash(who.name, s.name)
+        ] or ([by_address] if by_address else [])
         if by_email and fits and by_email not in fits:
             raise AmbiguousError(
                 f"the id is that of {fits[0].id}, but the email is that of {by_email.id}"
@@ -46,6 +64,8 @@ class Directory:
         # One mistyped digit gives a neighbour's id, and only the name shows it.
         if student != hint and (other := self.other_named(who.name, student)):
             raise AmbiguousError(f"the id is that of {student.id}, but the name is {other.id}'s")
+        if student != hint and emails_differ(who, student) and names_clash(who.name, student.name):
+            return None
         if student.id != who.id and student != by_address:
             self._warn(f"The id {who.id} was read as {student.id}, the only student it fits.")
         return student
@@ -58,6 +78,16 @@ class Directory:
         """Somebody else whose name this is, if it is not this student's."""
         namesakes = [] if name == student.name else self.named(name)
         return namesakes[0] if namesakes and student not in namesakes else None
+
+    def _is_canvas_user(self, who: Student, student: Student) -> bool:
+        """A class may be listed by Canvas's numbers, but one may as well equal a SIS id."""
+        if who.name and student.name:
+            return names_agree(who.name, student.name)
+        return not self._listed_by_typed_ids
+
+    @cached_property
+    def _listed_by_typed_ids(self) -> bool:
+        return any(map(self.with_id, self._typed_ids))
 
     @cached_property
     def _by_name(self) -> dict[str, list[Student]]:

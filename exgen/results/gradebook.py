@@ -11,6 +11,7 @@ from exgen.errors import ExgenError
 from exgen.results.directory import AmbiguousError, Directory
 from exgen.results.export import Export, read_score
 from exgen.results.model import Gradebook, Grades, StudentResult, total
+from exgen.results.people import address, names_clash
 from exgen.results.wording import some
 from exgen.spreadsheet import csv_bytes, points_text
 from exgen.students import Student
@@ -18,6 +19,7 @@ from exgen.submissions.tables import Row, Table, find_column
 
 FILE_NAME = "gradebook.csv"
 
+_UNCLEAR = "Left out, as it is unclear who it is"
 _NO_GRADE = ("", "-")
 _EXEMPT = ("EX", "N/A", "EXCLUDED")
 
@@ -95,35 +97,54 @@ def _matched(
     """The rows that fit exactly one student, who fits no other row."""
     results = {result.student: result for result in grades.students}
     people = [export.identity.student(row) for row in rows]
-    directory = Directory(results, {who.id for who in people}, grades.notes.append)
+    canvas_ids = list(map(export.identity.canvas_id, rows))
+    typed_ids = Counter(p.id for p, own in zip(people, canvas_ids, strict=True) if p.id != own)
+    directory = Directory(results, typed_ids, grades.notes.append)
+    by_canvas_id = {r.canvas_id: r.student for r in grades.students if r.canvas_id}
+    roster = set(grades.manifest.students)
     login = find_column(export.table.header, "SIS Login ID", "username")
     by_id = {student.id.casefold(): student for student in results if not student.id.isdecimal()}
     found: list[tuple[Row, Student]] = []
-    for row, who in zip(rows, people, strict=True):
+    for row, who, canvas_id in zip(rows, people, canvas_ids, strict=True):
         shown = who.id or who.email or who.name
         try:
-            student = directory.find(who)
+            student = by_canvas_id.get(canvas_id) or directory.find(who, canvas_id=canvas_id)
+            if student is None and login is not None:
+                student = by_id.get(row.cells[login].casefold())
+            if student:
+                _check_same(who, canvas_id, results[student], student in roster)
         except AmbiguousError as error:
-            lists.setdefault("Left out, as it is unclear who it is", []).append(f"{shown}: {error}")
+            lists.setdefault(_UNCLEAR, []).append(f"{shown}: {error}")
             continue
-        if student is None and login is not None:
-            student = by_id.get(row.cells[login].casefold())
         if student:
             found.append((row, student))
         else:
             lists.setdefault("In the export, but not in this class", []).append(shown)
-    if not found:
+    if not found and _UNCLEAR not in lists:
         raise ExgenError(
             f"{export.table.source}: none of its students is in this class. Export the gradebook "
             "of this course, with the id or email address that the roster has."
         )
     counts = Counter(student for _, student in found)
     for student, result in results.items():
+        if counts[student]:  # The LMS may import by an id that a stranger's row has too.
+            counts[student] = max(counts[student], typed_ids[student.id])
         if counts[student] > 1:
             lists.setdefault("Left out, as several rows fit them", []).append(student.id)
         elif not counts[student] and result.points is not None:
             lists.setdefault("Marked, but not in the export", []).append(student.id)
     return [(row, results[student]) for row, student in found if counts[student] == 1]
+
+
+def _check_same(who: Student, canvas_id: str, result: StudentResult, listed: bool) -> None:
+    """Without a roster, nothing has checked the id that a student typed."""
+    student = result.student
+    by_email = address(who) and address(who) == address(student)
+    if canvas_id and result.canvas_id:
+        if canvas_id != result.canvas_id:
+            raise AmbiguousError(f"{student.id} took the quiz with another Canvas id")
+    elif not (listed or by_email) and names_clash(who.name, student.name):
+        raise AmbiguousError(f"the answers with this id are those of {student.name}")
 
 
 def _withheld(result: StudentResult, existing: str) -> str:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from exgen import manifest
 from exgen.output import PRIVATE
 from exgen.results.model import Change, Grades, StudentResult, total
 from exgen.results.reasons import decided_fall, pack, reasons, unpack
@@ -54,10 +53,10 @@ class History(Mapping[str, Mapping[str, str]]):
     A `trial` marks made-up answers, which leave no trace in the history of real ones.
     """
 
-    def __init__(self, grades: Grades, build: Path, *, never_lower: bool | None, trial: bool):
+    def __init__(self, grades: Grades, manifest: Path, *, never_lower: bool | None, trial: bool):
         self._grades = grades
         issued = grades.manifest
-        with (build / manifest.FILE_NAME).open("rb") as file:
+        with manifest.open("rb") as file:
             self._build = hashlib.file_digest(file, "sha256").hexdigest()[:10]
         policy = issued.settings.policy
         credits = [sorted((m, float(c)) for m, c in p.mistakes.items()) for p in issued.problems]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -10,7 +11,9 @@ from typing import NamedTuple
 from exgen.manifest import IssuedSheet, Manifest
 from exgen.results.directory import AmbiguousError, Directory
 from exgen.results.model import Unmatched
+from exgen.results.people import address, emails_differ, names_agree, names_clash, several_names
 from exgen.students import Student, loosely
+from exgen.submissions.issues import OtherIssues
 from exgen.submissions.submission import Submission, Uploader
 
 _MOST_NAMED = 5
@@ -28,10 +31,13 @@ class _UnmatchedError(Exception):
 
 
 def match(
-    manifest: Manifest, submissions: Sequence[Submission], warn: Callable[[str], None]
+    manifest: Manifest,
+    issues: OtherIssues,
+    submissions: Sequence[Submission],
+    warn: Callable[[str], None],
 ) -> tuple[dict[Student, list[Matched]], list[Unmatched]]:
     """Every student of the class, with what they sent, and the rows that fit nobody."""
-    matcher = _Matcher(manifest, submissions)
+    matcher = _Matcher(manifest, issues, submissions)
     found: dict[Student, list[Matched]] = {student: [] for student in manifest.students}
     unmatched = []
     # Faulty files come last, as a student's sound file shows who their uploader is.
@@ -45,6 +51,7 @@ def match(
             )
             unmatched.append(Unmatched(submission.place, submission.who, answers, str(error)))
     matcher.summarize(warn)
+    _flag_several_people(found, set(manifest.students))
     _flag_shared_copies(found)
     return found, unmatched
 
@@ -55,24 +62,39 @@ def some(names: Collection[str]) -> str:
     return ", ".join(islice(names, _MOST_NAMED)) + (f" and {more:,} more" if more > 0 else "")
 
 
+def both(*doubts: str) -> str:
+    return "; ".join(filter(None, doubts))
+
+
 def _tidy_code(typed: str) -> str:
     return typed and re.sub(r"^(SHEET|VERSION|CODE)+", "", re.sub(r"[\W_]", "", typed.upper()))
 
 
 class _Matcher:
-    def __init__(self, manifest: Manifest, submissions: Sequence[Submission]) -> None:
+    def __init__(
+        self, manifest: Manifest, issues: OtherIssues, submissions: Sequence[Submission]
+    ) -> None:
+        self._issues = issues
+        self._pooled = {variant.code for problem in manifest.problems for variant in problem.pool}
         self._roster = manifest.students
         self._named = {s.owner: s for s in manifest.sheets if s.kind == "student"}
         self._unnamed = {s.owner.id: s for s in manifest.sheets if s.kind != "student"}
         self._by_code = {s.code: s for s in manifest.sheets}
         self._by_code |= {s.version: s for s in manifest.sheets if s.version}
-        self._senders = dict.fromkeys(submission.who for submission in submissions)
+        self._senders = dict.fromkeys((s.who, s.canvas_id) for s in submissions)
+        self._typed_ids = {who.id for who, canvas_id in self._senders if who.id != canvas_id}
+        self._accounts_by_id: dict[str, set[str]] = {}
+        for submission in submissions:
+            if (account := _account(submission)) and submission.who.id != submission.canvas_id:
+                self._accounts_by_id.setdefault(submission.who.id, set()).add(account)
         self._repaired: dict[str, str] = {}  # ids as typed, and as they were read
         self._directory = Directory(
             dict.fromkeys([*manifest.students, *self._named]),
-            {who.id for who in self._senders},
+            self._typed_ids,
             lambda note: None,  # a whole class may have lost its zeros, so they are summarized
         )
+        self._outsiders = Directory((), self._typed_ids, lambda note: None)
+        self._by_account: dict[str, Student] = {}  # the outsiders whom an LMS tells apart
         self._uploaders: dict[Uploader, Student] = {}
         self._by_name: dict[str, str] = {}  # the ids of those matched by name alone
         self._newcomers: list[str] = []
@@ -81,6 +103,9 @@ class _Matcher:
         if submission.fault:
             return self._sender_of_faulty(submission), Matched(submission, None)
         student, matched = self._match(submission)
+        typed = submission.who.id
+        if student.id != typed and loosely(student.id) == loosely(typed):
+            self._repaired[typed] = student.id
         if submission.uploader:
             self._uploaders.setdefault(submission.uploader, student)
         return student, matched
@@ -96,13 +121,14 @@ class _Matcher:
     def _match(self, submission: Submission) -> tuple[Student, Matched]:
         who, code = submission.who, _tidy_code(submission.sheet)
         sheet = self._by_code.get(code)
-        student = self._directory.find(who, sheet.owner if sheet else None)
-        if student and student.id != who.id and loosely(student.id) == loosely(who.id):
-            self._repaired[who.id] = student.id
+        student = self._directory.find(who, sheet.owner if sheet else None, submission.canvas_id)
+        vouched = sheet is not None and sheet.owner == student
+        misnamed = _misnamed(who, student) if student and not vouched else ""
         if submission.state:
-            return student or self._outsider(who), Matched(submission, None)
+            return student or self._outsider(submission), Matched(submission, None, misnamed)
         if self._unnamed:
-            return self._on_unnamed_sheet(submission, student, sheet, code)
+            student, matched = self._on_unnamed_sheet(submission, student, sheet, code)
+            return student, matched._replace(doubt=matched.doubt or misnamed)
         if student is None and sheet and not (who.id or "@" in who.email):
             student = self._directory.other_named(who.name, sheet.owner) or sheet.owner
         if student is None or student not in self._named:
@@ -110,15 +136,22 @@ class _Matcher:
         student, doubt = self._as_uploaded(submission, student)
         own = self._named.get(student)
         if own and code and sheet is not own:
-            whose = f"belongs to {sheet.owner.id}" if sheet else "is not one of this build"
+            whose = f"belongs to {sheet.owner.id}" if sheet else self._foreign(code)
             doubt = doubt or f"the sheet code {submission.sheet:.20} {whose}; theirs is {own.code}"
-        return student, Matched(submission, own, doubt)
+        return student, Matched(submission, own, doubt or misnamed)
+
+    def _foreign(self, code: str) -> str:
+        if code in self._pooled:
+            return "is that of a quiz question, not of a sheet"
+        return self._issues.place(code) or "is not one of this build"
 
     def _why_unknown(self, who: Student, sheet: IssuedSheet | None) -> str:
         hints = [f"the sheet code is that of {sheet.owner.id}"] if sheet else []
         hints += [f"the name is that of {s.id}" for s in self._directory.named(who.name)[:1]]
         given = who.id or who.email
         cause = "no student with a sheet has this id or email" if given else "it has no id or email"
+        for student in self._directory.with_id(who.id)[:1]:
+            cause = f"the id fits {student.id}, but the name is not theirs"
         return "; ".join([cause, *hints])
 
     def _as_uploaded(self, submission: Submission, student: Student) -> tuple[Student, str]:
@@ -138,7 +171,7 @@ class _Matcher:
             return student, Matched(submission, None)
         if sheet is None:
             raise _UnmatchedError(
-                f"the sheet code {submission.sheet:.20} is not one of this build"
+                f"the sheet code {submission.sheet:.20} {self._foreign(code)}"
                 if code
                 else "there is no sheet code, so the student's numbers are not known"
             )
@@ -149,7 +182,8 @@ class _Matcher:
                 raise _UnmatchedError(_NOBODY)
             doubt = "" if stand_in in (None, sheet) else f"the sheet code is {sheet.owner.id}'s"
             return (stand_in or sheet).owner, Matched(submission, sheet, doubt)
-        student, doubt = self._as_uploaded(submission, student or self._outsider(who))
+        student = student or self._outsider(replace(submission, who=who))
+        student, doubt = self._as_uploaded(submission, student)
         return student, Matched(submission, sheet, doubt)
 
     def _sender_of_faulty(self, submission: Submission) -> Student:
@@ -160,20 +194,42 @@ class _Matcher:
         if len(namesakes) == 1:
             return namesakes[0]
         with suppress(AmbiguousError):
-            if student := self._directory.find(submission.who):
+            who = submission.who
+            if student := self._directory.find(who) or self._outsiders.find(who):
                 return student
         raise _UnmatchedError(submission.fault)
 
-    def _outsider(self, who: Student) -> Student:
+    def _outsider(self, submission: Submission) -> Student:
         """Somebody whose id and email fit nobody is still marked if their numbers are known."""
-        email = who.email if "@" in who.email else ""
-        student = Student(who.id or email or who.name, who.name, email)
+        who, account = submission.who, _account(submission)
+        student = Student(self._own_id(submission), who.name, who.email if address(who) else "")
         if not student.id:
             raise _UnmatchedError(_NOBODY)
-        if known := self._sole_namesake(who) or self._directory.find(student):
+        if known := self._sole_namesake(who) or self._by_account.get(account):
             return known
-        self._newcomers.append(student.id)
-        return self._directory.add(student)
+        known = self._directory.find(student) or self._outsiders.find(student)
+        if known is None or (account and known in self._by_account.values()):
+            self._newcomers.append(student.id)
+            known = self._outsiders.add(student)
+        if account:
+            self._by_account[account] = known
+        return known
+
+    def _own_id(self, submission: Submission) -> str:
+        """An id for an outsider that is nobody else's."""
+        who, canvas_id = submission.who, submission.canvas_id
+        shared = len(self._accounts_by_id.get(who.id, ())) > 1
+        if canvas_id:
+            mistakable = who.id == canvas_id and (self._roster or self._typed_ids)
+            return f"canvas-{canvas_id}" if shared or mistakable else who.id
+        holders = [*self._directory.with_id(who.id), *self._outsiders.with_id(who.id)]
+        taken = any(
+            s.id == who.id and emails_differ(who, s) and names_clash(who.name, s.name)
+            for s in holders
+        )
+        if address(who) and (shared or taken or not who.id):
+            return who.email
+        return who.id or who.name
 
     def _sole_namesake(self, who: Student) -> Student | None:
         """A report's ids may be of a kind that the roster lacks. Then a unique name serves."""
@@ -187,15 +243,61 @@ class _Matcher:
         return student
 
     @cached_property
-    def _claims(self) -> dict[Student, set[tuple[str, str]]]:
+    def _claims(self) -> dict[Student, set[tuple[str, ...]]]:
         """For each student of the roster, the ids and emails in the files that could be theirs."""
-        claims: dict[Student, set[tuple[str, str]]] = {}
-        for who in self._senders:
+        claims: dict[Student, set[tuple[str, ...]]] = {}
+        for who, canvas_id in self._senders:
             with suppress(AmbiguousError):
-                student = self._directory.find(who)
+                student = self._directory.find(who, canvas_id=canvas_id)
                 for claimed in [student] if student else self._directory.named(who.name)[:1]:
-                    claims.setdefault(claimed, set()).add((who.id, who.email))
+                    claims.setdefault(claimed, set()).add((who.id, who.email, canvas_id))
         return claims
+
+
+def _account(submission: Submission) -> str:
+    """What an LMS tells people apart by. Neither LMS needs an id, and Moodle lets two share one."""
+    return (submission.canvas_id or address(submission.who)) if submission.state else ""
+
+
+def _misnamed(who: Student, student: Student) -> str:
+    """A doubt about a row that has only its id to say that it is this student's."""
+    by_email = address(student) and address(student) in (address(who), who.id.casefold())
+    if by_email or names_agree(who.name, student.name):
+        return ""
+    exact = who.id == student.id and not emails_differ(who, student)
+    if exact and not names_clash(who.name, student.name):
+        return ""  # Bob Sample for Robert Sample
+    return f"the id is theirs, but the name given is {who.name:.60}, not {student.name}"
+
+
+def _flag_several_people(found: dict[Student, list[Matched]], roster: Collection[Student]) -> None:
+    """One person's row must not pass for another's later or better attempt."""
+    for student, sent in found.items():
+        # A classmate's file, handed in by mistake, has a doubt of its own.
+        rows = [m for m in sent if not (m.submission.fault or (m.submission.uploader and m.doubt))]
+        if len(rows) > 1 and _several_people(rows, student in roster):
+            people = {_described(m): m.submission.place for m in reversed(rows)}
+            listed = some([f"{person} ({place})" for person, place in reversed(people.items())])
+            doubt = f"these rows may be different people's: {listed}; correct or remove the others"
+            sent[:] = [m._replace(doubt=both(doubt, m.doubt)) for m in sent]
+
+
+def _several_people(rows: Sequence[Matched], listed: bool) -> bool:
+    people = {matched.submission.who for matched in rows}
+    marks = [{m.submission.canvas_id for m in rows}, set(map(address, people))]
+    if not listed:
+        typed = {m.submission.who.id for m in rows if m.sheet and not m.submission.uploader}
+        marks.append({loosely(text) for text in typed if "@" not in text})
+    if not any(who.id or address(who) for who in people):
+        marks.append({m.sheet.code for m in rows if m.sheet})  # namesakes, on unnamed sheets
+    differ = any(len(values - {""}) > 1 for values in marks)
+    return differ or several_names({who.name for who in people})
+
+
+def _described(matched: Matched) -> str:
+    who, canvas_id = matched.submission.who, matched.submission.canvas_id
+    details = [who.name, address(who), f"Canvas id {canvas_id}" if canvas_id else who.id]
+    return " ".join(filter(None, [*details, matched.submission.sheet]))[:120]
 
 
 def _flag_shared_copies(found: dict[Student, list[Matched]]) -> None:

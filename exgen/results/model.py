@@ -52,7 +52,8 @@ class StudentResult:
     awarded: Fraction | None = None  # the instructor's total, in place of the parts' sum
     comment: str = ""
     floor: Fraction | None = None  # an earlier total that is not to be lowered
-    lms_points: Fraction | None = None  # the LMS's own mark, where it differs
+    lms_points: Fraction | None = None  # the mark that the LMS keeps: that of its highest attempt
+    canvas_id: str = ""
     accepted: bool = False  # the instructor has looked at the doubt, and lets the total stand
 
     @property

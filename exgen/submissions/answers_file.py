@@ -8,6 +8,7 @@ from exgen.manifest import Manifest
 from exgen.students import Student
 from exgen.submissions.files import MEGABYTE, File
 from exgen.submissions.grids import json_text, read_json
+from exgen.submissions.issues import OtherIssues
 from exgen.submissions.stamps import Stamp
 from exgen.submissions.submission import Submission, Uploader
 
@@ -46,7 +47,10 @@ def is_answers_file(file: File) -> bool:
 
 
 class AnswersReader:
-    def __init__(self, manifest: Manifest, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, manifest: Manifest, issues: OtherIssues, warn: Callable[[str], None]
+    ) -> None:
+        self._issues = issues
         self._warn = warn
         self._labels = manifest.labels()
         self._codes = {sheet.code for sheet in manifest.sheets}
@@ -65,7 +69,8 @@ class AnswersReader:
         )
         who = Student(student, name)
         if sheet not in self._codes:
-            fault = f"it answers sheet {sheet:.20} of '{title:.80}', which is not in this build"
+            where = self._issues.place(sheet) or "is not in this build"
+            fault = f"it answers sheet {sheet:.20} of '{title:.80}', which {where}"
             return Submission(file.name, who, {}, uploader=uploader, fault=fault)
         answers = dict.fromkeys(self._labels, "")
         for part, value in fields["answers"]:

@@ -59,6 +59,7 @@ def read_report(table: Table, bank: Bank, warn: Callable[[str], None]) -> Iterat
             answers,
             stamp=Stamp(row.at(submitted), order),
             state="finished",
+            canvas_id=identity.canvas_id(row),
             variants=codes,
             doubts=doubts,
             lms_share=sum(filter(None, earned), Fraction(0)) / out_of if comparable else None,

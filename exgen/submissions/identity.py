@@ -87,6 +87,10 @@ class Identity:
         """The row's details as written. Its email may not be an address."""
         return self._student_in(*map(row.at, self._columns))
 
+    def canvas_id(self, row: Row) -> str:
+        """Canvas's own number for the person, which is their id too if they have no SIS id."""
+        return as_typed(row.at(self._canvas_id))
+
     def _read(self, *cells: str) -> Student:
         student_id, name, first, last, login, canvas_id, *typed = map(as_typed, cells)
         if self._from_canvas and name.count(",") == 1:

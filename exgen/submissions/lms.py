@@ -10,6 +10,7 @@ from typing import NamedTuple
 from exgen.errors import ExgenError
 from exgen.manifest import Manifest, label
 from exgen.streams import CODE_PATTERN
+from exgen.submissions.issues import OtherIssues
 
 _SHOWN_CODE = re.compile(rf"(?i)Variant\s*({CODE_PATTERN})(?:\s+part\s+((?a:[a-z]))\b)?")
 _MARK = re.compile(r"-?\d{1,9}(?:[.,]\d{1,20})?")
@@ -33,7 +34,8 @@ class Response(NamedTuple):
 class Bank:
     """A build's pools, which recognise their own questions in a report."""
 
-    def __init__(self, manifest: Manifest) -> None:
+    def __init__(self, manifest: Manifest, issues: OtherIssues) -> None:
+        self._issues = issues
         self.decimal_mark = manifest.settings.policy.decimal_mark
         self._worth_points = [n for n, p in enumerate(manifest.problems, start=1) if p.points]
         self._questions = {}
@@ -62,6 +64,9 @@ class Bank:
         questions = list(map(self.question, texts))
         coded = list(filter(None, questions))
         if texts and not any(question.problem for question in coded):
+            for code in (question.code for question in coded):
+                if elsewhere := self._issues.place(code):
+                    raise ExgenError(f"{source}: variant {code} {elsewhere}.")
             example = f" (it has {coded[0].code}, for one)" if coded else ""
             raise ExgenError(
                 f"{source}: no question shows the code of a variant in this build{example}. "
@@ -80,7 +85,9 @@ class Bank:
         faults = []
         for question, cell, blanks in responses:
             if not question.problem:
-                faults.append(f"variant {question.code} is not one of this build")
+                known = question.code in self._questions  # but not with such a part
+                elsewhere = "" if known else self._issues.place(question.code)
+                faults.append(f"variant {question.code} {elsewhere or 'is not one of this build'}")
             elif any(part in answers for part in question.labels):
                 faults.append(f"the quiz asked problem {question.problem} more than once")
             else:

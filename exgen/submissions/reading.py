@@ -10,6 +10,7 @@ from exgen.students import Student
 from exgen.submissions import canvas, moodle, responses
 from exgen.submissions.answers_file import AnswersReader, is_answers_file, upload_of
 from exgen.submissions.files import File, read_files
+from exgen.submissions.issues import OtherIssues
 from exgen.submissions.lms import Bank
 from exgen.submissions.submission import Submission, Uploader
 from exgen.submissions.tables import tables_in
@@ -17,14 +18,16 @@ from exgen.submissions.tables import tables_in
 Warn = Callable[[str], None]
 
 
-def read_submissions(paths: Sequence[Path], manifest: Manifest, warn: Warn) -> list[Submission]:
+def read_submissions(
+    paths: Sequence[Path], manifest: Manifest, issues: OtherIssues, warn: Warn
+) -> list[Submission]:
     skipped: list[str] = []
 
     def note(text: str) -> None:
         skipped.append(text)
         warn(text)
 
-    submissions = list(_submissions(paths, manifest, note))
+    submissions = list(_submissions(paths, manifest, issues, note))
     if any(not submission.fault for submission in submissions):
         return submissions
     if submissions:
@@ -39,8 +42,10 @@ def read_submissions(paths: Sequence[Path], manifest: Manifest, warn: Warn) -> l
     )
 
 
-def _submissions(paths: Sequence[Path], manifest: Manifest, warn: Warn) -> Iterator[Submission]:
-    reader, bank = AnswersReader(manifest, warn), Bank(manifest)
+def _submissions(
+    paths: Sequence[Path], manifest: Manifest, issues: OtherIssues, warn: Warn
+) -> Iterator[Submission]:
+    reader, bank = AnswersReader(manifest, issues, warn), Bank(manifest, issues)
     drop_boxes: set[str] = set()
     others: list[tuple[File, str, Uploader]] = []
     for file in read_files(paths):

@@ -27,6 +27,7 @@ class Submission:
     fault: str = ""  # why a file that was handed in cannot be marked
     # The rest comes from an LMS report, in which each row is one attempt.
     state: Literal["", "finished", "unfinished", "absent"] = ""
+    canvas_id: str = ""
     variants: dict[str, str] = field(default_factory=dict)  # codes, by label
     doubts: dict[str, str] = field(default_factory=dict)  # by label; "" is the whole attempt
     lms_share: Fraction | None = None  # the LMS's own mark, out of 1

@@ -13,7 +13,9 @@ from exgen.errors import ExgenError
 from exgen.manifest import read_manifest
 from exgen.results.attempts import Examiner
 from exgen.results.matching import match
+from exgen.submissions.issues import OtherIssues
 from exgen.submissions.reading import read_submissions
+from tests.results.instructor import decide
 from tests.submissions.saving import (
     INTERVAL,
     INTERVAL_PROBLEM,
@@ -79,9 +81,9 @@ def test_real_moodle_reports(grade, name):
     grades = grade(INTERVAL / f"moodle-{name}")
     assert scores(grades) == SCORES
     # Moodle gave nothing for 338/100 and 18,98, and marked a cell that its report garbles.
-    differing = {r.student.id: r.lms_points for r in grades.students if r.lms_points is not None}
+    differing = {r.student.id: r.lms_points for r in grades.students if r.differs_from_lms}
     assert differing == {JOSE: 3, LUCJA: 3}
-    assert f"{JOSE} made 2 attempts; the best counts." in grades.notes
+    assert f"Made several attempts, of which the best counts (2): {JOSE}, {LUCJA}." in grades.notes
     assert any("names were used" in note for note in grades.notes) == ("usernames" in name)
 
 
@@ -109,7 +111,7 @@ def test_attempts_in_no_known_order_go_to_review(grade, attempt, change):
 def test_two_downloads_hold_the_same_attempts(grade):
     grades = grade(REPORT, INTERVAL / "moodle-report.xlsx", attempt="last")
     assert scores(grades)[ADA] == ("graded", 12)
-    assert not any(note.startswith(ADA) for note in grades.notes)
+    assert not any(ADA in note for note in grades.notes)
 
 
 def test_a_typed_label_cannot_shift_the_blanks(grade):
@@ -239,8 +241,37 @@ def test_canvas_blanks(course):
     ]
     grades = grade_quiz(course, attempts)
     assert scores(grades) == {"s1": ("graded", 4), "s2": ("graded", 1), "s3": ("absent", None)}
-    assert [result.lms_points for result in grades.students] == [2, None, None]
+    assert [result.lms_points for result in grades.students] == [2, 1, None]
     assert scores(grade_quiz(course, attempts, attempt="last"))["s2"] == ("graded", 0)
+
+
+@pytest.mark.parametrize(("attempt", "points"), [("best", 4), ("first", 0), ("last", 4)])
+def test_the_lms_keeps_its_highest_attempt_whichever_counts(course, attempt, points):
+    variant = build_quiz(course)[0]
+    cells = [("", 0.0), (f",{right(variant)[1]},,", 1.0), (canvas_blanks(right(variant)), 0.0)]
+    attempts = [
+        ("Student s1", "s1", NOON.replace("12", f"1{hour}"), {variant.code: cell})
+        for hour, cell in enumerate(cells)
+    ]
+    result = of(grade_quiz(course, attempts, attempt=attempt), "s1")
+    assert (result.points, result.lms_points, result.differs_from_lms) == (points, 1, True)
+
+
+def test_a_decision_makes_a_mark_differ_from_the_lms(course):
+    variant = build_quiz(course)[0]
+    attempts = [("Student s1", "s1", NOON, {variant.code: ("", 0.0)})]
+    assert not of(grade_quiz(course, attempts), "s1").differs_from_lms
+    decide(course, "s1", "1a", points="1")
+    assert of(grade_quiz(course, attempts), "s1").differs_from_lms
+
+
+def test_one_note_names_everybody_with_several_attempts(course):
+    drawn = {build_quiz(course)[0].code: ("", 0.0)}
+    times = (NOON, NOON.replace("12", "11"))
+    grades = grade_quiz(
+        course, [(f"Student {s}", s, t, drawn) for s in ("s1", "s2") for t in times]
+    )
+    assert grades.notes == ["Made several attempts, of which the best counts (2): s1, s2."]
 
 
 @pytest.mark.parametrize("cell", ["1.5,2.5,A", "1,5,2.5,A,B", "1.5\\,2.5,A,B"])
@@ -263,7 +294,8 @@ def test_canvas_questions_of_one_part_each(course):
         chosen = (f"{x}. {texts[o]}" for x, o in zip("ABCD", key.options) if o in key.answer)  # noqa: B905
         drawn[f"{variant.code} part {part}"] = (",".join(chosen) or key.answer, 1.0)
     fewer = dict(list(drawn.items())[1:])
-    grades = grade_quiz(course, [("", "s1", NOON, drawn), ("", "s2", NOON, fewer)])
+    attempts = [("Student s1", "s1", NOON, drawn), ("Student s2", "s2", NOON, fewer)]
+    grades = grade_quiz(course, attempts)
     assert [part.variant.code for part in of(grades, "s1").parts] == [v.code for v in pool]
     assert scores(grades)["s1"] == ("graded", 4)
     assert of(grades, "s2").doubt == "the attempt has no question for 1a"
@@ -311,11 +343,11 @@ def test_any_damage_to_a_report_gives_marks_in_range_or_a_message(tmp_path_facto
         row[across % len(row)] = row[across % len(row)][: keep**2 // 9] + piece
     path = tmp_path_factory.getbasetemp() / "damaged.csv"
     path.write_bytes(delimited(rows))
-    manifest = read_manifest(INTERVAL)
+    manifest, issues = read_manifest(INTERVAL), OtherIssues(INTERVAL / "manifest.json")
     with contextlib.suppress(ExgenError):
-        submissions = read_submissions([path], manifest, print)
-        found, unmatched = match(manifest, submissions, print)
+        submissions = read_submissions([path], manifest, issues, print)
+        found, unmatched = match(manifest, issues, submissions, print)
         assert sum(map(len, found.values())) + len(unmatched) == len(submissions)
-        examiner = Examiner(manifest, set(manifest.labels()), "best", print)
+        examiner = Examiner(manifest, issues, set(manifest.labels()), "best", print)
         for student, sent in found.items():
             assert Fraction(0) <= examiner.result(student, sent).earned <= 12

@@ -109,7 +109,7 @@ def test_the_latest_submission_counts(course, earlier, later):
     grades = course.grade(f"student,timestamp,1a,1b,1c\nab1,{later},0.6,,\nab1,{earlier},9,0.19,\n")
     assert [part.response for part in of(grades, "ab1").parts] == ["0.6", "", ""]
     assert course.scores()["ab1"] == ("1", "graded")
-    assert noted(grades, "ab1 submitted more than once; the latest counts")
+    assert noted(grades, "more than once, and the latest counts (1): ab1")
 
 
 @pytest.mark.parametrize(

@@ -196,5 +196,5 @@ def test_marks_that_differ_from_the_lms_are_listed(graded, capsys):
     grades.students[1].lms_points, grades.students[2].lms_points = Fraction(0), Fraction(2)
     assert b"s2,Student s2,0,1,3\r\n" in dict(tables.files(grades))["lms-differences.csv"]
     summarize(grades)
-    shown = capsys.readouterr().out.split("differ from the LMS's: 1\n")[1].splitlines()
+    shown = capsys.readouterr().out.split("LMS's (its highest attempt): 1\n")[1].splitlines()
     assert shown[1].split() == ["s2", "Student", "s2", "0", "1"]
