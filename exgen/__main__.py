@@ -1,3 +1,3 @@
-from exgen.cli import main
+from exgen.cli import run
 
-main(prog_name="exgen")
+run()

@@ -83,7 +83,7 @@ def build(
             names = (f"manifest-{number}.json" for number in count(1))
             kept = next(name for name in names if not (folder / name).exists())
             output.add_record(kept, (folder / FILE_NAME).read_bytes())
-            notes.append(f"The earlier manifest is kept as {kept}.")
+            notes.append(f"The earlier manifest is kept as {kept}, to grade withdrawn sheets.")
         output.add_record(FILE_NAME, manifest.to_bytes())
         output.add("tables", tables.files(manifest))
         others = output.standing(set(FORMATS) - set(formats))

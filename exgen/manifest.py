@@ -93,9 +93,11 @@ def _schema(kind: type) -> TypeAdapter[Any]:
 
 def read_manifest(build: Path) -> Manifest:
     """`build` is a build's folder, or a manifest itself."""
-    path = build if build.suffix == ".json" and build.is_file() else build / FILE_NAME
+    path = build if build.suffix == ".json" and not build.is_dir() else build / FILE_NAME
     if not path.is_file():
-        raise ExgenError(f"{build}: there is no {FILE_NAME} here. Name the folder of a build.")
+        raise ExgenError(
+            f"{path.parent}: there is no {path.name} here. Name the folder of a build."
+        )
     try:
         with path.open("rb") as lines:
             refuse_newer(path, lines.read(100), FORMAT)

@@ -1,7 +1,6 @@
 """Solve the KKT equations for two positive coefficients, then check the signs."""
 
 from . import _oracles
-from ._figures import path
 from ._shared import MODELS, active_pair, lasso_exercise, mind_signs, penalty
 from ._software import offer_data
 
@@ -42,7 +41,6 @@ ex.explain("""**Check.** Both values are positive, as assumed, and there is no i
 ex.explain("""**Check.** The equations apply only if both coefficients are positive, and these
     values are not. The pair is not the lasso solution: other signs or another active set must be
     tried.""", when=~positive)
-path(ex, rho, c1, c2, lam)
 offer_data(ex, r="""
     n <- nrow(d)
     round(solve(crossprod(X) / n, crossprod(X, d$y) / n - {{lam}}), 4)

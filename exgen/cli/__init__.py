@@ -1,6 +1,8 @@
 """The `exgen` command: thin wrappers that import the library only once they run."""
 
+import gc
 import io
+import os
 import sys
 from typing import Any
 
@@ -10,6 +12,7 @@ from exgen.cli.authoring import check, new, preview
 from exgen.cli.browse import list_, show
 from exgen.cli.course import build, init
 from exgen.cli.marking import grade, simulate
+from exgen.collection import seldom_collected
 from exgen.errors import ExgenError
 
 
@@ -19,7 +22,8 @@ class _Commands(click.Group):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
         try:
-            return super().invoke(ctx)
+            with seldom_collected():
+                return super().invoke(ctx)
         except ExgenError as error:
             raise click.ClickException(str(error)) from None
 
@@ -31,3 +35,13 @@ class _Commands(click.Group):
 @click.version_option(package_name="exgen-stats")
 def main() -> None:
     """Give each student a different statistics homework, and mark their answers."""
+
+
+def run() -> None:
+    """The program, which has the process to itself."""
+    # numpy would start threads for linear algebra that is never done.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        main()
+    finally:
+        gc.freeze()  # Nothing is worth collecting on the way out.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typst import TypstError
 
 from exgen.errors import ExgenError
-from exgen.exporters.document import Figure, File, Layout, Sheet, Text
+from exgen.exporters.document import Figure, File, Layer, Layout, Sheet, Text
 from exgen.exporters.markup import typst
 from exgen.exporters.markup.maths.typst import string
 from exgen.exporters.markup.plain import to_plain
@@ -17,6 +17,7 @@ from exgen.exporters.paper.typst_engine import compile_pdf, missing
 from exgen.exporters.svg import to_svg
 from exgen.exporters.wording import title_of
 
+_ANCHORS = {"start": "left", "middle": "center", "end": "right"}
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 
@@ -44,8 +45,13 @@ class Typst(Composer):
         return typst.to_typst(text)
 
     def drawing(self, figure: Figure) -> str:
-        picture, alt = to_svg(figure).decode(), to_plain(figure.description)
-        return f"#drawing({string(picture)}, {string(alt)});"
+        """The labels are set as text, which Typst does faster than it reads them from SVG."""
+        picture = to_svg(figure._replace(layers=(Layer(figure.shapes, ()),))).decode()
+        labels = "".join(
+            f'#caption({x:.1f}pt, {y:.1f}pt, {_ANCHORS[anchor]}, "{colour}")[{self.text(text)}];'
+            for text, (x, y), anchor, colour in figure.labels
+        )
+        return f"#drawing({string(picture)}, {string(to_plain(figure.description))})[{labels}];"
 
     def escape(self, text: str) -> str:
         return typst.escape(text)

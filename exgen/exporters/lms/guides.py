@@ -46,7 +46,8 @@ def moodle_steps(composer: Composer) -> list[str]:
         f"file” ticked. Moodle should report {sum(row.questions for row in rows):,} questions, and "
         f"file them in the categories below, inside “{settings.title}”.",
         f"Add a Quiz to the course. Under Grade, set “Attempts allowed” to {settings.attempts}"
-        f"{limit if settings.time_limit else ''}. Give it a closing date, and keep the question "
+        f"{limit if settings.time_limit else ''}. Give it a closing date, and keep the grading "
+        "method “Highest grade” and the question "
         f"behaviour “Deferred feedback”.{wording if settings.instructions else ''}",
         "Under “Review options”, untick “Specific feedback”, “General feedback” and “Right answer” "
         "in every column but “After the quiz is closed”. Otherwise the first student to finish "

@@ -8,12 +8,13 @@ import re
 from io import BytesIO
 
 _PAGES, _TAGS, _CATALOG = 1, 2, 3
-_TO_RENUMBER = re.compile(
-    rb"(?P<reference>\d+) 0 R"
-    rb"|(?P<key>/StructParents? )(?P<parent>\d+)"
-    rb"|\((?P<cell>U\d+x\d+y\d+)\)"  # the id of a table's header cell
-    rb"|\((?:\\.|[^\\)])*\)"  # any other string is left alone
+_TOKEN = re.compile(
+    rb"""( \((?:[^\\)]++|\\.)*+\)          # a string, which may be the id of a table's header cell
+         | (?<![\d.])\d++\ 0\ R           # a reference
+         | /StructParents?\ \d++ )""",
+    re.VERBOSE | re.DOTALL,
 )
+_CELL = re.compile(rb"\(U\d+x\d+y\d+\)")
 
 
 class Binder:
@@ -80,19 +81,21 @@ class Binder:
 
     def _renumbered(self, objects: dict[int, bytes], moved: dict[int, int]) -> dict[int, bytes]:
         before = len(self._offsets)
+        references = {b"%d 0 R" % n: b"%d 0 R" % moved.get(n, n + before) for n in objects}
 
-        def renumber(match: re.Match[bytes]) -> bytes:
-            if reference := match["reference"]:
-                return b"%d 0 R" % moved.get(int(reference), int(reference) + before)
-            if match["parent"]:
-                return b"%s%d" % (match["key"], int(match["parent"]) + len(self._parents))
-            return b"(%06d%s)" % (self.documents, match["cell"]) if match["cell"] else match[0]
+        def other(token: bytes) -> bytes:
+            if token.startswith(b"/"):
+                key, parent = token.split()
+                return b"%s %d" % (key, int(parent) + len(self._parents))
+            return b"(%06d%s" % (self.documents, token[1:]) if _CELL.fullmatch(token) else token
 
-        split = {number: body.partition(b"\nstream\n") for number, body in objects.items()}
-        return {
-            n: _TO_RENUMBER.sub(renumber, head) + gap + data
-            for n, (head, gap, data) in split.items()
-        }
+        renumbered = {}
+        for number, body in objects.items():
+            head, gap, data = body.partition(b"\nstream\n")
+            pieces = _TOKEN.split(head)
+            pieces[1::2] = [references.get(token) or other(token) for token in pieces[1::2]]
+            renumbered[number] = b"".join([*pieces, gap, data])
+        return renumbered
 
     def _append(self, body: bytes) -> int:
         self._offsets.append(0)

@@ -15,6 +15,7 @@
   show std.title: set text(size: 17pt)
   show math.equation.where(block: true): set block(spacing: 1.2em)
   show math.equation.where(block: true): set par(leading: 0.8em)
+  show raw.where(block: true): it => block(breakable: it.lines.len() > 20, it)
   body
 }
 
@@ -100,7 +101,12 @@
   sticky: true, above: 1.5em, below: 1em, heading(level: 2, text(size: 11pt)[Working]),
 )
 #let lead(body) = block(sticky: true, width: 100%, body + parbreak())
-#let drawing(svg, alt) = image(bytes(svg), format: "svg", alt: alt)
+#let drawing(svg, alt, labels) = block(image(bytes(svg), format: "svg", alt: alt) + pdf.artifact(labels))
+#let caption(x, y, side, colour, body) = place(bottom + left, dx: x, dy: -y, block(
+  width: 0pt, height: 0pt, place(bottom + side, block(
+    width: 200pt, align(side, text(size: 9pt, fill: rgb(colour), body)),
+  )),
+))
 #let illustration(picture, caption) = block(width: 100%, breakable: false, above: 1.4em, {
   align(center, picture)
   block(above: 0.7em, inset: (x: gutter), text(size: 9.5pt, caption))
