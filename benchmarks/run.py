@@ -20,6 +20,7 @@ import click
 
 PEER = Path(__file__).resolve().parent / "peer"
 THREE = ("lasso.one_active", "lasso.two_active", "stepwise.forced")
+OTHERS = ("lasso.solve", "lasso.switch", "stepwise.threshold")  # the costliest, all with figures
 THIRTY_PARTS = (*THREE, "lasso.switch", "stepwise.reversal", "stepwise.first_step", THREE[0])
 
 
@@ -29,22 +30,29 @@ class Job(NamedTuple):
     peer: str = ""  # the same job in R
 
 
-def assignment(folder: Path, exercises: tuple[str, ...], students: int, pool: int) -> str:
+def assignment(
+    folder: Path, exercises: tuple[str, ...], students: int, pool: int, figures: bool = True
+) -> str:
     rows = (f"s{n:05},Student {n},s{n}@example.com\n" for n in range(students))
     (folder / "roster.csv").write_text("id,name,email\n" + "".join(rows))
     lines = ['title = "Benchmark"', 'seed = "benchmark"', f"pool = {pool}"]
+    lines += ["figures = false"] * (not figures)
     lines += ['roster = "roster.csv"'] * bool(students)
     lines += [f'[[problem]]\nexercise = "{name}"' for name in exercises]
     (folder / "a.toml").write_text("\n".join(lines))
     return "a.toml"
 
 
-def bank(to: str, folder: Path, size: int) -> list[str]:
-    return ["build", assignment(folder, THREE, 0, size), "--to", to, "--out", "out"]
+def bank(
+    to: str, folder: Path, size: int, *, of: tuple[str, ...] = THREE, figures: bool = True
+) -> list[str]:
+    return ["build", assignment(folder, of, 0, size, figures), "--to", to, "--out", "out"]
 
 
-def sheets(options: str, folder: Path, size: int) -> list[str]:
-    return ["build", assignment(folder, THREE, size, 50), "--out", "out", *options.split()]
+def sheets(
+    options: str, folder: Path, size: int, *, of: tuple[str, ...] = THREE, figures: bool = True
+) -> list[str]:
+    return ["build", assignment(folder, of, size, 50, figures), "--out", "out", *options.split()]
 
 
 def grading(folder: Path, size: int) -> list[str]:
@@ -57,19 +65,26 @@ def plain(command: str) -> Job:
     return Job(0, lambda folder, size: command.split())
 
 
+_MOODLE = "exams2moodle(f, n, dir = 'r')"
 _QTI, _PDF = "exams2qti21(f, n, dir = 'r')", "exams2pdf(f, n, dir = 'r', template = both)"
 JOBS = {
-    "moodle": Job(1000, partial(bank, "moodle"), "exams2moodle(f, n, dir = 'r')"),
+    "moodle": Job(1000, partial(bank, "moodle"), _MOODLE),
+    "moodle-no-figures": Job(1000, partial(bank, "moodle", figures=False), _MOODLE),
+    "moodle-others": Job(1000, partial(bank, "moodle", of=OTHERS)),
     "qti21": Job(1000, partial(bank, "qti21"), _QTI),
     # R/exams refuses one of the three for Canvas, so its QTI 2.1 time stands in.
     "canvas": Job(1000, partial(bank, "canvas"), _QTI),
     "pdf": Job(300, partial(sheets, "--to pdf"), _PDF),
+    "pdf-no-figures": Job(300, partial(sheets, "--to pdf", figures=False), _PDF),
+    "pdf-others": Job(300, partial(sheets, "--to pdf", of=OTHERS)),
+    "html": Job(300, partial(sheets, "--to html")),
     "all-formats": Job(300, partial(sheets, ""), _PDF),
     "latex-engine": Job(300, partial(sheets, "--to pdf --engine latex"), _PDF),
     "grade": Job(1000, grading),
     "help": plain("--help"),
     "list": plain("list"),
     "show": plain("show lasso.one_active"),
+    "preview": plain("preview lasso.switch --no-open"),
     "check": plain("check"),
 }
 
