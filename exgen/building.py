@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import count
-from os import PathLike
 from pathlib import Path
 
 from exgen import staleness
+from exgen.aliases import PathName, Warn
 from exgen.assignment import read_assignment, read_text
 from exgen.collection import seldom_collected
 from exgen.errors import ExgenError, located, unknown
@@ -20,8 +20,6 @@ from exgen.manifest import FILE_NAME, Manifest, read_manifest
 from exgen.output import reported, writing
 from exgen.planning import plan
 from exgen.students import Student
-
-PathName = str | PathLike[str]
 
 SHEET_FORMATS = ("pdf", "latex", "html")
 BANK_FORMATS = ("moodle", "canvas", "qti21")
@@ -167,9 +165,7 @@ def _check_neighbours(folder: Path, manifest: Manifest, notes: list[str], refuse
                 notes.append(complaint)
 
 
-def _export(
-    name: str, engine: str, composer: Composer, warn: Callable[[str], None]
-) -> Iterator[File]:
+def _export(name: str, engine: str, composer: Composer, warn: Warn) -> Iterator[File]:
     """Each writer is imported only when it is wanted: its libraries are slow to load."""
     if name in BANK_FORMATS:
         bank: Iterator[File] = import_module(f"exgen.exporters.lms.{name}").files(composer, warn)

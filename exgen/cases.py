@@ -1,13 +1,14 @@
 """Which cases a request can be dealt in, or why it cannot be dealt at all."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError, unknown
 from exgen.space import Space
 
 
 def settle_cases(
-    space: Space, asked: Mapping[str, int], warn: Callable[[str], None]
+    space: Space, asked: Mapping[str, int], warn: Warn
 ) -> tuple[Space, dict[str, int]]:
     """The space to draw from and each case's weight. The case "" stands for any."""
     exercise = space.exercise

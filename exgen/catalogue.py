@@ -1,11 +1,11 @@
 """`exercises` and `show`: looking at the bank without issuing anything."""
 
 import secrets
-from collections.abc import Callable, Iterable, Mapping
-from os import PathLike
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from exgen.aliases import PathName, Warn
 from exgen.bank import Bank
 from exgen.definition import SLOT, Definition, NumberPart, Part
 from exgen.errors import ExgenError
@@ -17,19 +17,19 @@ from exgen.variant import Key, Variant
 MOST_SHOWN = 10_000
 
 
-def exercises(banks: Iterable[str | PathLike[str]] = ()) -> list[dict[str, Any]]:
+def exercises(banks: Iterable[PathName] = ()) -> list[dict[str, Any]]:
     """Describe the built-in exercises and those in `banks`, as `exgen list --json` does."""
     return [_listed(exercise) for exercise in Bank(map(Path, banks))]
 
 
 def show(
-    exercise: str | PathLike[str],
+    exercise: PathName,
     *,
     case: str | None = None,
     set: Mapping[str, Any] | None = None,
     seed: str | None = None,
     count: int = 1,
-    warn: Callable[[str], None] = lambda note: None,
+    warn: Warn = lambda note: None,
 ) -> list[dict[str, Any]]:
     """Draw and solve variants, as `exgen show --json` does. `set` is as in an assignment."""
     found = Bank().find(str(exercise))
@@ -43,7 +43,7 @@ def sample(
     settings: Mapping[str, Any],
     seed: str | None,
     count: int,
-    warn: Callable[[str], None],
+    warn: Warn,
 ) -> list[Variant]:
     if not 1 <= count <= MOST_SHOWN:
         raise ExgenError(f"the count must be from 1 to {MOST_SHOWN:,}, not {count}.")

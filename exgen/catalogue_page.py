@@ -7,7 +7,8 @@ from exgen.definition import NumberPart, Part, TicksPart
 from exgen.exercise import Exercise
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.document import Text
-from exgen.exporters.wording import counted, one_line
+from exgen.exporters.wording import one_line
+from exgen.phrases import counted
 
 _OPENING = """\
 # The exercises

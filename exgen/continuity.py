@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.manifest import Manifest
 from exgen.students import Student, loosely
 
 
 def follow_students(
-    old: Manifest, roster: Sequence[Student], warn: Callable[[str], None]
+    old: Manifest, roster: Sequence[Student], warn: Warn
 ) -> tuple[Manifest, list[Student]]:
     """The manifest and the roster, made to agree on the id of everybody who is in both."""
     issued = {sheet.owner.id: sheet.owner for sheet in old.sheets if sheet.kind == "student"}

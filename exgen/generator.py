@@ -1,12 +1,13 @@
 """Dealing variants: a different one to each taker, in the mix of cases asked for."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from exgen import streams
+from exgen.aliases import Warn
 from exgen.arithmetic.batch import Batch, Integers
 from exgen.cases import of_case, settle_cases
 from exgen.definition import ChoicePart, TicksPart
@@ -45,7 +46,7 @@ class Generator:
         cases: Mapping[str, int],
         seed: str,
         problem_id: str,
-        warn: Callable[[str], None],
+        warn: Warn,
     ) -> None:
         self._space, self.weights = settle_cases(space, cases, warn)
         self._exercise = space.exercise

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from os import PathLike
 from pathlib import Path
 
+from exgen.aliases import PathName
 from exgen.collection import seldom_collected
 from exgen.errors import ExgenError, unknown
 from exgen.manifest import FILE_NAME, read_manifest
@@ -21,8 +21,6 @@ from exgen.results.model import Grades
 from exgen.results.review import Review
 from exgen.submissions.issues import OtherIssues
 from exgen.submissions.reading import read_submissions
-
-PathName = str | PathLike[str]
 
 ATTEMPTS = ("best", "first", "last")
 _MOST_DOUBTS = 20

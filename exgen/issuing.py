@@ -3,12 +3,13 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
 from exgen import streams
+from exgen.aliases import Warn
 from exgen.assignment import Assignment
 from exgen.continuity import follow_students
 from exgen.errors import ExgenError, located
@@ -19,7 +20,6 @@ from exgen.reissue import changed_keys, conflicts, solve_again
 from exgen.students import Student, file_stem
 from exgen.variant import Variant
 
-Warn = Callable[[str], None]
 Kind = Literal["student", "copy", "version"]
 
 MOST_VARIANTS = 500_000

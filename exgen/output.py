@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 
 PRIVATE = ".exgen"
@@ -25,7 +26,7 @@ class _Staged(NamedTuple):
 class Output:
     """Stages files, then moves them into place. A ledger records what exgen wrote."""
 
-    def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
+    def __init__(self, folder: Path, warn: Warn) -> None:
         self._folder = folder
         self._warn = warn
         self._staging = folder / PRIVATE / "staging"
@@ -105,7 +106,7 @@ class Output:
 
 
 @contextmanager
-def writing(folder: Path, warn: Callable[[str], None]) -> Iterator[Output]:
+def writing(folder: Path, warn: Warn) -> Iterator[Output]:
     """Hold a folder for one run. A failure before `commit` leaves it as it was."""
     private = folder / PRIVATE
     created = [path for path in (private, *private.parents) if not path.exists()]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
-from os import PathLike
 from pathlib import Path
 
 from exgen import streams
+from exgen.aliases import PathName
 from exgen.errors import ExgenError
 from exgen.manifest import IssuedSheet, label, read_manifest
 from exgen.output import writing
@@ -20,7 +20,7 @@ _ERRORS = {"mistake": 7, "imprecise": 2, "slip": 2, "blank": 1}
 _ABILITIES = {10: 2, 25: 3, 60: 3, 200: 2}  # the weight of a right answer, against those above
 
 
-def simulate(build: str | PathLike[str]) -> Path:
+def simulate(build: PathName) -> Path:
     """Write `simulated-responses.csv` in a build's folder, and return its path."""
     folder = Path(build)
     manifest = read_manifest(folder)

@@ -3,15 +3,15 @@
 import re
 import secrets
 from importlib.resources import files
-from os import PathLike
 from pathlib import Path
 
+from exgen.aliases import PathName
 from exgen.errors import ExgenError
 
 _STARTERS = files("exgen") / "starters"
 
 
-def init(folder: str | PathLike[str]) -> Path:
+def init(folder: PathName) -> Path:
     """Write an assignment with a fresh secret seed and a placeholder roster; return the former.
 
     The assignment is named after the folder, as its build will be. A roster that is already there
@@ -26,7 +26,7 @@ def init(folder: str | PathLike[str]) -> Path:
     return assignment
 
 
-def new(name: str | PathLike[str]) -> Path:
+def new(name: PathName) -> Path:
     """Write a small exercise to edit, and return its file.
 
     The name `t_test` gives t_test.py, and `anova.one_way` gives anova/one_way.py. It may start

@@ -1,10 +1,10 @@
 """The order of the checks."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from exgen.aliases import PathName
 from exgen.author import located_cause
 from exgen.bank import Bank, built_in_files, exercise_files, load
 from exgen.cases import of_case, settle_cases
@@ -28,7 +28,7 @@ _ENOUGH_TO_JUDGE = 100  # variants a case, for what is never or nearly always so
 
 
 def check(
-    *targets: str | PathLike[str],
+    *targets: PathName,
     case: str | None = None,
     set: Mapping[str, Any] | None = None,
     count: int = 1000,

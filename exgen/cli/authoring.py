@@ -15,6 +15,7 @@ import click
 import exgen
 from exgen.cli.browse import as_json, set_givens
 from exgen.cli.terminal import printable, progress
+from exgen.phrases import counted
 
 if TYPE_CHECKING:
     from exgen.checking.report import Count, Report
@@ -116,8 +117,6 @@ def _summary(report: "Report") -> Iterator[tuple[str, list[str]]]:
 
 
 def _verdict(report: "Report") -> str:
-    from exgen.exporters.wording import counted
-
     if any(fault.kind in ("wrong key", "example", "oracle") for fault in report.faults):
         return "not verified: see below"
     witnesses = [counted(report.examples, "example")] if report.examples else []

@@ -1,10 +1,11 @@
 """Sheets and solutions as LaTeX sources, and as PDFs made from them by the user's TeX."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from importlib import resources
 
 from pylatex import Document, NoEscape, Package
 
+from exgen.aliases import Warn
 from exgen.exporters.document import Figure, File, Layout, Sheet, Text
 from exgen.exporters.markup import latex
 from exgen.exporters.markup.scripts import font_advice
@@ -17,7 +18,7 @@ _BODY = "% the body"
 _INLINE = ("student", "blanks")
 
 
-def files(layout: Layout, sheets: Sequence[Sheet], warn: Callable[[str], None]) -> Iterator[File]:
+def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     """Each student's sheet and solution as a source that compiles on its own."""
     engine = _Latex(layout)
     for sheet in sheets:
@@ -25,9 +26,7 @@ def files(layout: Layout, sheets: Sequence[Sheet], warn: Callable[[str], None]) 
         yield f"latex/solutions/{sheet.stem}.tex", engine.source(engine.solution(sheet)).encode()
 
 
-def compiled_files(
-    layout: Layout, sheets: Sequence[Sheet], warn: Callable[[str], None]
-) -> Iterator[File]:
+def compiled_files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     """The files of `pdf.files`, typeset by XeLaTeX."""
     engine = _Latex(layout)
     yield from print_class(engine, engine, sheets, warn)

@@ -1,9 +1,10 @@
 """Sheets, solutions and the key as tagged PDF, on the embedded Typst engine."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from typst import TypstError
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.exporters.document import Figure, File, Layer, Layout, Sheet, Text
 from exgen.exporters.markup import typst
@@ -21,7 +22,7 @@ _ANCHORS = {"start": "left", "middle": "center", "end": "right"}
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 
-def files(layout: Layout, sheets: Sequence[Sheet], warn: Callable[[str], None]) -> Iterator[File]:
+def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     """Each student's sheet and solution, `handouts/all.pdf` and `key.pdf`."""
     engine = Typst(layout)
     yield from print_class(engine, engine, sheets, warn)
@@ -76,7 +77,7 @@ class Typst(Composer):
     def binder(self, *, two_sided: bool) -> Binder:
         return Binder(two_sided=two_sided)
 
-    def advise_fonts(self, warn: Callable[[str], None]) -> None:
+    def advise_fonts(self, warn: Warn) -> None:
         for font in sorted({script.fonts[0] for c in self.lacking for script, _ in runs(c)}):
             warn(font_advice(font))
 

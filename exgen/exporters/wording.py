@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from exgen.exporters.document import Layout, Part, Problem, Text
+from exgen.phrases import counted
 
 _GAPS = re.compile(r"[\s\0-\x1f\x7f-\x9f\u200b\ud800-\udfff\ufeff]+")
 
@@ -27,12 +28,12 @@ def heading_of(problem: Problem) -> str:
     return ". ".join(filter(None, (f"Problem {problem.number}", problem.title)))
 
 
-def counted(number: int | str, noun: str) -> str:
-    return f"{number} {noun}{'s' * (str(number) != '1')}"
-
-
 def places_of(part: Part) -> str:
     return counted(part.places, "decimal place") if part.places else "whole number"
+
+
+def places_asked(part: Part) -> str:
+    return places_of(part) if part.places else "a whole number"
 
 
 def box_label(part: Part) -> Text:

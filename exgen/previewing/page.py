@@ -1,9 +1,9 @@
 """Writing and opening the page."""
 
 import webbrowser
-from os import PathLike
 from pathlib import Path
 
+from exgen.aliases import PathName
 from exgen.assignment import read_assignment
 from exgen.bank import Bank
 from exgen.errors import ExgenError
@@ -11,8 +11,6 @@ from exgen.exporters.document import Layout
 from exgen.exporters.web.rendering import render
 from exgen.output import PRIVATE
 from exgen.previewing import sections
-
-PathName = str | PathLike[str]
 
 _MARK = b'<body class="preview">'
 

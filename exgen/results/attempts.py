@@ -1,14 +1,16 @@
 """Which of a student's submissions counts, and its marks."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import Literal, NamedTuple
 
+from exgen.aliases import Warn
 from exgen.manifest import IssuedSheet, Manifest, label
+from exgen.phrases import both, few
 from exgen.results.fit import Fit
 from exgen.results.marking import Marker
-from exgen.results.matching import Matched, both, some
+from exgen.results.matching import Matched
 from exgen.results.model import PartResult, StudentResult
 from exgen.students import Student
 from exgen.submissions.issues import OtherIssues
@@ -35,7 +37,7 @@ class Examiner:
         issues: OtherIssues,
         answered: set[str],
         attempt: Attempt,
-        warn: Callable[[str], None],
+        warn: Warn,
     ) -> None:
         self._fit = Fit(manifest, issues)
         self._alike: dict[str, list[str]] = {}  # the students of whom each note is true
@@ -68,7 +70,7 @@ class Examiner:
 
     def summarize(self) -> None:
         for what, students in self._alike.items():
-            self._warn(f"{what} ({len(students)}): {some(students)}.")
+            self._warn(f"{what} ({len(students)}): {few(students)}.")
 
     def _note(self, student: Student, what: str) -> None:
         self._alike.setdefault(what, []).append(student.id)
@@ -93,7 +95,7 @@ class Examiner:
         if not counted:
             result = from_sheet[0] if from_sheet else StudentResult(student, self._total)
             result.state = "unfinished" if unfinished else "absent"
-            result.doubt = f"nothing they handed in can be marked: {some(faults)}" if faults else ""
+            result.doubt = f"nothing they handed in can be marked: {few(faults)}" if faults else ""
             return result
         for fault in faults:
             self._warn(f"{student.id} also handed in a file that is not marked: {fault}.")
@@ -214,7 +216,7 @@ def _best(attempts: Sequence[StudentResult]) -> StudentResult:
     rivals = (r for r in attempts if r is not chosen and _most_after_review(r) > chosen.earned)
     if rival := next(rivals, None):
         unread = [f"{part.label} '{part.response:.60}'" for part in rival.parts if part.doubt]
-        _add_doubt(chosen, f"another attempt could be the best: {rival.doubt or some(unread)}")
+        _add_doubt(chosen, f"another attempt could be the best: {rival.doubt or few(unread)}")
     return chosen
 
 
@@ -244,7 +246,7 @@ def _answer(rows: Sequence[Matched], part: str) -> _Answer:
     if len(places) == 1:
         return _Answer(*places)
     texts = list(dict.fromkeys(matched.submission.answers[part] for matched in rows))
-    where = some([places[text] for text in texts])
+    where = few([places[text] for text in texts])
     doubt = f"answered more than once, and no timestamp shows which is the latest: {where}"
     return _Answer(" | ".join(text or "(blank)" for text in texts), doubt)
 
@@ -256,5 +258,5 @@ def _doubts(used: Sequence[Matched], filled: Sequence[Matched]) -> Iterator[str]
         yield "they sent answers under more than one sheet code"
     uploaders = dict.fromkeys(filter(None, (matched.submission.uploader for matched in filled)))
     if len({uploader.number for uploader in uploaders}) > 1:
-        names = some([uploader.name for uploader in uploaders])
+        names = few([uploader.name for uploader in uploaders])
         yield f"their answers were handed in by more than one person: {names}"

@@ -1,8 +1,9 @@
 """Finding a student by what a file calls them."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
+from exgen.aliases import Warn
 from exgen.results.people import emails_differ, names_agree, names_clash
 from exgen.students import Student, loosely
 from exgen.submissions.tables import heading
@@ -18,9 +19,7 @@ class Directory:
     Canvas's own numbers are not among them.
     """
 
-    def __init__(
-        self, students: Iterable[Student], typed_ids: Collection[str], warn: Callable[[str], None]
-    ) -> None:
+    def __init__(self, students: Iterable[Student], typed_ids: Collection[str], warn: Warn) -> None:
         self._listed = list(students)
         self._typed_ids = typed_ids
         self._by_email: dict[str, Student] = {}

@@ -1,12 +1,13 @@
 """The instructor's own export of a gradebook: its students, and the column to fill."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.results.wording import some
+from exgen.phrases import some
 from exgen.spreadsheet import as_typed, read_points
 from exgen.submissions.identity import Identity
 from exgen.submissions.roster import is_roster_header
@@ -19,7 +20,7 @@ _CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)")
 _THOUSANDS = re.compile(r"[.,\s](?=.*[.,])|\s")
 
 
-def read_export(path: Path, warn: Callable[[str], None]) -> Table:
+def read_export(path: Path, warn: Warn) -> Table:
     tables = list(read_tables([path], is_roster_header, warn))
     if len(tables) != 1:
         raise ExgenError(

@@ -8,11 +8,11 @@ from collections import Counter
 from fractions import Fraction
 
 from exgen.errors import ExgenError
+from exgen.phrases import some
 from exgen.results.directory import AmbiguousError, Directory
 from exgen.results.export import Export, read_score
 from exgen.results.model import Gradebook, Grades, StudentResult, total
 from exgen.results.people import address, names_clash
-from exgen.results.wording import some
 from exgen.spreadsheet import csv_bytes, points_text
 from exgen.students import Student
 from exgen.submissions.tables import Row, Table, find_column

@@ -7,10 +7,10 @@ from fractions import Fraction
 from pathlib import Path
 
 from exgen.output import PRIVATE
+from exgen.phrases import some
 from exgen.results.model import Change, Grades, StudentResult, total
 from exgen.results.reasons import decided_fall, pack, reasons, unpack
 from exgen.results.records import FORMAT, digest, read_record, record_bytes
-from exgen.results.wording import some
 from exgen.spreadsheet import points_text
 from exgen.students import Student
 

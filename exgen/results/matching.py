@@ -1,14 +1,15 @@
 """Whose each submission is, and on which sheet it was worked."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
+from exgen.aliases import Warn
 from exgen.manifest import IssuedSheet, Manifest
+from exgen.phrases import both, few
 from exgen.results.directory import AmbiguousError, Directory
 from exgen.results.model import Unmatched
 from exgen.results.people import address, emails_differ, names_agree, names_clash, several_names
@@ -16,7 +17,6 @@ from exgen.students import Student, loosely
 from exgen.submissions.issues import OtherIssues
 from exgen.submissions.submission import Submission, Uploader
 
-_MOST_NAMED = 5
 _NOBODY = "there is no id, email or name to say whose answers these are"
 
 
@@ -34,7 +34,7 @@ def match(
     manifest: Manifest,
     issues: OtherIssues,
     submissions: Sequence[Submission],
-    warn: Callable[[str], None],
+    warn: Warn,
 ) -> tuple[dict[Student, list[Matched]], list[Unmatched]]:
     """Every student of the class, with what they sent, and the rows that fit nobody."""
     matcher = _Matcher(manifest, issues, submissions)
@@ -54,16 +54,6 @@ def match(
     _flag_several_people(found, set(manifest.students))
     _flag_shared_copies(found)
     return found, unmatched
-
-
-def some(names: Collection[str]) -> str:
-    """A list that stays short, however large the class."""
-    more = len(names) - _MOST_NAMED
-    return ", ".join(islice(names, _MOST_NAMED)) + (f" and {more:,} more" if more > 0 else "")
-
-
-def both(*doubts: str) -> str:
-    return "; ".join(filter(None, doubts))
 
 
 def _tidy_code(typed: str) -> str:
@@ -110,13 +100,13 @@ class _Matcher:
             self._uploaders.setdefault(submission.uploader, student)
         return student, matched
 
-    def summarize(self, warn: Callable[[str], None]) -> None:
+    def summarize(self, warn: Warn) -> None:
         if repaired := [f"{typed} as {own}" for typed, own in self._repaired.items()]:
-            warn(f"Ids were read as those of the only students they fit: {some(repaired)}.")
+            warn(f"Ids were read as those of the only students they fit: {few(repaired)}.")
         if by_name := [f"{name} as {own}" for name, own in self._by_name.items()]:
-            warn(f"With no id or email to match, names were used: {some(by_name)}.")
+            warn(f"With no id or email to match, names were used: {few(by_name)}.")
         if self._roster and self._newcomers:
-            warn(f"Not on the roster, but listed with the class: {some(self._newcomers)}.")
+            warn(f"Not on the roster, but listed with the class: {few(self._newcomers)}.")
 
     def _match(self, submission: Submission) -> tuple[Student, Matched]:
         who, code = submission.who, _tidy_code(submission.sheet)
@@ -277,7 +267,7 @@ def _flag_several_people(found: dict[Student, list[Matched]], roster: Collection
         rows = [m for m in sent if not (m.submission.fault or (m.submission.uploader and m.doubt))]
         if len(rows) > 1 and _several_people(rows, student in roster):
             people = {_described(m): m.submission.place for m in reversed(rows)}
-            listed = some([f"{person} ({place})" for person, place in reversed(people.items())])
+            listed = few([f"{person} ({place})" for person, place in reversed(people.items())])
             doubt = f"these rows may be different people's: {listed}; correct or remove the others"
             sent[:] = [m._replace(doubt=both(doubt, m.doubt)) for m in sent]
 
@@ -309,5 +299,5 @@ def _flag_shared_copies(found: dict[Student, list[Matched]]) -> None:
     for student, sent in found.items():
         for position, (submission, sheet, doubt) in enumerate(sent):
             if sheet and len(ids := users.get(sheet.code, {})) > 1 and student.id in ids:
-                shared = f"several students gave the sheet code {sheet.code}: {some(ids)}"
+                shared = f"several students gave the sheet code {sheet.code}: {few(ids)}"
                 sent[position] = Matched(submission, sheet, doubt or shared)

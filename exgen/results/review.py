@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from exgen.errors import ExgenError
 from exgen.output import PRIVATE
+from exgen.phrases import some
 from exgen.results.decisions import Decisions
 from exgen.results.model import Grades, PartResult, StudentResult
 from exgen.results.records import FORMAT, answer_digest, digest, read_record, record_bytes
@@ -17,7 +18,6 @@ from exgen.results.review_file import (
     one_line,
     read_entries,
 )
-from exgen.results.wording import some
 from exgen.spreadsheet import points_text, read_points
 from exgen.submissions.files import read_files
 

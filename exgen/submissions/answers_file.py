@@ -1,8 +1,8 @@
 """The small file that an HTML sheet saves, and the names that an LMS's drop box gives it."""
 
 import re
-from collections.abc import Callable
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.manifest import Manifest
 from exgen.students import Student
@@ -47,9 +47,7 @@ def is_answers_file(file: File) -> bool:
 
 
 class AnswersReader:
-    def __init__(
-        self, manifest: Manifest, issues: OtherIssues, warn: Callable[[str], None]
-    ) -> None:
+    def __init__(self, manifest: Manifest, issues: OtherIssues, warn: Warn) -> None:
         self._issues = issues
         self._warn = warn
         self._labels = manifest.labels()

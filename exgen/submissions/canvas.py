@@ -1,9 +1,10 @@
 """Canvas's Student Analysis file: a row an attempt, and two columns a question that was drawn."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.submissions.identity import Identity
 from exgen.submissions.lms import Bank, Question, Response, by_label, read_mark
@@ -25,7 +26,7 @@ def recognises(table: Table) -> bool:
     return is_header(table.header)
 
 
-def read_report(table: Table, bank: Bank, warn: Callable[[str], None]) -> Iterator[Submission]:
+def read_report(table: Table, bank: Bank, warn: Warn) -> Iterator[Submission]:
     header = table.header
     columns = _question_columns(header)
     identity = Identity(header[: columns[0]])

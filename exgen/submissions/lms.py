@@ -1,12 +1,13 @@
 """What every LMS's report has in common: questions that show a code, and attempts at them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.manifest import Manifest, label
 from exgen.streams import CODE_PATTERN
@@ -59,7 +60,7 @@ class Bank:
         part = label(whole.problem, ascii_lowercase.index(letter))
         return whole._replace(labels=(part,)) if part in whole.labels else Question(code)
 
-    def check(self, source: str, texts: Sequence[str], warn: Callable[[str], None]) -> None:
+    def check(self, source: str, texts: Sequence[str], warn: Warn) -> None:
         """Refuse the report of another quiz. `texts` are all its questions'."""
         questions = list(map(self.question, texts))
         coded = list(filter(None, questions))

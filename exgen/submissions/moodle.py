@@ -1,10 +1,11 @@
 """Moodle's Responses report: a row an attempt, and a question's blanks in one cell."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Literal
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.students import Student
 from exgen.submissions.identity import Identity
@@ -38,7 +39,7 @@ def recognises(table: Table) -> bool:
     )
 
 
-def read_report(table: Table, bank: Bank, warn: Callable[[str], None]) -> Iterator[Submission]:
+def read_report(table: Table, bank: Bank, warn: Warn) -> Iterator[Submission]:
     report = _Report(table)
     texts = dict.fromkeys(row.cells[text] for row in table.rows for text, _ in report.pairs)
     bank.check(table.source, [text for text in texts if text not in _NOTHING], warn)

@@ -1,9 +1,10 @@
 """Every submission in some files, folders and zips."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.manifest import Manifest
 from exgen.students import Student
@@ -14,8 +15,6 @@ from exgen.submissions.issues import OtherIssues
 from exgen.submissions.lms import Bank
 from exgen.submissions.submission import Submission, Uploader
 from exgen.submissions.tables import tables_in
-
-Warn = Callable[[str], None]
 
 
 def read_submissions(

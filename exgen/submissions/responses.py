@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.submissions.identity import Identity
 from exgen.submissions.stamps import Stamp, date_order
@@ -45,7 +46,7 @@ def is_header(cells: Sequence[str], labels: Sequence[str]) -> bool:
 
 
 def read_responses(
-    table: Table, labels: Sequence[str], decimal_mark: str | None, warn: Callable[[str], None]
+    table: Table, labels: Sequence[str], decimal_mark: str | None, warn: Warn
 ) -> Iterator[Submission]:
     header = table.header
     identity = Identity(header)
@@ -89,9 +90,7 @@ def _is_long(header: Sequence[str]) -> bool:
     return None not in (find_column(header, *_PART), find_column(header, *_ANSWER))
 
 
-def _wide_columns(
-    table: Table, labels: Sequence[str], warn: Callable[[str], None]
-) -> dict[str, int]:
+def _wide_columns(table: Table, labels: Sequence[str], warn: Warn) -> dict[str, int]:
     columns: dict[str, int] = {}
     for at, text in enumerate(table.header):
         label = part_label(text, labels)

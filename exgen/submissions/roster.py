@@ -1,9 +1,10 @@
 """Read a class list: a plain roster, or an export from Moodle or Canvas."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.students import Student
 from exgen.submissions.identity import EMAIL, Identity
@@ -14,7 +15,7 @@ MAX_STUDENTS = 50_000
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
-def read_roster(path: Path, warn: Callable[[str], None]) -> list[Student]:
+def read_roster(path: Path, warn: Warn) -> list[Student]:
     """Read the students in the order listed. An email address stands in for a missing id."""
     students: list[Student] = []
     places: dict[tuple[str, str], str] = {}
@@ -48,7 +49,7 @@ def is_roster_header(cells: Sequence[str]) -> bool:
     return Identity(cells).present and not any(map(EMAIL.fullmatch, cells))
 
 
-def _listed(table: Table, warn: Callable[[str], None]) -> Iterator[tuple[str, Student]]:
+def _listed(table: Table, warn: Warn) -> Iterator[tuple[str, Student]]:
     """Yield each student's place and details, as they are written."""
     identity = Identity(table.header)
     for row in table.rows:
@@ -64,7 +65,7 @@ def _listed(table: Table, warn: Callable[[str], None]) -> Iterator[tuple[str, St
             warn(f"{table.place(row)}: skipped, as it has no id, name or email.")
 
 
-def _checked(place: str, listed: Student, warn: Callable[[str], None]) -> Student:
+def _checked(place: str, listed: Student, warn: Warn) -> Student:
     email = listed.email if EMAIL.fullmatch(listed.email) else ""
     student_id = listed.id or email
     if not student_id:

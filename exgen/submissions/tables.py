@@ -1,11 +1,12 @@
 """Files as users save them, read as tables of text."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.spreadsheet import as_typed
 from exgen.submissions.files import File, read_files
@@ -53,9 +54,7 @@ def find_column(header: Sequence[str], *accepted: str) -> int | None:
     return next((headings.index(name) for name in map(heading, accepted) if name in headings), None)
 
 
-def read_tables(
-    paths: Iterable[Path], is_header: HeaderTest, warn: Callable[[str], None]
-) -> Iterator[Table]:
+def read_tables(paths: Iterable[Path], is_header: HeaderTest, warn: Warn) -> Iterator[Table]:
     """Read every table in these files, folders and zips.
 
     A table starts at the row that `is_header` accepts. A file or sheet without one is reported to
@@ -65,7 +64,7 @@ def read_tables(
         yield from tables_in(file, is_header, warn)
 
 
-def tables_in(file: File, is_header: HeaderTest, warn: Callable[[str], None]) -> Iterator[Table]:
+def tables_in(file: File, is_header: HeaderTest, warn: Warn) -> Iterator[Table]:
     """Read the tables of one file."""
     grids = read_grids(file, is_header)
     if not grids:

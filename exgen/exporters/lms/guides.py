@@ -10,6 +10,7 @@ from exgen.exporters.lms.canvas.groups import NUMERICAL_PLACES, Form, departures
 from exgen.exporters.lms.moodle import category_name
 from exgen.exporters.lms.questions import Pool, pools
 from exgen.manifest import label
+from exgen.phrases import listed
 from exgen.spreadsheet import points_text
 
 
@@ -180,5 +181,4 @@ def _sources(definition: Definition, part: Part) -> set[str]:
 
 
 def _listed(names: Iterable[str]) -> str:
-    *others, last = list(dict.fromkeys(names)) or [""]
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(dict.fromkeys(names))

@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from functools import lru_cache
 from html import escape
@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from lxml import etree
 
+from exgen.aliases import Warn
 from exgen.exporters.compose import Composer
 from exgen.exporters.document import File, Part, Text
 from exgen.exporters.lms.questions import (
@@ -20,7 +21,6 @@ from exgen.exporters.lms.questions import (
     Question,
     data_html,
     figure_html,
-    places_asked,
     pools,
     with_ruled_tables,
 )
@@ -28,6 +28,7 @@ from exgen.exporters.lms.xml import add, clean
 from exgen.exporters.markup.html import to_html
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.svg import to_svg
+from exgen.exporters.wording import places_asked
 from exgen.variant import Key
 
 # Moodle decodes entities once more inside a blank, after it has split the blank at these.
@@ -39,7 +40,7 @@ _HEAVIEST = 99_000  # a question's mark is the sum of its weights, stored in fiv
 _BOX_WIDTH = "%0%-98765432109"
 
 
-def files(composer: Composer, warn: Callable[[str], None]) -> Iterator[File]:
+def files(composer: Composer, warn: Warn) -> Iterator[File]:
     settings, buffer = composer.manifest.settings, BytesIO()
     with etree.xmlfile(buffer, encoding="UTF-8") as file:
         file.write_declaration()

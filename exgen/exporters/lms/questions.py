@@ -93,12 +93,6 @@ def pools(composer: Composer) -> Iterator[Pool]:
         yield Pool(first.number, title, issued, composers)
 
 
-def places_asked(part: Part) -> str:
-    if not part.places:
-        return "a whole number"
-    return f"{part.places} decimal place{'s' if part.places > 1 else ''}"
-
-
 def figure_html(figure: Figure, source: str, to_html: ToHtml) -> str:
     alternative = escape(to_plain(figure.description))
     caption = to_html(figure.description, inline=True)

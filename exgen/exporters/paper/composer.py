@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from exgen.exporters.document import Answer, Figure, Layout, Part, Problem, Sheet, Solution, Text
 from exgen.exporters.wording import (
     box_label,
-    counted,
     heading_of,
     new_rules,
     one_line,
@@ -18,6 +17,7 @@ from exgen.exporters.wording import (
     signed,
     title_of,
 )
+from exgen.phrases import counted
 
 
 class Composer(ABC):

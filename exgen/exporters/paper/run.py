@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Protocol, TypeVar
 
+from exgen.aliases import Warn
 from exgen.exporters.document import File, Sheet
 from exgen.exporters.paper.composer import Composer
 
@@ -34,7 +35,7 @@ class Press(Protocol):
 
 
 def print_class(
-    composer: Composer, press: Press, sheets: Sequence[Sheet], warn: Callable[[str], None]
+    composer: Composer, press: Press, sheets: Sequence[Sheet], warn: Warn
 ) -> Iterator[File]:
     key: dict[str, str] = {}
 

@@ -14,7 +14,8 @@ from exgen.exporters.document import Answer, Figure, Part, Problem, Solution, Te
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.svg import to_svg
 from exgen.exporters.web.flow import to_blocks, to_inline
-from exgen.exporters.wording import counted, heading_of, new_rules, signed
+from exgen.exporters.wording import heading_of, new_rules, signed
+from exgen.phrases import counted
 
 _escaped = lru_cache(maxsize=1024)(escape)
 

@@ -10,6 +10,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from exgen.exporters import wording
 from exgen.exporters.web import pieces
+from exgen.phrases import counted
 
 _HERE = "exgen.exporters.web"
 
@@ -39,7 +40,7 @@ def environment(package: str = _HERE) -> Environment:
         one_line=wording.one_line,
         paragraphs=wording.paragraphs,
         title_of=wording.title_of,
-        counted=wording.counted,
+        counted=counted,
         places=wording.places_of,
         box_label=wording.box_label,
     )

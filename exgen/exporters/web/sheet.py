@@ -1,12 +1,13 @@
 """A sheet that a student fills in with a browser, and that saves a file of answers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+from exgen.aliases import Warn
 from exgen.exporters.document import File, Layout, Sheet
 from exgen.exporters.web.rendering import render
 
 
-def files(layout: Layout, sheets: Sequence[Sheet], warn: Callable[[str], None]) -> Iterator[File]:
+def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     for sheet in sheets:
         unsolved = tuple(problem._replace(solution=None) for problem in sheet.problems)
         handout = sheet._replace(problems=unsolved)

@@ -6,7 +6,8 @@ from fractions import Fraction
 from exgen.definition import NumberPart
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.document import Part, Text
-from exgen.exporters.wording import counted, places_of
+from exgen.exporters.wording import places_asked
+from exgen.phrases import counted, listed
 from exgen.results.model import PartResult
 from exgen.results.pages.own_numbers import OwnNumbers, decimal_text
 from exgen.results.pages.resemblance import resemblance
@@ -15,10 +16,6 @@ from graders import Mark, Outcome
 
 def sentence(clause: str) -> str:
     return f"{clause[0].upper()}{clause[1:]}." if clause else ""
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
 
 
 class Diagnoser:
@@ -44,7 +41,7 @@ class Diagnoser:
         if mark.outcome is Outcome.CARRIED:
             yield from self._carried(result, asked, marks)
         elif mark.outcome is Outcome.IMPRECISE:
-            asked_for = places_of(part) if part.places else "a whole number"
+            asked_for = places_asked(part)
             yield _words(f"Right as far as it goes, but the question asks for {asked_for}.")
         elif mark.outcome is Outcome.WRONG and (like := resemblance(self._definition, result)):
             yield _words(f"This is {like}.")

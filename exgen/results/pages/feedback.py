@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 
 from exgen.exporters.compose import Composer
 from exgen.exporters.document import Answer, Part, Problem, Text
-from exgen.exporters.wording import counted, one_line
+from exgen.exporters.wording import one_line
+from exgen.phrases import counted, listed
 from exgen.results.model import Grades, PartResult, StudentResult, total
-from exgen.results.pages.diagnosis import Diagnoser, listed, sentence
+from exgen.results.pages.diagnosis import Diagnoser, sentence
 from exgen.spreadsheet import points_text
 from exgen.students import Student, file_stem
 from graders import Outcome

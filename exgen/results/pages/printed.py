@@ -1,22 +1,22 @@
 """Feedback as tagged PDF, in the look of the printed sheets."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from importlib.resources import files as package_files
 
+from exgen.aliases import Warn
 from exgen.exporters.document import File, Layout
 from exgen.exporters.paper.run import in_order
 from exgen.exporters.pdf import Typst
-from exgen.exporters.wording import counted, paragraphs, title_of
+from exgen.exporters.wording import paragraphs, title_of
+from exgen.phrases import counted
 from exgen.results.pages.feedback import Feedback, PartFeedback, ProblemFeedback
 
 _COMMANDS = package_files(__package__).joinpath("templates", "feedback.typ").read_text("utf-8")
 _KIND = "Feedback"
 
 
-def files(
-    layout: Layout, everybody: Iterable[Feedback], warn: Callable[[str], None]
-) -> Iterator[File]:
+def files(layout: Layout, everybody: Iterable[Feedback], warn: Warn) -> Iterator[File]:
     printer = _Printer(layout)
 
     def typeset(stem: str, body: str) -> File:

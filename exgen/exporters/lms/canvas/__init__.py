@@ -8,6 +8,7 @@ from tempfile import TemporaryFile
 from lxml import etree
 
 from exgen import streams
+from exgen.aliases import Warn
 from exgen.errors import located
 from exgen.exporters.compose import Composer
 from exgen.exporters.document import File
@@ -25,7 +26,7 @@ _CANVAS = "http://canvas.instructure.com/xsd/cccv1p0"
 _SETTINGS_TYPE = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 
 
-def files(composer: Composer, warn: Callable[[str], None]) -> Iterator[File]:
+def files(composer: Composer, warn: Warn) -> Iterator[File]:
     for departure in departures(composer):
         warn(departure)
     yield "lms/canvas.zip", zipped(_contents(composer))

@@ -7,6 +7,7 @@ from itertools import chain
 
 from exgen.arithmetic.exact import evaluate
 from exgen.definition import Definition
+from exgen.phrases import listed
 from exgen.variant import Key, Variant
 
 WIDEST = 100  # units of the last place, either side; only fixed givens lead to so wide a window
@@ -34,8 +35,8 @@ def number_spellings(key: Key, places: int, exact: Fraction) -> list[str]:
     """The key comes first. Each is inside a window, so exgen gives it full marks too."""
     decimals = [key.answer]
     for window, answer in _windows(key):
-        listed = range(max(window[0], answer - WIDEST), min(window[-1], answer + WIDEST) + 1)
-        decimals += (_decimal(units, places) for units in listed)
+        near = range(max(window[0], answer - WIDEST), min(window[-1], answer + WIDEST) + 1)
+        decimals += (_decimal(units, places) for units in near)
     low, high = _units(key.low), _units(key.high)
     top, bottom = exact.as_integer_ratio()
     sign = -1 if top < 0 else 1
@@ -59,7 +60,7 @@ def letter_spellings(letters: Sequence[str]) -> list[str]:
     if len(letters) == 1:
         return [form.format(*letters) for form in ("{}", "{}.", "{})", "({})")]
     joined = [between.join(letters) for between in (", ", ",", " ", "", "; ", ";")]
-    return [*joined, f"{', '.join(letters[:-1])} and {letters[-1]}"]
+    return [*joined, listed(letters)]
 
 
 def _windows(key: Key) -> Iterator[tuple[range, int]]:

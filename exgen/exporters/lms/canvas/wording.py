@@ -12,10 +12,10 @@ from exgen.exporters.lms.questions import (
     Question,
     data_html,
     figure_html,
-    places_asked,
     with_ruled_tables,
 )
 from exgen.exporters.markup.html import to_html
+from exgen.exporters.wording import places_asked
 
 LONGEST = 16_000  # Canvas discards a text of over 16,384, counted after it has rewritten the links
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from exgen.exporters.compose import Composer
-from exgen.exporters.wording import counted
+from exgen.phrases import counted
 from exgen.spreadsheet import points_text
 
 

@@ -9,18 +9,13 @@ from exgen.exporters.document import Figure, File, Text
 from exgen.exporters.lms.qti21.elements import ROOT, Element, file_template, node, template
 from exgen.exporters.lms.qti21.marking import Marking
 from exgen.exporters.lms.qti21.names import FEEDBACK, SOLUTION, Names, verdict
-from exgen.exporters.lms.questions import (
-    IMPRECISE,
-    TYPE_A_DECIMAL,
-    Question,
-    data_html,
-    places_asked,
-)
+from exgen.exporters.lms.questions import IMPRECISE, TYPE_A_DECIMAL, Question, data_html
 from exgen.exporters.lms.xml import clean
 from exgen.exporters.markup.html import to_mathml_html
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.svg import to_svg
-from exgen.exporters.wording import box_label, counted
+from exgen.exporters.wording import box_label, places_asked
+from exgen.phrases import counted
 from exgen.settings import Settings
 from graders import Outcome
 

@@ -1,8 +1,9 @@
 """The content package: items, a test that draws one for each problem, and a manifest."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+from exgen.aliases import Warn
 from exgen.exporters.compose import Composer
 from exgen.exporters.document import File
 from exgen.exporters.lms.package import zipped
@@ -17,7 +18,7 @@ from exgen.manifest import Manifest
 _TEST_FILE = "test.xml"
 
 
-def files(composer: Composer, warn: Callable[[str], None]) -> Iterator[File]:
+def files(composer: Composer, warn: Warn) -> Iterator[File]:
     yield "lms/qti21.zip", zipped(_contents(composer))
 
 
