@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from exgen.author import BANK_PACKAGE, blamed
-from exgen.definition import SLOT, ChoicePart, TicksPart
+from exgen.definition import SLOT
 from exgen.errors import ExgenError, unknown
 from exgen.exercise import Exercise
 
@@ -114,13 +114,8 @@ def _faults(exercise: Exercise) -> Iterator[tuple[str, str]]:
         yield "", "an exercise needs a given, a question and at least one part to answer."
     if exercise.case_list and all(case.on_request for case in exercise.case_list.values()):
         yield "", "every case is on request. Declare at least one with ex.cases()."
-    shown = [paragraph.text for paragraph in definition.statement]
-    for part in definition.parts:
-        shown.append(part.prompt)
-        if isinstance(part, ChoicePart | TicksPart):
-            shown.extend(part.options.values())
     asked = definition.asked_places
-    for text, story in product(shown, definition.stories or [""]):
+    for text, story in product(definition.question_texts(), definition.stories or [""]):
         for slot in SLOT.findall(definition.told(text, story)):
             if slot.strip("()") in asked:
                 fault = f"the question shows {{{{{slot}}}}}, which is the answer to a part."

@@ -7,7 +7,7 @@ from typing import Any
 
 from exgen.aliases import PathName, Warn
 from exgen.bank import Bank
-from exgen.definition import SLOT, Definition, NumberPart, Part
+from exgen.definition import Definition, NumberPart, Part, filled
 from exgen.errors import ExgenError
 from exgen.exercise import Exercise
 from exgen.generator import Generator
@@ -45,11 +45,15 @@ def sample(
     count: int,
     warn: Warn,
 ) -> list[Variant]:
-    if not 1 <= count <= MOST_SHOWN:
-        raise ExgenError(f"the count must be from 1 to {MOST_SHOWN:,}, not {count}.")
+    check_count(count)
     seed = secrets.token_hex(8) if seed is None else str(seed)
     generator = Generator(narrow(exercise, settings), {case: 1} if case else {}, seed, "show", warn)
     return sorted(generator.for_pool(count, [], [], {""}), key=lambda variant: variant.code)
+
+
+def check_count(count: int) -> None:
+    if not 1 <= count <= MOST_SHOWN:
+        raise ExgenError(f"the count must be from 1 to {MOST_SHOWN:,}, not {count}.")
 
 
 def describe(definition: Definition, variant: Variant) -> dict[str, Any]:
@@ -81,10 +85,6 @@ def _described(definition: Definition, variant: Variant, part: Part, key: Key) -
         "options": [{"id": option, "text": filled(text, values)} for option, text in told.items()],
         "mistakes": [{"id": mistake.id, "answer": mistake.answer} for mistake in key.mistakes],
     }
-
-
-def filled(text: str, values: Mapping[str, str]) -> str:
-    return SLOT.sub(lambda slot: values[slot[1]], text)
 
 
 def ranges(exercise: Exercise) -> dict[str, str]:

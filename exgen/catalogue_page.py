@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from exgen.catalogue import filled, ranges, sample
-from exgen.definition import NumberPart, Part, TicksPart
+from exgen.catalogue import ranges, sample
+from exgen.definition import NumberPart, Part, TicksPart, filled
 from exgen.exercise import Exercise
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.document import Text

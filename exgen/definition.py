@@ -1,7 +1,7 @@
 """What an exercise asks and how it is solved: all that printing and grading need of it."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -16,6 +16,10 @@ SLOT = re.compile(r"\{\{(\(?[A-Za-z]\w*\)?)\}\}")
 
 DATA_FILE = "data_file"
 _FUNCTION_OPS = ("call", "frozen")
+
+
+def filled(text: str, values: Mapping[str, str]) -> str:
+    return SLOT.sub(lambda slot: values[slot[1]], text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +119,14 @@ class Definition:
     @property
     def asked_places(self) -> dict[str, int]:
         return {part.id: part.places for part in self.parts if isinstance(part, NumberPart)}
+
+    def question_texts(self) -> Iterator[str]:
+        """All that a student may be shown before answering."""
+        yield from (paragraph.text for paragraph in self.statement)
+        for part in self.parts:
+            yield part.prompt
+            if not isinstance(part, NumberPart):
+                yield from part.options.values()
 
     def reached(self, formula: Formula, stop_at: Collection[str] = ()) -> list[str]:
         return reached(formula, self.steps, stop_at)

@@ -185,6 +185,11 @@ def resting_on(names: Collection[str], ways: Mapping[str, Iterable[Formula]]) ->
     return found
 
 
+def named(name: str) -> Formula:
+    """A given or a step."""
+    return Formula("name", value=name)
+
+
 def as_formula(operand: Operand) -> Formula:
     if isinstance(operand, Formula):
         return operand

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_uppercase
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from exgen import streams
 from exgen.aliases import Warn
@@ -14,13 +14,11 @@ from exgen.assignment import Assignment
 from exgen.continuity import follow_students
 from exgen.errors import ExgenError, located
 from exgen.generator import Generator, apportion, numbers
-from exgen.manifest import FORMAT, IssuedSheet, Manifest, label
+from exgen.manifest import FORMAT, IssuedSheet, Manifest, SheetKind, label
 from exgen.planning import Plan
 from exgen.reissue import changed_keys, conflicts, solve_again
 from exgen.students import Student, file_stem
 from exgen.variant import Variant
-
-Kind = Literal["student", "copy", "version"]
 
 MOST_VARIANTS = 500_000
 
@@ -87,8 +85,10 @@ def issue(
             before = standing.get(plan.problem.id, _Held({}, []))
             held = _refreshed(before, plan, number, note)
             if before.variants and old and _request(old, plan) != plan.problem.request:
-                note("issued variants stand, and the new cases or givens apply to new ones only. "
-                     "To draw them all again, build with --reissue.")  # fmt: skip
+                note(
+                    "issued variants stand, and the new cases or givens apply to new ones only. "
+                    "To draw them all again, build with --reissue."
+                )
             _complete(held, plan, [sheet.owner.id for sheet in sheets], assignment, codes, note)
         problems.append(replace(plan.problem, pool=sorted(held.pool, key=lambda v: v.code)))
         for sheet in sheets:
@@ -101,7 +101,7 @@ def issue(
     return Issue(manifest, bool(reasons))
 
 
-def _owners(assignment: Assignment, students: Sequence[Student]) -> tuple[Kind, list[Student]]:
+def _owners(assignment: Assignment, students: Sequence[Student]) -> tuple[SheetKind, list[Student]]:
     if assignment.copies and assignment.versions:
         raise ExgenError("give either copies or versions, not both.")
     if assignment.versions:
@@ -141,7 +141,7 @@ def _request(old: Manifest, plan: Plan) -> str:
     return next(problem.request for problem in old.problems if problem.id == plan.problem.id)
 
 
-def _sheets(kind: Kind, owners: Sequence[Student], old: Manifest | None) -> list[IssuedSheet]:
+def _sheets(kind: SheetKind, owners: Sequence[Student], old: Manifest | None) -> list[IssuedSheet]:
     """A sheet for each owner, with no variants or code yet. Nobody who had one loses it."""
     issued = {sheet.owner.id: sheet for sheet in old.sheets} if old else {}
     stems = {sheet.stem.casefold() for sheet in issued.values()}

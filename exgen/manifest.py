@@ -1,11 +1,12 @@
 """Everything that was issued, frozen: all that grading needs, with no bank code."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any, Literal
@@ -20,6 +21,7 @@ from exgen.variant import Variant
 
 FORMAT = 1
 FILE_NAME = "manifest.json"
+SheetKind = Literal["student", "copy", "version"]
 
 
 @dataclass
@@ -40,7 +42,7 @@ class IssuedProblem:
 
 @dataclass(slots=True)
 class IssuedSheet:
-    kind: Literal["student", "copy", "version"]
+    kind: SheetKind
     owner: Student  # a copy or a version has a stand-in id, such as copy-7 or version-B
     stem: str
     code: str
@@ -70,10 +72,16 @@ class Manifest:
             for position in range(max(map(len, problem.weights.values())))
         ]
 
+    @property
+    def points(self) -> Decimal:
+        return sum((problem.points for problem in self.problems), Decimal(0))
+
+    def variants(self) -> Iterator[Variant]:
+        """Every variant, on a sheet or in a pool."""
+        return chain(*(s.variants for s in self.sheets), *(p.pool for p in self.problems))
+
     def codes(self) -> set[str]:
-        """Those of every variant, on a sheet or in a pool."""
-        held = (*(s.variants for s in self.sheets), *(p.pool for p in self.problems))
-        return {variant.code for variants in held for variant in variants}
+        return {variant.code for variant in self.variants()}
 
     def to_bytes(self) -> bytes:
         """JSON with a line for each sheet, so that a large class is read in little memory."""

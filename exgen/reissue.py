@@ -73,8 +73,8 @@ def _outside_request(source: Source, variants: Sequence[Variant]) -> Iterator[st
 def _unsolvable(source: Source, variants: Sequence[Variant]) -> Iterator[str]:
     exercise = source.space.exercise
     batch = batch_of(exercise, [variant.givens for variant in variants])
-    for requirement in (*exercise.limits, *exercise.requirements):
-        if requirement.kind == "need" and not batch.holds(requirement.condition).all():
+    for requirement in exercise.needs():
+        if not batch.holds(requirement.condition).all():
             yield f"issued numbers fail the requirement '{requirement.name}'"
     for flaw in Solver(exercise, batch).flaws():
         if flaw.fatal and flaw.rows.any():

@@ -53,9 +53,7 @@ def data_csv(definition: Definition, variant: Variant) -> bytes:
 
 
 def _value(formula: Formula, definition: Definition, variant: Variant) -> Fraction:
-    frozen = {name: variant.values[name] for name in definition.function_steps}
-    known = {name: Fraction(text) for name, text in (variant.givens | frozen).items()}
-    return evaluate(formula, definition.steps, known)
+    return evaluate(formula, definition.steps, variant.known(definition.function_steps))
 
 
 def _basis(code: str, rows: int, size: int) -> list[Floats]:

@@ -18,7 +18,7 @@ from exgen.arithmetic.intervals import (
 )
 from exgen.definition import ChoicePart, Departure, NumberPart, TicksPart
 from exgen.exercise import Exercise
-from exgen.formula import Formula
+from exgen.formula import Formula, named
 from exgen.variant import Draw, Key, Landing, Variant
 
 WIDEST = 10  # units of the last place, either side of the key
@@ -55,10 +55,6 @@ class _Result(NamedTuple):
         ]
 
 
-def _named(name: str) -> Formula:
-    return Formula("name", value=name)
-
-
 class Solver:
     def __init__(self, exercise: Exercise, batch: Batch) -> None:
         self._exercise = exercise
@@ -74,7 +70,7 @@ class Solver:
     def flaws(self) -> Iterator[Flaw]:
         for name in self._definition.steps:
             if name in self._definition.symbols:
-                undefined = ~self._batch.defined(_named(name))
+                undefined = ~self._batch.defined(named(name))
                 yield Flaw(f"{name} is undefined", undefined, fatal=True, about=name)
         for part in self._definition.parts:
             if isinstance(part, NumberPart):
@@ -134,7 +130,7 @@ class Solver:
 
     def _printed(self, name: str) -> tuple[list[str], Flags]:
         """A step as the working shows it, and where that is exact."""
-        definition, step = self._definition, _named(name)
+        definition, step = self._definition, named(name)
         # Digits far past those asked would not follow from the rounded numbers shown.
         usual = min(definition.working_places, definition.asked_places.get(name, 8) + 2)
         values = self._batch.values(step)
@@ -206,7 +202,7 @@ class Solver:
         return [
             self._result(part, method)
             for method in self._definition.methods
-            if self._changes(method, _named(part.id), directly=False)
+            if self._changes(method, named(part.id), directly=False)
         ]
 
     def _is_accepted(self, part: NumberPart, window: Interval) -> Flags:

@@ -1,7 +1,12 @@
 """One drawn and solved problem. Numbers are strings, exactly as they are printed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
+
+fraction = lru_cache(maxsize=65_536)(Fraction)  # a class's printed numbers repeat
 
 
 class Landing(NamedTuple):
@@ -33,6 +38,11 @@ class Key:
         own = [(self.low, self.high)]
         return list(dict.fromkeys(own + [m[2:] for m in self.methods])) if self.methods else own
 
+    @property
+    def mistake_by_option(self) -> dict[str, str]:
+        """For a choice. Of several mistakes that lead to one option, the first is named."""
+        return {mistake.answer: mistake.id for mistake in reversed(self.mistakes)}
+
 
 @dataclass(slots=True)
 class Variant:
@@ -46,6 +56,13 @@ class Variant:
     branches: str  # 1 or 0 for each of the definition's branches
     keys: tuple[Key, ...]
     drawn: str = ""  # the values of the figures' formulas, with spaces between
+
+    def known(self, function_steps: Iterable[str]) -> dict[str, Fraction]:
+        """What formulas start from: the givens, and the steps that only a function can work out."""
+        known = {name: fraction(text) for name, text in self.givens.items()}
+        for name in function_steps:
+            known[name] = fraction(self.values[name])
+        return known
 
     def slots(self) -> dict[str, str]:
         """What fills each slot of a text."""

@@ -19,6 +19,7 @@ from exgen.formula import (
     as_decimal,
     as_formula,
     as_quantity,
+    named,
 )
 from exgen.grid import Grid
 from exgen.requirement import Case, Requirement, positive_definite
@@ -126,7 +127,7 @@ class Working:
         self.definition.steps[name] = checked
         if symbol:
             self.definition.symbols[name] = _bare(symbol)
-        return Formula("name", value=name)
+        return named(name)
 
     def call(
         self, name: str, symbol: str, function: Callable[..., float], *arguments: Operand
@@ -193,6 +194,17 @@ class Working:
         special = [] if case.on_request else [c for c in self.case_list.values() if c.on_request]
         return reduce(Formula.__and__, (~other.condition for other in special), case.condition)
 
+    def needs(self) -> list[Requirement]:
+        """The requirements that are never waived."""
+        return [r for r in (*self.limits, *self.requirements) if r.kind == "need"]
+
+    def gathered(self, givens: Mapping[str, Any]) -> dict[str, Any]:
+        """The givens, with the members of each list put together under its name."""
+        gathered = dict(givens)
+        for name, members in self.lists.items():
+            gathered[name] = [gathered.pop(member) for member in members]
+        return gathered
+
     def itemized(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         """The settings, with that of a list given to each of its members."""
         itemized = {}
@@ -226,7 +238,7 @@ class Working:
         self.grids[name] = grid
         self.definition.givens.append(name)
         self.definition.symbols[name] = _bare(symbol)
-        return Formula("name", value=name)
+        return named(name)
 
     def _declare(self, name: str) -> None:
         if not NAME.fullmatch(name):

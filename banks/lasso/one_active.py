@@ -4,16 +4,8 @@ from exgen import sign
 
 from . import _oracles
 from ._figures import path
-from ._shared import (
-    ABSOLUTE_VALUE,
-    MODELS,
-    NO_SHRINKAGE,
-    RAW_CORRELATION,
-    lasso_exercise,
-    mind_signs,
-    penalty,
-    shrunk,
-)
+from ._shared import ABSOLUTE_VALUE, MODELS, NO_SHRINKAGE, RAW_CORRELATION
+from ._shared import lasso_exercise, mind_signs, penalty, shrunk
 from ._software import offer_data
 
 ex = lasso_exercise("one_active", "Is one predictor enough?")

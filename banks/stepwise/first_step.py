@@ -3,15 +3,8 @@
 from exgen import where
 
 from . import _oracles
-from ._shared import (
-             F_METHOD,
-             MODELS,
-             close_candidates,
-             first_step,
-             offer_data,
-             side_by_side,
-             stepwise_exercise,
-)
+from ._shared import F_METHOD, MODELS
+from ._shared import close_candidates, first_step, offer_data, side_by_side, stepwise_exercise
 
 ex = stepwise_exercise("first_step", "The first step of forward selection")
 

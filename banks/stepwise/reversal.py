@@ -1,14 +1,8 @@
 """A small change in the response may reverse the order of entry."""
 
 from . import _oracles
-from ._shared import (
-           F_METHOD,
-           both_versions,
-           close_candidates,
-           first_step,
-           revised,
-           stepwise_exercise,
-)
+from ._shared import F_METHOD
+from ._shared import both_versions, close_candidates, first_step, revised, stepwise_exercise
 
 ex = stepwise_exercise("reversal", "How stable is the first step?")
 

@@ -10,9 +10,9 @@ import numpy as np
 from exgen.arithmetic.batch import Batch, Column
 from exgen.arithmetic.intervals import agree
 from exgen.checking.subject import Subject, among, first
-from exgen.definition import SLOT, ChoicePart, Departure, NumberPart, TicksPart
+from exgen.definition import DATA_FILE, SLOT, ChoicePart, Departure, NumberPart, TicksPart
 from exgen.errors import ExgenError
-from exgen.formula import Formula
+from exgen.formula import named
 from exgen.requirement import positive_definite
 from exgen.sample_data import data_csv, row_count
 from exgen.variant import Variant
@@ -26,17 +26,13 @@ _OFTEN = 1 / 3  # of some case
 def check_shown(subject: Subject) -> None:
     """A student must be told every given on which an answer rests."""
     definition = subject.exercise.definition
-    texts = [paragraph.text for paragraph in definition.statement]
-    for part in definition.parts:
-        texts += [part.prompt, *(() if isinstance(part, NumberPart) else part.options.values())]
-    told = " ".join(
-        definition.told(t, story) for t in texts for story in definition.stories or [""]
-    )
-    sources = [Formula("name", value=slot.strip("()")) for slot in SLOT.findall(told)]
+    stories = definition.stories or [""]
+    told = " ".join(definition.told(t, s) for t in definition.question_texts() for s in stories)
+    sources = [named(slot.strip("()")) for slot in SLOT.findall(told)]
     sources += [paragraph.when for paragraph in definition.statement]
     shown = {name for source in sources for name in definition.reached(source)}
     for part in definition.parts:
-        for name in definition.reached(Formula("name", value=part.id)):
+        for name in definition.reached(named(part.id)):
             if name in definition.givens and name not in shown:
                 shown.add(name)
                 message = f"{part.id} rests on {name}, but the question never shows {{{{{name}}}}}."
@@ -82,11 +78,11 @@ def check_bounds(subject: Subject, variants: Sequence[Variant], batch: Batch) ->
 def check_correlations(subject: Subject, batch: Batch) -> None:
     """Correlations that nothing guards. Their symbols may tell which variables they join."""
     exercise = subject.exercise
-    if "correlat" not in " ".join(exercise.texts).lower():
+    if not subject.mentions_correlations:
         return
     symbols = exercise.definition.symbols
     givens = {
-        name: Formula("name", value=name)
+        name: named(name)
         for name, column in batch.givens.items()
         if np.abs(column.floats()).max() <= 1 and re.match(r"(r|\\rho|c)(?![a-z])", symbols[name])
     }
@@ -126,7 +122,7 @@ def check_data(subject: Subject, variants: Sequence[Variant]) -> None:
             (data_csv if variant is variants[0] else row_count)(definition, variant)
         except ExgenError as error:
             command = subject.check_at(variant.givens)
-            subject.fault("data", subject.place("data_file"), str(error), command)
+            subject.fault("data", subject.place(DATA_FILE), str(error), command)
             return
 
 
@@ -158,7 +154,7 @@ def _explain_unused(subject: Subject, departure: Departure, batch: Batch) -> Non
     wrong = right.replacing(departure.replacements)
     applies = right.holds(departure.when)
     asked = [p.id for p in definition.parts if isinstance(p, NumberPart | ChoicePart)]
-    for name in (Formula("name", value=part) for part in asked):
+    for name in (named(part) for part in asked):
         differs = ~agree(right.values(name), wrong.values(name))
         if (applies & differs & right.defined(name) & wrong.defined(name)).any():
             return

@@ -14,7 +14,7 @@ from exgen.checking.subject import Subject, among
 from exgen.definition import ChoicePart, NumberPart, Part, TicksPart
 from exgen.errors import ExgenError, unknown
 from exgen.exercise import Example, Exercise
-from exgen.formula import Formula
+from exgen.formula import named
 from exgen.generator import numbers
 from exgen.solver import Solver, batch_of, solve
 from exgen.variant import Draw, Variant
@@ -55,7 +55,7 @@ def _check_example(subject: Subject, example: Example) -> None:
     exercise = subject.exercise
     batch = batch_of(exercise, [example.givens])
     command = subject.check_at(example.givens)
-    needs = [r for r in (*exercise.limits, *exercise.requirements) if r.kind == "need"]
+    needs = exercise.needs()
     obstacles = [
         *(f"fails the requirement '{r.name}'" for r in needs if not batch.holds(r.condition)[0]),
         *(f"has no key: {f.name}" for f in Solver(exercise, batch).flaws() if f.fatal & f.rows[0]),
@@ -122,7 +122,7 @@ def _check_oracle(subject: Subject, variants: Sequence[Variant], batch: Batch) -
         return among(np.arange(len(rows)) < len(found), "variants")
 
     for row, failure in failed[:1]:
-        hint = f" {_IMPOSSIBLE}" if "correlat" in " ".join(exercise.texts).lower() else ""
+        hint = f" {_IMPOSSIBLE}" if subject.mentions_correlations else ""
         where, cause = located_cause(blamed(failure, place))
         message = f"the oracle fails {often(failed)}: {cause.rstrip('.')}.{hint}"
         subject.fault("oracle", where, message, subject.check_at(variants[row].givens))
@@ -145,7 +145,7 @@ def _for_the_oracle(exercise: Exercise, variants: Sequence[Variant], batch: Batc
     courses = ((variant.case, variant.branches) for variant in variants)
     rows.update({course: row for row, course in enumerate(courses)}.values())
     for name in (*exercise.grids, *batch.steps):
-        values = batch.values(Formula("name", value=name))
+        values = batch.values(named(name))
         rows.update((int(values.argmin()), int(values.argmax()), int(np.abs(values).argmin())))
     return sorted(rows)
 
@@ -165,10 +165,8 @@ def _ask(exercise: Exercise, givens: Mapping[str, str]) -> Mapping[str, Any]:
     for name, text in givens.items():
         value = float(text)
         values[name] = int(value) if value.is_integer() else value
-    for name, members in exercise.lists.items():
-        values[name] = [values.pop(member) for member in members]
     with np.errstate(all="ignore"):
-        answers = exercise.oracle_function(**values)
+        answers = exercise.oracle_function(**exercise.gathered(values))
     if not isinstance(answers, Mapping):
         raise ExgenError('it must return answers by part, such as {"t": 2.31}')
     return answers

@@ -8,7 +8,7 @@ from exgen.aliases import PathName
 from exgen.author import located_cause
 from exgen.bank import Bank, built_in_files, exercise_files, load
 from exgen.cases import of_case, settle_cases
-from exgen.catalogue import MOST_SHOWN
+from exgen.catalogue import check_count
 from exgen.checking import consistency
 from exgen.checking.census import Census
 from exgen.checking.guessing import check_guessing
@@ -38,8 +38,7 @@ def check(
 
     `case` and `set` narrow the check as they would a problem. `progress` hears each report.
     """
-    if not 1 <= count <= MOST_SHOWN:
-        raise ExgenError(f"the count must be from 1 to {MOST_SHOWN:,}, not {count}.")
+    check_count(count)
     reports: list[Report] = []
     for target, file in dict(_files(list(map(str, targets)) or list(built_in_files()))).items():
         report = Report(target)

@@ -24,6 +24,10 @@ class Subject:
         """Whether every case is checked, over the exercise's own ranges."""
         return not (self.settings or self.case)
 
+    @property
+    def mentions_correlations(self) -> bool:
+        return "correlat" in " ".join(self.exercise.texts).lower()
+
     def place(self, about: str | Departure) -> str:
         if isinstance(about, Departure):
             return self.exercise.departures[about]
@@ -31,9 +35,7 @@ class Subject:
 
     def check_at(self, givens: Mapping[str, str]) -> tuple[str, ...]:
         """The command that checks this one variant."""
-        settings: dict[str, Any] = dict(givens)
-        for name, members in self.exercise.lists.items():
-            settings[name] = [settings.pop(member) for member in members]
+        settings = self.exercise.gathered(givens)
         return ("check", self.report.target, *_options(settings, ""))
 
     def command(self, name: str, case: str = "") -> tuple[str, ...]:

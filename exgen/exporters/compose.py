@@ -232,10 +232,12 @@ class Composer:
             s.title, s.course, s.due, s.instructions, s.language, s.paper, s.work_space, preamble
         )
         self.problems = [
-            {name: ProblemComposer(number, problem, manifest.exercises[name], figures=figures)
-             for name in problem.weights}
+            {
+                name: ProblemComposer(number, problem, manifest.exercises[name], figures=figures)
+                for name in problem.weights
+            }
             for number, problem in enumerate(manifest.problems, start=1)
-        ]  # fmt: skip
+        ]
 
     def sheet(self, issued: IssuedSheet) -> Sheet:
         problems = tuple(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+# Wider than what an author may write: exgen's own slots, such as `{{_code}}`, start with _.
 SLOT = re.compile(r"\{\{([\w()]+)\}\}")
 
 File = tuple[str, bytes]

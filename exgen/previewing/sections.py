@@ -76,8 +76,7 @@ def _issued(
         ]
     taken = defaultdict(set)
     for manifest in (*built, *coming):
-        lists = [*(p.pool for p in manifest.problems), *(s.variants for s in manifest.sheets)]
-        for variant in (variant for variants in lists for variant in variants):
+        for variant in manifest.variants():
             taken[variant.exercise].add(numbers(variant.givens))
     return taken
 

@@ -44,7 +44,7 @@ class Examiner:
         self._answered = answered
         self._attempt = attempt
         self._warn = warn
-        self._total = sum((Fraction(problem.points) for problem in manifest.problems), Fraction(0))
+        self._total = Fraction(manifest.points)
         self._markers = {
             (number, name): Marker(manifest.exercises[name], problem, manifest.settings.policy)
             for number, problem in enumerate(manifest.problems, start=1)

@@ -57,7 +57,7 @@ class Fit:
         rivals = list(self._rivals(sheet)) if missed else []
         if not rivals:
             return ""
-        numbers = [_Number(p, _float(p)) for p in result.parts if _has_number(p)]
+        numbers = [_Number(p, p.as_float) for p in result.parts if _has_number(p)]
         leads = [_lead(numbers, sheet, rival.sheet) for rival in rivals]
         if any(leads):
             rival = rivals[leads.index(max(leads))]
@@ -102,11 +102,6 @@ def _key(sheet: IssuedSheet, part: PartResult) -> Key | None:
 def _has_number(part: PartResult) -> bool:
     """A 0 is the answer on many sheets, and the easiest guess."""
     return bool(part.mark.value and part.variant.keys[part.position].low)
-
-
-def _float(part: PartResult) -> float:
-    assert part.mark.value is not None
-    return float(part.mark.value) if abs(part.mark.value) < 10**300 else 0.0
 
 
 def _lead(numbers: Sequence[_Number], sheet: IssuedSheet, other: IssuedSheet) -> int:

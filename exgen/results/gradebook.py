@@ -11,7 +11,7 @@ from exgen.errors import ExgenError
 from exgen.phrases import some
 from exgen.results.directory import AmbiguousError, Directory
 from exgen.results.export import Export, read_score
-from exgen.results.model import Gradebook, Grades, StudentResult, total
+from exgen.results.model import Gradebook, Grades, StudentResult
 from exgen.results.people import address, names_clash
 from exgen.spreadsheet import csv_bytes, points_text
 from exgen.students import Student
@@ -63,7 +63,7 @@ def _scale(
     grades: Grades, export: Export, at: int | None, asked: Fraction | None, cells: dict[int, str]
 ) -> Fraction:
     """What full marks are worth in the column, which must be one of points."""
-    own = total(Fraction(problem.points) for problem in grades.manifest.problems)
+    own = Fraction(grades.manifest.points)
     if at is None:
         return asked or own
     source, title = export.table.source, export.table.header[at]

@@ -9,7 +9,7 @@ from html import unescape
 from string import ascii_uppercase
 
 from exgen.arithmetic.exact import evaluate
-from exgen.definition import SLOT, ChoicePart, Definition, NumberPart, Part
+from exgen.definition import SLOT, ChoicePart, Definition, NumberPart, Part, filled
 from exgen.exporters.document import Text
 from exgen.exporters.markup.html import to_html
 from exgen.exporters.markup.plain import to_plain
@@ -71,7 +71,7 @@ class Marker:
             if option in key.options
         )
         if isinstance(part, ChoicePart):
-            return ChoiceKey(options, key.answer, {m.answer: m.id for m in reversed(key.mistakes)})
+            return ChoiceKey(options, key.answer, key.mistake_by_option)
         mistakes = {name: claim.mistake for name, claim in part.claims.items()}
         return TickKey(options, frozenset(key.answer.split()), mistakes)
 
@@ -88,19 +88,15 @@ class Marker:
         ]
 
     def _compute(self, variant: Variant, formula: Formula, own: Mapping[str, Fraction]) -> Fraction:
-        frozen = {name: variant.values[name] for name in self.definition.function_steps}
-        known = {name: _fraction(text) for name, text in (variant.givens | frozen).items()}
+        known = variant.known(self.definition.function_steps)
         return evaluate(formula, self.definition.steps, known | dict(own))
-
-
-_fraction = lru_cache(maxsize=65_536)(Fraction)
 
 
 @lru_cache(maxsize=65_536)
 def _spellings(source: str, values: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
     """An option as paper shows it, as `show --json` does, and as an LMS report does."""
     text = Text(source, dict(values))
-    markdown = SLOT.sub(lambda slot: text.values[slot[1]], source)
+    markdown = filled(source, text.values)
     return tuple(dict.fromkeys([to_plain(text), markdown, _untagged(to_html(text, inline=True))]))
 
 

@@ -38,6 +38,12 @@ class PartResult:
         return self.max_points if credit == 1 else credit and credit * self.max_points
 
     @property
+    def as_float(self) -> float:
+        """The number read. 0 if there is none or it is too large, as 0 is evidence of nothing."""
+        value = self.mark.value
+        return float(value) if value is not None and -1e300 < value < 1e300 else 0.0
+
+    @property
     def awaits_review(self) -> bool:
         return bool(self.doubt and self.max_points) and self.awarded is None and not self.accepted
 

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 from exgen.students import Student
 from exgen.submissions.stamps import Stamp
 
+_UNDATED = Stamp()
+
 
 class Uploader(NamedTuple):
     """Who handed a file in, as the LMS put it in the file's name."""
@@ -21,7 +23,7 @@ class Submission:
     who: Student  # as typed
     answers: dict[str, str]  # by label; a part that the file has no column for is left out
     sheet: str = ""
-    stamp: Stamp = Stamp()  # noqa: RUF009 (a tuple)
+    stamp: Stamp = _UNDATED
     long: bool = False  # a row an answer, where a blank may simply have no row
     uploader: Uploader | None = None
     fault: str = ""  # why a file that was handed in cannot be marked

@@ -291,7 +291,8 @@ def test_canvas_questions_of_one_part_each(course):
     }
     drawn = {}
     for variant, key, part in ((v, v.keys[at], "abcd"[at]) for at, v in enumerate(pool)):
-        chosen = (f"{x}. {texts[o]}" for x, o in zip("ABCD", key.options) if o in key.answer)  # noqa: B905
+        lettered = zip("ABCD", key.options, strict=False)
+        chosen = (f"{x}. {texts[o]}" for x, o in lettered if o in key.answer)
         drawn[f"{variant.code} part {part}"] = (",".join(chosen) or key.answer, 1.0)
     fewer = dict(list(drawn.items())[1:])
     attempts = [("Student s1", "s1", NOON, drawn), ("Student s2", "s2", NOON, fewer)]

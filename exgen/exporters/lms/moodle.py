@@ -149,7 +149,7 @@ def _numbers(question: Question, key: Key, imprecise: Decimal) -> Iterator[str]:
 
 def _options(question: Question, part: Part, key: Key) -> Iterator[str]:
     """False claims state no score: only then does Moodle make a wrong tick cancel a right one."""
-    mistakes = {mistake.answer: mistake.id for mistake in reversed(key.mistakes)}
+    mistakes = key.mistake_by_option
     for option in part.options:
         text = _in_blank(f"{option.letter}. {to_html(option.text, inline=True)}")
         if option.id in key.answer.split():

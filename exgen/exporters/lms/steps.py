@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from importlib import import_module
 from typing import NamedTuple
 
 from lxml import etree
@@ -73,7 +72,9 @@ def _guide(name: str, composer: Composer) -> _Guide:
         headings = ("Group", "Questions", "Points")
         steps, differences = canvas_steps(composer), canvas_differences(composer)
         return _Guide("Canvas", headings, canvas_rows(composer), steps, differences)
-    steps, differences = import_module("exgen.exporters.lms.qti21").steps(composer)
+    from exgen.exporters.lms import qti21
+
+    steps, differences = qti21.steps(composer)
     headings = ("Section", "Items", "Points")
     return _Guide("QTI 2.1", headings, problem_rows(composer), steps, differences)
 

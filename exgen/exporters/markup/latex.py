@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from pylatex.utils import escape_latex
 
-from exgen.exporters.document import Text
 from exgen.exporters.markup.markdown import Writer, filled_tex
 from exgen.exporters.markup.maths.symbols import SYMBOLS
 from exgen.exporters.markup.scripts import code_points, runs
@@ -110,8 +109,4 @@ def _environment(name: str, content: str) -> str:
     return f"\\begin{{{name}}}\n{content}\n\\end{{{name}}}"
 
 
-_convert = converter(_Latex.blocks, minus=r"\ensuremath{-}")
-
-
-def to_latex(text: Text) -> str:
-    return _convert(text)
+to_latex = converter(_Latex.blocks, minus=r"\ensuremath{-}")

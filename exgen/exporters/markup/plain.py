@@ -2,7 +2,6 @@
 
 from textwrap import indent
 
-from exgen.exporters.document import Text
 from exgen.exporters.markup.markdown import Writer
 from exgen.exporters.markup.maths.plain import plain
 from exgen.exporters.markup.slots import converter
@@ -33,8 +32,4 @@ class _Plain(Writer):
         return "\n".join(" | ".join(row) for row in rows)
 
 
-_convert = converter(_Plain.blocks)
-
-
-def to_plain(text: Text) -> str:
-    return _convert(text)
+to_plain = converter(_Plain.blocks)

@@ -2,7 +2,6 @@
 
 import re
 
-from exgen.exporters.document import Text
 from exgen.exporters.markup.markdown import Writer
 from exgen.exporters.markup.maths.typst import equation, string
 from exgen.exporters.markup.slots import converter
@@ -40,8 +39,4 @@ class _Typst(Writer):
         return f"#ruled(({', '.join(aligns)},), table.header({head}), {''.join(body)});"
 
 
-_convert = converter(_Typst.blocks)
-
-
-def to_typst(text: Text) -> str:
-    return _convert(text)
+to_typst = converter(_Typst.blocks)

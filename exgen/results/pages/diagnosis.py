@@ -25,8 +25,6 @@ class Diagnoser:
         self._composer = composer
         self._definition = composer.definition
         self._own_numbers = OwnNumbers(self._definition)
-        # A claim may name a misconception that has no feedback but the claim's own reason.
-        self._named = {mistake.id for mistake in self._definition.mistakes}
 
     def explain(
         self, result: PartResult, asked: Sequence[Part], marks: Mapping[str, Mark]
@@ -36,7 +34,8 @@ class Diagnoser:
         if part.kind == "ticks" and mark.chosen and mark.outcome is not Outcome.CORRECT:
             yield _words(self._tally(result, part))
         for mistake in mark.mistakes:
-            if mistake in self._named:
+            # A claim may name a misconception that has no feedback but the claim's own reason.
+            if mistake in self._definition.feedback:
                 yield self._composer.feedback(result.variant, mistake)
         if mark.outcome is Outcome.CARRIED:
             yield from self._carried(result, asked, marks)

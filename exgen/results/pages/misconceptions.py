@@ -28,10 +28,6 @@ def misconceptions(
     students: Sequence[StudentResult], exercises: Mapping[str, Definition]
 ) -> list[Misconception]:
     """Most widely held first. Exercises share a mistake if they name and explain it alike."""
-    feedback = {
-        name: {mistake.id: mistake.text for mistake in reversed(definition.mistakes)}
-        for name, definition in exercises.items()
-    }
     found: dict[tuple[str, str], Misconception] = {}
     for student in students:
         exposed, shown = set(), Counter[tuple[str, str]]()
@@ -39,7 +35,8 @@ def misconceptions(
             variant, mark = part.variant, part.mark
             if mark.outcome in (Outcome.BLANK, Outcome.UNREADABLE):
                 continue
-            definition, texts = exercises[variant.exercise], feedback[variant.exercise]
+            definition = exercises[variant.exercise]
+            texts = definition.feedback
             for name, words in dict(_traps(definition, part)).items():
                 identity = (name, texts.get(name, variant.exercise))
                 if identity not in found:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from exgen.arithmetic.exact import evaluate
@@ -13,9 +13,7 @@ from exgen.definition import Definition
 from exgen.exporters.document import Text
 from exgen.formula import Formula
 from exgen.notation import working_line
-from exgen.variant import Variant
-
-_fraction = lru_cache(maxsize=4096)(Fraction)
+from exgen.variant import Variant, fraction
 
 
 class Reworked(NamedTuple):
@@ -58,7 +56,7 @@ class _Way:
         steps, most = self._definition.steps, self._definition.working_places
         sources = tuple(part for part in self.uses if part in own)
         printed = variant.givens | variant.values
-        known = {name: _fraction(printed[name]) for name in self._fixed}
+        known = {name: fraction(printed[name]) for name in self._fixed}
         known |= {
             part: own[part] if part in own else self._key(variant, part) for part in self.uses
         }
@@ -80,11 +78,9 @@ class _Way:
 
     def _key(self, variant: Variant, part_id: str) -> Fraction:
         if part_id in self._places:
-            return _fraction(variant.values[part_id])
-        steps = self._definition.steps
-        printed = variant.givens | variant.values
-        fixed = (*self._definition.givens, *self._definition.function_steps)
-        return evaluate(steps[part_id], steps, {name: _fraction(printed[name]) for name in fixed})
+            return fraction(variant.values[part_id])
+        steps, known = self._definition.steps, variant.known(self._definition.function_steps)
+        return evaluate(steps[part_id], steps, known)
 
     def _write(self, step: str, taken: tuple[bool, ...], rounded: frozenset[str]) -> str:
         branches = dict(zip(self._conditions, taken, strict=True))

@@ -21,7 +21,7 @@ _MULTIPLES = {
 
 def resemblance(definition: Definition, part: PartResult) -> str:
     """Markdown that completes "This is ...", or nothing."""
-    if part.mark.chosen or not (typed := as_float(part)):
+    if part.mark.chosen or not (typed := part.as_float):
         return ""
     key = part.variant.keys[part.position]
     right, unit = float(part.variant.values[key.id]), 10.0 ** -definition.asked_places[key.id]
@@ -36,12 +36,6 @@ def resemblance(definition: Definition, part: PartResult) -> str:
     return (
         "close, but outside the range accepted" if abs(typed - right) <= _NEAR * abs(right) else ""
     )
-
-
-def as_float(part: PartResult) -> float:
-    """0 for an answer too large to be a float, which resembles nothing."""
-    value = part.mark.value
-    return float(value) if value is not None and -1e300 < value < 1e300 else 0
 
 
 def _relatives(part: PartResult, right: float) -> Iterator[tuple[str, float, float]]:

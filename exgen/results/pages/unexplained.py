@@ -12,7 +12,7 @@ from exgen.exporters.document import Text
 from exgen.results.model import PartResult
 from exgen.results.pages.diagnosis import sentence
 from exgen.results.pages.feedback import quoted
-from exgen.results.pages.resemblance import as_float, resemblance
+from exgen.results.pages.resemblance import resemblance
 from graders import Outcome
 
 _MOST_A_PART = 3
@@ -61,8 +61,8 @@ def _in_numbers(definition: Definition, answers: Sequence[PartResult]) -> Iterat
         yield Pattern(len(group), Text(words, {}), quoted(first.response))
         for answer in group:
             right = float(answer.variant.values[answer.variant.keys[answer.position].id])
-            if right and as_float(answer) and (different or len(group) == 1):
-                ratios[f"{as_float(answer) / right:.3g}"] += 1
+            if right and answer.as_float and (different or len(group) == 1):
+                ratios[f"{answer.as_float / right:.3g}"] += 1
     for ratio, count in ratios.items():
         if count >= _FEWEST_IN_RATIO:
             yield Pattern(count, Text("About {{ratio}} times the right answer", {"ratio": ratio}))

@@ -95,7 +95,7 @@ def _settings(quiz: str, manifest: Manifest) -> bytes:
         "title": clean(settings.title),
         "description": "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs),
         "quiz_type": "assignment",
-        "points_possible": f"{sum(problem.points for problem in manifest.problems):f}",
+        "points_possible": f"{manifest.points:f}",
         "scoring_policy": "keep_highest",
         "allowed_attempts": settings.attempts,
         "time_limit": settings.time_limit,

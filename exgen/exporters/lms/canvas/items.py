@@ -165,7 +165,7 @@ def _spellings(question: Question, parts: Sequence[tuple[Part, Key]]) -> Iterato
 def _add_mistakes(
     new: _Item, question: Question, key: Key, response: str, labels: dict[str, str]
 ) -> None:
-    for option, mistake in {m.answer: m.id for m in reversed(key.mistakes)}.items():
+    for option, mistake in key.mistake_by_option.items():
         label = labels[option]
         _add_feedback(new, f"{label}_fb", html(question.feedback(mistake)), response, label)
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from itertools import chain
 
 from exgen.arithmetic.exact import evaluate
 from exgen.definition import Definition
 from exgen.phrases import listed
-from exgen.variant import Key, Variant
+from exgen.variant import Key, Variant, fraction
 
 WIDEST = 100  # units of the last place, either side; only fixed givens lead to so wide a window
 _MORE_PLACES = 3
@@ -18,17 +17,13 @@ _LARGEST_DENOMINATOR = 10_000
 def exact_keys(definition: Definition, variant: Variant) -> dict[str, Fraction]:
     """The value of each number part, to all its digits."""
     unending = variant.rounded.split()
-    known = {name: _fraction(text) for name, text in variant.givens.items()}
-    known |= {name: Fraction(variant.values[name]) for name in definition.function_steps}
+    known = variant.known(definition.function_steps)
     for part in definition.asked_places:
         if part not in unending:
-            known[part] = _fraction(variant.values[part])
+            known[part] = fraction(variant.values[part])
         elif part not in known:
             known[part] = evaluate(definition.steps[part], definition.steps, known)
     return known
-
-
-_fraction = lru_cache(maxsize=65_536)(Fraction)
 
 
 def number_spellings(key: Key, places: int, exact: Fraction) -> list[str]:

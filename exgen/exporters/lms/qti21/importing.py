@@ -11,7 +11,7 @@ def steps(composer: Composer) -> tuple[list[str], list[str]]:
     """The import steps, and the differences in marking, as plain text."""
     manifest, settings = composer.manifest, composer.manifest.settings
     sizes = [len(problem.pool) for problem in manifest.problems]
-    points = points_text(sum((Fraction(p.points) for p in manifest.problems), Fraction(0)))
+    points = points_text(Fraction(manifest.points))
     limit = (
         f"The time limit of {counted(settings.time_limit, 'minute')} is in the package."
         if settings.time_limit

@@ -54,8 +54,7 @@ def _test_identifier(manifest: Manifest) -> str:
 
 def _test(identifier: str, manifest: Manifest) -> tuple[Element, Element]:
     settings = manifest.settings
-    points = sum(problem.points for problem in manifest.problems)
-    scores = outcome(SCORE, default="0"), outcome(MAXIMUM, default=f"{points:f}")
+    scores = outcome(SCORE, default="0"), outcome(MAXIMUM, default=f"{manifest.points:f}")
     test = node(
         "assessmentTest", *scores, **ROOT, identifier=identifier, title=clean(settings.title)
     )
