@@ -3,28 +3,30 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib import import_module
 from itertools import count
 from pathlib import Path
 
 from exgen import staleness
-from exgen.aliases import PathName, Warn
+from exgen.aliases import PathName
 from exgen.assignment import read_assignment, read_text
 from exgen.collection import seldom_collected
 from exgen.errors import ExgenError, located, unknown
 from exgen.exporters import tables
 from exgen.exporters.compose import Composer
-from exgen.exporters.document import File
+from exgen.exporters.formats import (
+    BANK_FORMATS,
+    ENGINES,
+    FORMATS,
+    SHEET_FORMATS,
+    chosen_formats,
+    data_files,
+    export,
+)
 from exgen.issuing import issue
 from exgen.manifest import FILE_NAME, Manifest, read_manifest
 from exgen.output import reported, writing
 from exgen.planning import plan
 from exgen.students import Student
-
-SHEET_FORMATS = ("pdf", "latex", "html")
-BANK_FORMATS = ("moodle", "canvas", "qti21")
-FORMATS = (*SHEET_FORMATS, *BANK_FORMATS)
-ENGINES = ("typst", "latex")
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def build(
     """
     path, notes = Path(assignment), list[str]()
     folder = Path("output", path.stem) if out is None else Path(out)
-    formats = _formats(to)
+    formats = chosen_formats(to)
     if engine not in ENGINES:
         raise ExgenError(unknown("engine", engine, ENGINES))
     request = read_assignment(path)
@@ -88,9 +90,9 @@ def build(
         outdated = [*formats, *(_outdated(old, manifest, others, notes) if old else others)]
         composer = Composer(manifest, preamble)
         for name in formats:
-            output.add(name, reported(_export(name, engine, composer, notes.append), progress))
+            output.add(name, reported(export(name, engine, composer, notes.append), progress))
         if set(formats) & set(SHEET_FORMATS):
-            output.add("data", _data_files(manifest))
+            output.add("data", data_files(manifest))
             outdated.append("data")
         if set(formats) & set(BANK_FORMATS):
             from exgen.exporters.lms import steps
@@ -102,16 +104,6 @@ def build(
     if left := [sheet.owner.id for sheet in manifest.sheets if not sheet.current]:
         notes.append(f"No longer in the class, but their numbers are kept: {', '.join(left)}.")
     return Build(folder, manifest, files, list(dict.fromkeys(notes)))
-
-
-def _formats(to: str | Iterable[str] | None) -> list[str]:
-    if to is None:
-        return list(FORMATS)
-    names = [name.strip().lower() for name in (to.split(",") if isinstance(to, str) else to)]
-    for name in names:
-        if name not in FORMATS:
-            raise ExgenError(unknown("format", name, FORMATS))
-    return [name for name in FORMATS if name in names]
 
 
 def _students(roster: PathName | None, notes: list[str]) -> list[Student]:
@@ -163,30 +155,3 @@ def _check_neighbours(folder: Path, manifest: Manifest, notes: list[str], refuse
                 if refuse:
                     raise ExgenError(complaint)
                 notes.append(complaint)
-
-
-def _export(name: str, engine: str, composer: Composer, warn: Warn) -> Iterator[File]:
-    """Each writer is imported only when it is wanted: its libraries are slow to load."""
-    if name in BANK_FORMATS:
-        bank: Iterator[File] = import_module(f"exgen.exporters.lms.{name}").files(composer, warn)
-        return bank
-    if name == "html":
-        from exgen.exporters.web import sheet
-
-        sheets = Composer(composer.manifest, figures=False).sheets()
-        return sheet.files(composer.layout, sheets, warn)
-    if name == "pdf" and engine == "typst":
-        from exgen.exporters import pdf
-
-        return pdf.files(composer.layout, composer.sheets(), warn)
-    from exgen.exporters import latex
-
-    write = latex.compiled_files if name == "pdf" else latex.files
-    return write(composer.layout, composer.sheets(), warn)
-
-
-def _data_files(manifest: Manifest) -> Iterator[File]:
-    if any(problem.data for problem in manifest.problems):
-        for sheet in Composer(manifest, figures=False).sheets():
-            for data in filter(None, (problem.data for problem in sheet.problems)):
-                yield f"handouts/{data.name}", data.content()

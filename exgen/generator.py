@@ -12,9 +12,11 @@ from exgen.arithmetic.batch import Batch, Integers
 from exgen.cases import of_case, settle_cases
 from exgen.definition import ChoicePart, TicksPart
 from exgen.errors import ExgenError
-from exgen.solver import Solver, batch_of
+from exgen.flaws import find_flaws
+from exgen.solver import Solver
 from exgen.space import Space
 from exgen.variant import Draw, Variant
+from exgen.windows import Windows, batch_of
 
 Numbers = tuple[float, ...]
 Givens = dict[str, str]
@@ -41,12 +43,7 @@ def numbers(givens: Givens) -> Numbers:
 
 class Generator:
     def __init__(
-        self,
-        space: Space,
-        cases: Mapping[str, int],
-        seed: str,
-        problem_id: str,
-        warn: Warn,
+        self, space: Space, cases: Mapping[str, int], seed: str, problem_id: str, warn: Warn
     ) -> None:
         self._space, self.weights = settle_cases(space, cases, warn)
         self._exercise = space.exercise
@@ -222,11 +219,11 @@ class Generator:
             code = streams.new_code(codes, *labels, *givens.values(), *asked)
             stories = next((names for suits, names in story_sets if suits[row]), {"": 1})
             draws.append(Draw(code, givens, streams.pick(stories, *labels, "story"), options))
-        solver = Solver(self._exercise, batch)
-        for flaw in solver.flaws() if self._space.fixed else ():
+        windows = Windows(self._exercise, batch)
+        for flaw in find_flaws(windows) if self._space.fixed else ():
             if flaw.rows.any():
                 self._warn(f"with these givens, {flaw.name}.")
-        return solver.variants(draws)
+        return Solver(windows).variants(draws)
 
 
 def _claims(part: TicksPart, batch: Batch, row: int, labels: tuple[str, ...]) -> tuple[str, ...]:

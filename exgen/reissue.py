@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from exgen.definition import ChoicePart, Definition, NumberPart, TicksPart
+from exgen.flaws import find_flaws
 from exgen.manifest import IssuedProblem, Manifest
 from exgen.planning import Plan, Source
-from exgen.solver import Solver, batch_of, solve
+from exgen.solver import solve
 from exgen.variant import Draw, Key, Variant
+from exgen.windows import Windows, batch_of
 
 
 def conflicts(
@@ -76,7 +78,7 @@ def _unsolvable(source: Source, variants: Sequence[Variant]) -> Iterator[str]:
     for requirement in exercise.needs():
         if not batch.holds(requirement.condition).all():
             yield f"issued numbers fail the requirement '{requirement.name}'"
-    for flaw in Solver(exercise, batch).flaws():
+    for flaw in find_flaws(Windows(exercise, batch)):
         if flaw.fatal and flaw.rows.any():
             yield f"with some issued numbers, {flaw.name}"
     for position, part in enumerate(exercise.definition.parts):

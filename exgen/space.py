@@ -8,9 +8,10 @@ import numpy as np
 from exgen import streams
 from exgen.arithmetic.batch import Batch, Column, Flags, Integers
 from exgen.exercise import Exercise
+from exgen.flaws import find_flaws
 from exgen.grid import Grid
 from exgen.requirement import Requirement
-from exgen.solver import Solver
+from exgen.windows import Windows
 
 _SURVEYED = 2_000_000  # a space of up to this many combinations is searched in full
 _SOLVED_IN_VAIN = 50_000
@@ -64,9 +65,9 @@ class Space:
         return rows
 
     def sound(self, batch: Batch) -> Flags:
-        """Which rows the solver finds no flaw in."""
+        """Which rows have no flaw."""
         sound = np.ones(batch.size, dtype=bool)
-        for flaw in Solver(self.exercise, batch).flaws() if batch.size else ():
+        for flaw in find_flaws(Windows(self.exercise, batch)) if batch.size else ():
             if flaw.fatal or not self.fixed:
                 sound &= ~flaw.rows
         return sound
@@ -97,7 +98,9 @@ class Space:
         }
         left = batch.take(self.meeting(case, batch))
         if left.size:
-            flaws = [f for f in Solver(self.exercise, left).flaws() if f.fatal or not self.fixed]
+            flaws = [
+                f for f in find_flaws(Windows(self.exercise, left)) if f.fatal or not self.fixed
+            ]
             worst = max(flaws, key=lambda flaw: int(flaw.rows.sum())).name
             if self.fixed:
                 return f"With these givens, {worst}."

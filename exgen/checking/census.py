@@ -12,9 +12,10 @@ from exgen.arithmetic.exact import UndefinedError, evaluate
 from exgen.checking.report import Count
 from exgen.checking.subject import Subject, among, first
 from exgen.definition import Departure, TicksPart
+from exgen.flaws import Flaw, find_flaws
 from exgen.formula import Formula
-from exgen.solver import Flaw, Solver
 from exgen.space import Space
+from exgen.windows import Windows
 
 _FEWEST_DRAWN, _MOST_DRAWN = 20_000, 250_000
 _WANTED = 6000  # a fault of one draw in 500 then escapes one check in 160,000
@@ -143,7 +144,7 @@ class Census:
         if not batch.size:
             return
         owners = np.repeat(list(meeting), list(map(len, chosen)))
-        flaws = [flaw for flaw in Solver(subject.exercise, batch).flaws() if flaw.rows.any()]
+        flaws = [flaw for flaw in find_flaws(Windows(subject.exercise, batch)) if flaw.rows.any()]
         flaws.sort(key=lambda flaw: -int(flaw.rows.sum()))
         sound = np.ones(batch.size, dtype=bool)
         for flaw in flaws:

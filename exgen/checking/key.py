@@ -14,10 +14,12 @@ from exgen.checking.subject import Subject, among
 from exgen.definition import ChoicePart, NumberPart, Part, TicksPart
 from exgen.errors import ExgenError, unknown
 from exgen.exercise import Example, Exercise
+from exgen.flaws import find_flaws
 from exgen.formula import named
 from exgen.generator import numbers
-from exgen.solver import Solver, batch_of, solve
+from exgen.solver import solve
 from exgen.variant import Draw, Variant
+from exgen.windows import Windows, batch_of
 
 _HALF_A_UNIT = 0.5 + 1e-6  # so that an oracle may round to the places asked
 _SHARE_FOR_THE_ORACLE = 3  # one variant in so many, as an oracle is slow beside the solver
@@ -58,7 +60,11 @@ def _check_example(subject: Subject, example: Example) -> None:
     needs = exercise.needs()
     obstacles = [
         *(f"fails the requirement '{r.name}'" for r in needs if not batch.holds(r.condition)[0]),
-        *(f"has no key: {f.name}" for f in Solver(exercise, batch).flaws() if f.fatal & f.rows[0]),
+        *(
+            f"has no key: {f.name}"
+            for f in find_flaws(Windows(exercise, batch))
+            if f.fatal & f.rows[0]
+        ),
     ]
     if obstacles:
         shown = ("show", *command[1:])

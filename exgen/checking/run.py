@@ -19,9 +19,9 @@ from exgen.checking.texts import check_texts
 from exgen.errors import ExgenError, unknown
 from exgen.generator import Generator
 from exgen.request import narrow
-from exgen.solver import batch_of
 from exgen.space import Space
 from exgen.variant import Variant
+from exgen.windows import batch_of
 
 _FEW_VARIANTS = 50  # the size of an LMS pool, unless an assignment says otherwise
 _ENOUGH_TO_JUDGE = 100  # variants a case, for what is never or nearly always so

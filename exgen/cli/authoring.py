@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import exgen
-from exgen.cli.browse import as_json, set_givens
+from exgen.cli.options import as_json, set_givens
 from exgen.cli.terminal import printable, progress
 from exgen.phrases import counted
 

@@ -6,13 +6,12 @@ from pathlib import Path
 import click
 
 import exgen
+from exgen.cli.options import PATH
 from exgen.cli.terminal import note, progress, table
-
-_PATH = click.Path(path_type=Path)
 
 
 @click.command()
-@click.argument("folder", type=_PATH, metavar="DIR")
+@click.argument("folder", type=PATH, metavar="DIR")
 def init(folder: Path) -> None:
     """Start an assignment in DIR, with a fresh secret seed and a roster."""
     assignment = exgen.init(folder)
@@ -21,11 +20,11 @@ def init(folder: Path) -> None:
 
 
 @click.command()
-@click.argument("assignment", type=_PATH)
-@click.option("--roster", type=_PATH, help="The class, in place of the assignment's roster.")
+@click.argument("assignment", type=PATH)
+@click.option("--roster", type=PATH, help="The class, in place of the assignment's roster.")
 @click.option("--to", metavar="FORMATS", help="Some of pdf,latex,html,moodle,canvas,qti21.")
 @click.option("--engine", type=click.Choice(["typst", "latex"]), default="typst", help="For PDFs.")
-@click.option("--out", type=_PATH, help="The folder to write. Default: output/ASSIGNMENT.")
+@click.option("--out", type=PATH, help="The folder to write. Default: output/ASSIGNMENT.")
 @click.option("--reissue", is_flag=True, help="Allow issued numbers or part labels to change.")
 def build(
     assignment: Path,

@@ -6,15 +6,14 @@ from typing import Any
 import click
 
 import exgen
+from exgen.cli.options import PATH
 from exgen.cli.terminal import note, progress
-
-_PATH = click.Path(path_type=Path)
 
 
 @click.command()
-@click.argument("build", type=_PATH, metavar="DIR")
-@click.argument("responses", type=_PATH, nargs=-1, required=True)
-@click.option("--out", type=_PATH, help="The folder to write. Default: DIR/graded.")
+@click.argument("build", type=PATH, metavar="DIR")
+@click.argument("responses", type=PATH, nargs=-1, required=True)
+@click.option("--out", type=PATH, help="The folder to write. Default: DIR/graded.")
 @click.option(
     "--attempt",
     type=click.Choice(["best", "first", "last"]),
@@ -22,7 +21,7 @@ _PATH = click.Path(path_type=Path)
     show_default=True,
     help="Which of several attempts in an LMS counts.",
 )
-@click.option("--gradebook", type=_PATH, help="Your Moodle or Canvas export, to fill in.")
+@click.option("--gradebook", type=PATH, help="Your Moodle or Canvas export, to fill in.")
 @click.option("--column", metavar="HEADING", help="Its column. Default: the assignment's title.")
 @click.option("--out-of", type=float, metavar="POINTS", help="That column's maximum, if unstated.")
 @click.option(
@@ -48,7 +47,7 @@ def grade(build: Path, responses: tuple[Path, ...], **options: Any) -> None:
 
 
 @click.command()
-@click.argument("build", type=_PATH, metavar="DIR")
+@click.argument("build", type=PATH, metavar="DIR")
 def simulate(build: Path) -> None:
     """Make up answers to the build in DIR, to try `grade` on."""
     click.echo(f"Wrote {exgen.simulate(build)}")

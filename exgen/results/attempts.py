@@ -10,8 +10,7 @@ from exgen.manifest import IssuedSheet, Manifest, label
 from exgen.phrases import both, few
 from exgen.results.fit import Fit
 from exgen.results.marking import Marker
-from exgen.results.matching import Matched
-from exgen.results.model import PartResult, StudentResult
+from exgen.results.model import Matched, PartResult, StudentResult
 from exgen.students import Student
 from exgen.submissions.issues import OtherIssues
 from exgen.submissions.submission import Submission

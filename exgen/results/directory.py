@@ -8,6 +8,12 @@ from exgen.results.people import emails_differ, names_agree, names_clash
 from exgen.students import Student, loosely
 from exgen.submissions.tables import heading
 
+NOBODY = "there is no id, email or name to say whose answers these are"
+
+
+class UnmatchedError(Exception):
+    """No student fits."""
+
 
 class AmbiguousError(Exception):
     """More than one student fits."""

@@ -7,8 +7,9 @@ from math import lcm
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from exgen.manifest import Manifest
+from exgen.manifest import IssuedSheet, Manifest
 from exgen.students import Student
+from exgen.submissions.submission import Submission
 from exgen.variant import Variant
 from graders import Mark
 
@@ -93,6 +94,12 @@ class StudentResult:
         if self.lms_points is None or (points := self.points) is None:
             return False
         return round(points, 2) != round(self.lms_points, 2)
+
+
+class Matched(NamedTuple):
+    submission: Submission
+    sheet: IssuedSheet | None  # None for a faulty file, and for an attempt in an LMS
+    doubt: str = ""
 
 
 class Unmatched(NamedTuple):

@@ -1,0 +1,52 @@
+"""The formats that a build can write, and the writer of each."""
+
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+
+from exgen.aliases import Warn
+from exgen.errors import ExgenError, unknown
+from exgen.exporters.compose import Composer
+from exgen.exporters.document import File
+from exgen.manifest import Manifest
+
+SHEET_FORMATS = ("pdf", "latex", "html")
+BANK_FORMATS = ("moodle", "canvas", "qti21")
+FORMATS = (*SHEET_FORMATS, *BANK_FORMATS)
+ENGINES = ("typst", "latex")
+
+
+def chosen_formats(to: str | Iterable[str] | None) -> list[str]:
+    if to is None:
+        return list(FORMATS)
+    names = [name.strip().lower() for name in (to.split(",") if isinstance(to, str) else to)]
+    for name in names:
+        if name not in FORMATS:
+            raise ExgenError(unknown("format", name, FORMATS))
+    return [name for name in FORMATS if name in names]
+
+
+def export(name: str, engine: str, composer: Composer, warn: Warn) -> Iterator[File]:
+    """Each writer is imported only when it is wanted: its libraries are slow to load."""
+    if name in BANK_FORMATS:
+        bank: Iterator[File] = import_module(f"exgen.exporters.lms.{name}").files(composer, warn)
+        return bank
+    if name == "html":
+        from exgen.exporters.web import sheet
+
+        sheets = Composer(composer.manifest, figures=False).sheets()
+        return sheet.files(composer.layout, sheets, warn)
+    if name == "pdf" and engine == "typst":
+        from exgen.exporters import pdf
+
+        return pdf.files(composer.layout, composer.sheets(), warn)
+    from exgen.exporters import latex
+
+    write = latex.compiled_files if name == "pdf" else latex.files
+    return write(composer.layout, composer.sheets(), warn)
+
+
+def data_files(manifest: Manifest) -> Iterator[File]:
+    if any(problem.data for problem in manifest.problems):
+        for sheet in Composer(manifest, figures=False).sheets():
+            for data in filter(None, (problem.data for problem in sheet.problems)):
+                yield f"handouts/{data.name}", data.content()
