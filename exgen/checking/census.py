@@ -119,7 +119,7 @@ class Census:
             evaluate(formula, self._subject.exercise.definition.steps, known)
         except UndefinedError as error:
             return f"it leads to {error}"
-        return "it passes the limit of a thousand million"
+        return "it reaches the limit of 10^14"
 
     def _overlaps(self, batch: Batch) -> None:
         subject, exercise = self._subject, self._subject.exercise

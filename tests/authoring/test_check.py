@@ -173,6 +173,10 @@ FAULTS = {
         more(TICKS + 'ex.claim("odd", "It is odd.", "See.", true=1 / (k - 77) > 0)'),
         *("undefined", '"odd"', "division by zero"),
     ),
+    "a step past the limit of size": (
+        step('ex.step("w", "w", k**6)'),
+        *("undefined", '"w"', "the limit of 10^14"),
+    ),
     "function outside its domain": (
         step('import math; ex.call("w", "w", math.log, k - 11)'),
         *("undefined", '"w"', "w is undefined"),
