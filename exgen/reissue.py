@@ -9,6 +9,7 @@ from exgen.planning import Plan, Source
 from exgen.solver import solve
 from exgen.variant import Draw, Key, Variant
 from exgen.windows import Windows, batch_of
+from exgen.working import needs
 
 
 def conflicts(
@@ -75,7 +76,7 @@ def _outside_request(source: Source, variants: Sequence[Variant]) -> Iterator[st
 def _unsolvable(source: Source, variants: Sequence[Variant]) -> Iterator[str]:
     exercise = source.space.exercise
     batch = batch_of(exercise, [variant.givens for variant in variants])
-    for requirement in exercise.needs():
+    for requirement in needs(exercise):
         if not batch.holds(requirement.condition).all():
             yield f"issued numbers fail the requirement '{requirement.name}'"
     for flaw in find_flaws(Windows(exercise, batch)):

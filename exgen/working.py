@@ -194,17 +194,6 @@ class Working:
         special = [] if case.on_request else [c for c in self.case_list.values() if c.on_request]
         return reduce(Formula.__and__, (~other.condition for other in special), case.condition)
 
-    def needs(self) -> list[Requirement]:
-        """The requirements that are never waived."""
-        return [r for r in (*self.limits, *self.requirements) if r.kind == "need"]
-
-    def gathered(self, givens: Mapping[str, Any]) -> dict[str, Any]:
-        """The givens, with the members of each list put together under its name."""
-        gathered = dict(givens)
-        for name, members in self.lists.items():
-            gathered[name] = [gathered.pop(member) for member in members]
-        return gathered
-
     def itemized(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         """The settings, with that of a list given to each of its members."""
         itemized = {}
@@ -276,6 +265,19 @@ class Working:
 
     def _when(self, condition: Condition) -> Formula:
         return self._checked(as_condition(condition))
+
+
+def needs(working: Working) -> list[Requirement]:
+    """The requirements that are never waived."""
+    return [r for r in (*working.limits, *working.requirements) if r.kind == "need"]
+
+
+def gathered(working: Working, givens: Mapping[str, Any]) -> dict[str, Any]:
+    """The givens, with the members of each list put together under its name."""
+    gathered = dict(givens)
+    for name, members in working.lists.items():
+        gathered[name] = [gathered.pop(member) for member in members]
+    return gathered
 
 
 def intact(text: str) -> str:

@@ -20,6 +20,7 @@ from exgen.generator import numbers
 from exgen.solver import solve
 from exgen.variant import Draw, Variant
 from exgen.windows import Windows, batch_of
+from exgen.working import gathered, needs
 
 _HALF_A_UNIT = 0.5 + 1e-6  # so that an oracle may round to the places asked
 _SHARE_FOR_THE_ORACLE = 3  # one variant in so many, as an oracle is slow beside the solver
@@ -57,9 +58,9 @@ def _check_example(subject: Subject, example: Example) -> None:
     exercise = subject.exercise
     batch = batch_of(exercise, [example.givens])
     command = subject.check_at(example.givens)
-    needs = exercise.needs()
+    required = needs(exercise)
     obstacles = [
-        *(f"fails the requirement '{r.name}'" for r in needs if not batch.holds(r.condition)[0]),
+        *(f"fails the requirement '{r.name}'" for r in required if not batch.holds(r.condition)[0]),
         *(
             f"has no key: {f.name}"
             for f in find_flaws(Windows(exercise, batch))
@@ -172,7 +173,7 @@ def _ask(exercise: Exercise, givens: Mapping[str, str]) -> Mapping[str, Any]:
         value = float(text)
         values[name] = int(value) if value.is_integer() else value
     with np.errstate(all="ignore"):
-        answers = exercise.oracle_function(**exercise.gathered(values))
+        answers = exercise.oracle_function(**gathered(exercise, values))
     if not isinstance(answers, Mapping):
         raise ExgenError('it must return answers by part, such as {"t": 2.31}')
     return answers

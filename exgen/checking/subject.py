@@ -10,6 +10,7 @@ from exgen.arithmetic.batch import Batch, Flags
 from exgen.checking.report import Finding, Report
 from exgen.definition import Departure
 from exgen.exercise import Exercise
+from exgen.working import gathered
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Subject:
 
     def check_at(self, givens: Mapping[str, str]) -> tuple[str, ...]:
         """The command that checks this one variant."""
-        settings = self.exercise.gathered(givens)
+        settings = gathered(self.exercise, givens)
         return ("check", self.report.target, *_options(settings, ""))
 
     def command(self, name: str, case: str = "") -> tuple[str, ...]:
