@@ -170,7 +170,13 @@ def test_two_runs_started_together_leave_one_whole_result(job):
         errors = [process.stderr.read() for process in (first, second)]
     assert 0 in (first.returncode, second.returncode)
     assert not any(b"Traceback" in error for error in errors)
-    job.recover()
+    if first.returncode or second.returncode:
+        job.recover()
+    else:  # One had finished before the other asked for the folder.
+        left = job.files()
+        job.reset()
+        assert [job.run().exit_code for _ in range(2)] == [0, 0]
+        assert left == job.files()
 
 
 def test_a_decision_saved_while_grading_runs_is_not_overwritten(course):
