@@ -75,7 +75,7 @@ def build(
             manifest, reissued = issue(
                 request, plans, students, old, reissue=reissue, warn=notes.append
             )
-            if old is None:
+            if old is None or old.settings.title != manifest.settings.title:
                 _check_neighbours(folder, manifest, notes, refuse=out is None)
         if not manifest.sheets:
             formats = _without_sheets(formats, path, asked=to is not None, notes=notes)
@@ -143,7 +143,7 @@ def _check_neighbours(folder: Path, manifest: Manifest, notes: list[str], refuse
     """A copy of an assignment that keeps its seed sets problems whose solutions may be out."""
     for path in sorted(folder.parent.glob(f"*/{FILE_NAME}")):
         with suppress(OSError), path.open("rb") as file:
-            if manifest.seed_check.encode() not in file.read(100):
+            if manifest.seed_check.encode() not in file.read(100) or path.parent.samefile(folder):
                 continue
             other = read_manifest(path)
             if other.settings.title != manifest.settings.title and other.codes() & manifest.codes():

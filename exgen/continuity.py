@@ -1,85 +1,94 @@
 """Recognising a student who has a sheet, when a later roster gives them another id."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import NoReturn
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.manifest import Manifest
 from exgen.students import Student, loosely
 
 
-def follow_students(
-    old: Manifest, roster: Sequence[Student], warn: Warn
-) -> tuple[Manifest, list[Student]]:
-    """The manifest and the roster, made to agree on the id of everybody who is in both."""
-    issued = {sheet.owner.id: sheet.owner for sheet in old.sheets if sheet.kind == "student"}
-    _refuse_swapped_ids(issued, roster)
-    listed = {student.id for student in roster}
-    gone: dict[object, list[Student]] = {}
-    for owner in (owner for owner in issued.values() if owner.id not in listed):
-        for trait in _traits(owner):
-            gone.setdefault(trait, []).append(owner)
-    pairs = {
-        (student, owner)
-        for student in roster
-        if student.id not in issued
-        for trait in _traits(student)
-        for owner in gone.get(trait, ())
-        if _same_person(student, owner)
-    }
-    claims = Counter(person for pair in pairs for person in pair)
-    settled: dict[Student, Student] = {}
-    for student, owner in sorted(pairs):
-        if claims[student] > 1 or claims[owner] > 1:
-            raise ExgenError(
-                f"{student.id} may be {owner.id}, who has a sheet, but more than one student fits. "
-                "Give each student the id that they had, or an email address."
-            )
-        # An id that has lost its zeros, or is only the email address, is no correction.
-        poorer = loosely(student.id) == loosely(owner.id) or student.id == student.email
-        settled[student] = settled[owner] = student._replace(id=owner.id) if poorer else student
-    if pairs:
-        student, owner = min(pairs)
+def under_issued_ids(
+    owners: Iterable[Student], roster: Sequence[Student], warn: Warn
+) -> list[Student]:
+    """The roster, with each student under the id of their sheet: marks and decisions hang on it."""
+    issued = _Issued(owners, roster)
+    found: dict[str, Student] = {}
+    for student in roster:
+        owner = issued.owner(student) or student
+        if owner.id in found:
+            _refuse(student, owner)
+        alias = owner.alias if loosely(student.id) == loosely(owner.id) else student.id
+        found[owner.id] = student._replace(id=owner.id, alias=alias)
+    if moved := [(s.id, own) for s, own in zip(roster, found, strict=True) if s.id != own]:
         warn(
-            f"The roster has other ids for {len(pairs)} of the students with a sheet, such as "
-            f"{student.id} for {owner.id} (now listed as {settled[owner].id}). "
-            "They keep their sheets."
+            f"The roster has other ids for {len(moved)} of the students with a sheet, such as "
+            f"{' for '.join(moved[0])}. They keep their sheets, stay listed under the ids that "
+            "they had, and may answer under either."
         )
-    sheets = [replace(sheet, owner=settled.get(sheet.owner, sheet.owner)) for sheet in old.sheets]
-    return replace(old, sheets=sheets), [settled.get(student, student) for student in roster]
+    return list(found.values())
 
 
-def _refuse_swapped_ids(issued: dict[str, Student], roster: Sequence[Student]) -> None:
-    """Row numbers that serve as ids shift when somebody is added."""
-    by_email = {owner.email.casefold(): owner for owner in issued.values() if owner.email}
-    by_name = {_name(owner): owner for owner in issued.values() if owner.name}
-    for student in (student for student in roster if student.id in issued):
-        holder = issued[student.id]
-        was = by_email.get(student.email.casefold()) or by_name.get(_name(student))
-        if was and _name(was) == _name(student) != _name(holder) and _same_person(student, was):
-            raise ExgenError(
-                f"{student.name} was issued a sheet as {was.id}, but the roster now gives them "
-                f"{student.id}, the id of {holder.name}'s sheet. Give each student the id that "
-                "they had."
-            )
+class _Issued:
+    def __init__(self, owners: Iterable[Student], roster: Sequence[Student]) -> None:
+        self._listed = {student.id: student for student in roster}
+        self._by_id = {owner.id: owner for owner in owners}
+        self._by_trait: dict[object, list[Student]] = {}
+        for owner in self._by_id.values():
+            traits = (loosely(owner.id), loosely(owner.alias), _email(owner), _name(owner))
+            for trait in filter(None, dict.fromkeys(traits)):
+                self._by_trait.setdefault(trait, []).append(owner)
+
+    def owner(self, student: Student) -> Student | None:
+        """The student as they were when their sheet was issued, if they have one."""
+        holder = self._by_id.get(student.id)
+        by_email = self._by_trait.get(_email(student), [])
+        if holder is None:
+            by_id = self._by_trait.get(loosely(student.id), [])
+            fits = by_email or [owner for owner in by_id if not _told_apart(student, owner)]
+            gone = [owner for owner in fits if owner.id not in self._listed]
+            if len(gone) > 1:
+                _refuse(student, gone[0])
+            if gone:
+                return gone[0]
+        # Row numbers that serve as ids shift, and a name alone may be a namesake's.
+        for owner in by_email or self._by_trait.get(_name(student), []):
+            keeper = self._listed.get(owner.id)
+            settled = (keeper and _alike(keeper, owner)) or (holder and _alike(student, holder))
+            if _alike(student, owner) and not settled:
+                _refuse(student, owner)
+        return holder
+
+
+def _refuse(student: Student, owner: Student) -> NoReturn:
+    raise ExgenError(
+        f"{student.name or student.email or 'a student'}, who is {student.id} on the roster, may "
+        f"be the student whose sheet was issued as {owner.id}. If so, give them that id. If not, "
+        f"list {owner.id} as before, for one more build."
+    )
+
+
+def _email(student: Student) -> str:
+    return student.email.casefold()
 
 
 def _name(student: Student) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", student.name.casefold()))
+    letters = unicodedata.normalize("NFKD", student.name.casefold())
+    return frozenset(re.findall(r"\w+", re.sub("[\u0300-\u036f]", "", letters)))
 
 
-def _traits(student: Student) -> Iterator[object]:
-    yield from filter(None, (loosely(student.id), student.email.casefold(), _name(student)))
+def _differences(one: Student, other: Student) -> list[bool]:
+    """For the email and the name, where both have one."""
+    return [trait(one) != trait(other) for trait in (_email, _name) if trait(one) and trait(other)]
 
 
-def _same_person(one: Student, other: Student) -> bool:
-    emails = {student.email.casefold() for student in (one, other)}
-    same_name, strangers = _name(one) == _name(other), _name(one).isdisjoint(_name(other))
-    strangers &= bool(one.name and other.name)
-    if "" not in emails:
-        alike = loosely(one.id) == loosely(other.id) and same_name
-        return not strangers if len(emails) == 1 else alike
-    return not strangers if loosely(one.id) == loosely(other.id) else same_name and bool(one.name)
+def _alike(one: Student, other: Student) -> bool:
+    return not any(_differences(one, other))
+
+
+def _told_apart(one: Student, other: Student) -> bool:
+    """Enough to outweigh ids that differ only as a spreadsheet would make them."""
+    strangers = bool(one.name and other.name) and _name(one).isdisjoint(_name(other))
+    return strangers or sum(_differences(one, other)) > 1

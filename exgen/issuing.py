@@ -11,7 +11,7 @@ from typing import NamedTuple
 from exgen import streams
 from exgen.aliases import Warn
 from exgen.assignment import Assignment
-from exgen.continuity import follow_students
+from exgen.continuity import under_issued_ids
 from exgen.errors import ExgenError, located
 from exgen.generator import Generator, apportion, numbers
 from exgen.manifest import FORMAT, IssuedSheet, Manifest, SheetKind, label
@@ -50,7 +50,8 @@ def issue(
 ) -> Issue:
     seed_check = hashlib.sha256(f"exgen seed {assignment.seed}".encode()).hexdigest()[:16]
     if old and old.seed_check == seed_check:
-        old, students = follow_students(old, students, warn)
+        named = (sheet.owner for sheet in old.sheets if sheet.kind == "student")
+        students = under_issued_ids(named, students, warn)
     kind, owners = _owners(assignment, students)
     if (len(owners) + assignment.pool) * len(plans) > MOST_VARIANTS:
         raise ExgenError(f"a build is limited to {MOST_VARIANTS:,} variants. Split the assignment.")
@@ -171,6 +172,8 @@ def _refreshed(before: _Held, plan: Plan, number: int, warn: Warn) -> _Held:
             f"the key of {label(number, position)} ({new.id}) changed in {count} issued variants, "
             f"for example from {was} to {now}. Grade again, and import any LMS bank again."
         )
+    # The old manifest is still in memory, so an unchanged variant is not held twice.
+    solved |= {old.code: old for old in before.variants if solved[old.code] == old}
     owned = {owner: solved[variant.code] for owner, variant in before.owned.items()}
     return _Held(owned, [solved[variant.code] for variant in before.pool])
 

@@ -19,6 +19,7 @@ class Student(NamedTuple):
     id: str
     name: str = ""
     email: str = ""
+    alias: str = ""  # the id that a later roster gave them
 
 
 @lru_cache(maxsize=65_536)

@@ -35,7 +35,8 @@ class Directory:
             self.add(student)
 
     def add(self, student: Student) -> Student:
-        self._by_id.setdefault(loosely(student.id), []).append(student)
+        for known_as in {loosely(student.id), loosely(student.alias or student.id)}:
+            self._by_id.setdefault(known_as, []).append(student)
         if student.email:
             self._by_email.setdefault(student.email.casefold(), student)
         return student

@@ -153,7 +153,7 @@ class Review:
         else:
             response = "; ".join(f"{p.label}: {p.response}" for p in result.parts if p.response)
             reason = target.doubt or f"whole submission ({result.state})"
-        student, name, _ = result.student
+        student, name = result.student[:2]
         most, check = points_text(target.max_points), self._check_now(result, label)
         return Entry(student, name, label, one_line(response), one_line(reason), most, check=check)
 

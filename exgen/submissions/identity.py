@@ -108,7 +108,7 @@ class Identity:
         """Recognise the rows of settings, and the test student, who has no id outside Canvas."""
         if not self._from_canvas:
             return False
-        student_id, name, _ = self.student(row)
+        student_id, name = self.student(row)[:2]
         if self._canvas_id is not None and row.cells[self._canvas_id]:
             return name == "Test Student" and student_id == row.cells[self._canvas_id]
         return not student_id and heading(name) in ("", "pointspossible", "manualposting")

@@ -213,24 +213,35 @@ def build_class(course, roster, **options):
 
 
 @pytest.mark.parametrize(
-    ("roster", "ids"),
+    "roster",
     [
-        (f"id,name,email\n417,{ADA}\n418,{BEN}\n9,Late,late@example.com", ["00417", "00418"]),
-        ("id\n417.0\n418", ["00417", "00418"]),
-        (f"name,email\n{ADA}\n{BEN}", ["00417", "00418"]),
-        (f"id,name,email\n00471,{ADA}\n00418,{BEN}", ["00471", "00418"]),
-        ('id,name\nA1,"Sample, Ada"\nB2,"Placeholder, Ben"', ["A1", "B2"]),
+        f"id,name,email\n417,{ADA}\n418,{BEN}\n9,Late,late@example.com",
+        "id\n417.0\n418",
+        "id,name\n417,Áda Sämple\n418,Ben P",
+        f"name,email\n{ADA}\n{BEN}",
+        f"id,name,email\n00471,{ADA}\n00418,{BEN}",
+        "id,name,email\nA1,艾达,ADA@example.com\nB2,,ben@example.com",
     ],
 )
-def test_a_student_under_another_id_keeps_their_sheet(course, roster, ids):
+def test_a_student_under_another_id_keeps_their_sheet(course, roster):
     first = build_class(course, f"id,name,email\n00417,{ADA}\n00418,{BEN}").manifest.sheets
-    again = build_class(course, roster)
-    sheets = again.manifest.sheets
+    sheets = build_class(course, roster).manifest.sheets
     assert [(s.code, s.variants) for s in sheets[:2]] == [(s.code, s.variants) for s in first]
-    assert [sheet.owner.id for sheet in sheets[:2]] == ids
+    assert [sheet.owner.id for sheet in sheets[:2]] == ["00417", "00418"]
     assert all(sheet.current for sheet in sheets)
-    assert [student.id for student in again.manifest.students[:2]] == ids
     assert build_class(course, roster).manifest.sheets == sheets
+
+
+def test_answers_and_decisions_outlast_a_change_of_ids(course):
+    build_class(course, f"id,name,email\n1,{ADA}\n2,{BEN}")
+    key = {row["student"]: row["answer"] for row in course.key() if row["part"] == "1a"}
+    course.grade(f"student,1a,1b,1c\n1,{key['1']},,\n2,{key['2']},,\n")
+    with (course.graded / "review.csv").open("a", newline="") as review:
+        columns = (course.graded / "review.csv").read_text().strip().split(",")
+        review.write(",".join({"student": "1", "points": "0"}.get(c, "") for c in columns) + "\r\n")
+    build_class(course, f"id,name,email\nS1,{ADA}\nS2,{BEN}")
+    course.grade(f"student,1a,1b,1c\n1,{key['1']},,\nS2,{key['2']},,\n")
+    assert course.scores() == {"1": ("0", "graded"), "2": ("1", "graded")}
 
 
 def test_a_namesake_with_another_email_is_a_new_student(course):
@@ -239,10 +250,28 @@ def test_a_namesake_with_another_email_is_a_new_student(course):
     assert left.code == first.code != new.code and not left.current
 
 
-def test_renumbered_students_are_refused(course):
-    build_class(course, f"id,name,email\n1,{ADA}\n2,{BEN}")
-    with pytest.raises(exgen.ExgenError, match="Ada Sample was issued a sheet as 1"):
-        build_class(course, f"id,name,email\n1,Abe Late,abe@example.com\n2,{ADA}\n3,{BEN}")
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (f"1,{ADA}\n2,{BEN}", f"1,Abe Late,abe@example.com\n2,{ADA}\n3,{BEN}"),
+        (f"1,{ADA}\n2,{BEN}", f"1,{ADA}\n2,Abe Late,abe@example.com\n3,{BEN}"),
+        ("1,Ada,\n2,Ben,", "1,Ada,\n2,Abe,\n3,Ben,"),
+        ("1,,a@example.com", "1,,new@example.com\n2,,a@example.com"),
+        ("1,Li,a@example.com\n2,Li,b@example.com", "2,Li,a@example.com\n1,Li,b@example.com"),
+        ("101,Wei Sample,", "555,Wei Sample,"),
+    ],
+)
+def test_a_roster_that_may_give_a_student_other_numbers_is_refused(course, before, after):
+    build_class(course, f"id,name,email\n{before}")
+    with pytest.raises(exgen.ExgenError, match="may be the student whose sheet was issued as"):
+        build_class(course, f"id,name,email\n{after}")
+
+
+def test_a_namesake_can_join_while_the_other_is_listed(course):
+    build_class(course, "id,name\n101,Wei Sample")
+    both = build_class(course, "id,name\n101,Wei Sample\n555,Wei Sample").manifest.sheets
+    joined, left = build_class(course, "id,name\n555,Wei Sample").manifest.sheets
+    assert [left.code, joined.code] == [sheet.code for sheet in both]
 
 
 def test_a_copied_assignment_that_keeps_its_seed_is_refused(course, monkeypatch):
