@@ -54,8 +54,9 @@ def _answers(marker: Marker, variant: Variant, habits: dict[str, int]) -> Iterat
     for key in variant.keys:
         answer = _answer(key, habits, (variant.code, key.id))
         graded = keys[key.id]
-        own = dict(zip(keys, (mark.value for mark in marker.mark(variant, typed)), strict=True))
-        for uses, compute in marker.reworks(variant, key.id)[:1]:
+        erred = any(typed.get(k.id, k.answer) != k.answer for k in variant.keys)
+        for uses, compute in marker.reworks(variant, key.id)[:1] if erred else ():
+            own = dict(zip(keys, (mark.value for mark in marker.mark(variant, typed)), strict=True))
             values = {part: value for part in uses if (value := own[part]) is not None}
             if answer == key.answer and len(values) == len(uses):
                 with suppress(ArithmeticError):

@@ -69,10 +69,10 @@ class Solver:
         definition, step = self._definition, named(name)
         # Digits far past those asked would not follow from the rounded numbers shown.
         usual = min(definition.working_places, definition.asked_places.get(name, 8) + 2)
-        values = self._batch.values(step)
-        wanted = places_for(significant_digits(usual), np.where(abs(values) > 1e-14, values, 1))
+        values = self._batch.signed(step)
+        wanted = places_for(significant_digits(usual), values)
         more = (wanted > usual) & (name not in definition.asked_places)
-        places = np.clip(np.where(more, wanted + 1, usual), 0, places_for(14, values).clip(0, 18))
+        places = np.clip(np.where(more, wanted + 1, usual), 0, places_for(14, values).clip(0, 40))
         texts, ends = np.empty(self._batch.size, dtype=object), np.empty(self._batch.size, bool)
         for count in np.unique(places).astype(int).tolist():
             rows = places == count

@@ -14,7 +14,7 @@ Key = NumberKey | ChoiceKey | TickKey
 # by no more than the larger of these: units of the last place, and a share of the expected value.
 WIDEST_CARRY = 10
 WIDEST_CARRY_SHARE = Fraction(1, 100)
-NEGLIGIBLE = Fraction(1, 50)  # of the key: an unexplained answer this small is as convenient as 0
+NEGLIGIBLE = Fraction(1, 100)  # of the key: an unexplained answer this small is as convenient as 0
 
 
 class Rework(NamedTuple):

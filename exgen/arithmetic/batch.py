@@ -129,14 +129,14 @@ class Batch:
             case "call":
                 result = call(node.value, [self._settled(arg) for arg in node.args])
             case "div":
-                divisor = self._signed(node.args[1])
+                divisor = self.signed(node.args[1])
                 result = self.values(node.args[0]) / np.where(divisor == 0, np.nan, divisor)
             case "sqrt" | "sign":
-                result = getattr(np, node.op)(self._signed(node.args[0]))
+                result = getattr(np, node.op)(self.signed(node.args[0]))
             case "ceil":
                 result = np.ceil(self._settled(node.args[0]))
             case "lt" | "le" | "eq":
-                gap = self._signed(node.args[0] - node.args[1])
+                gap = self.signed(node.args[0] - node.args[1])
                 result = _COMPARISONS[node.op](gap, 0) + 0 * gap
             case _:
                 result = _OPERATIONS[node.op](*map(self.values, node.args))
@@ -149,7 +149,7 @@ class Batch:
             self._named[name] = self.givens[name].floats()
         return self._named[name]
 
-    def _signed(self, formula: Formula) -> Floats:
+    def signed(self, formula: Formula) -> Floats:
         """The values, each on its true side of 0."""
         return self._settled(formula, whole=np.zeros(self.size))
 

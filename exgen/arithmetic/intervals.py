@@ -168,15 +168,19 @@ class HonestWork:
                 found = hull(self.batch.values(node), *corners)
             else:
                 found = _OPERATIONS[node.op](*args)
-            return found.kept_to(self._places(node, found)) if node.op in _CALCULATED else found
+            return (
+                found.kept_to(self._places(node, args, found)) if node.op in _CALCULATED else found
+            )
 
-    def _places(self, node: Formula, found: Interval) -> Floats | int:
+    def _places(self, node: Formula, args: list[Interval], found: Interval) -> Floats | int:
         """The working places, or more for a result so small that they would lose its digits."""
         digits = significant_digits(self._working_places)
         size = np.maximum(-found.low, found.high)
         if not (size < 10.0 ** (digits - 1 - self._working_places)).any():
             return self._working_places
-        # Further out, what is left of a difference is float error.
-        most = 8 if node.op in ("add", "sub") else 100
-        places: Floats = np.clip(places_for(digits, size), self._working_places, most)
-        return places
+        places = places_for(digits, size)
+        if node.op in ("add", "sub"):
+            # Further out, what is left of a difference is float error.
+            terms = np.abs([*args[0], *args[1]]).max(axis=0)
+            places = np.minimum(places, places_for(8, terms))
+        return places.clip(self._working_places, 100)

@@ -28,6 +28,18 @@ def test_a_tiny_factor_keeps_its_digits():
     assert 0 < float(key.high) - float(key.low) < 0.0005
 
 
+def test_tiny_terms_are_added_and_printed_with_their_digits():
+    ex = Exercise("posterior", "")
+    p = ex.given("p", "p", "0.10", "0.30", "0.01")
+    a, b = ex.step("a", "a", (p**12) ** 2), ex.step("b", "b", ((p + 0.01) ** 12) ** 2)
+    ex.number(ex.step("share", "s", a / (a + b)), "", places=3)
+    variant = only_variant(ex, p="0.15")
+    (key,) = variant.keys
+    assert float(variant.values["a"]) == pytest.approx(0.15**24, rel=1e-4, abs=0)
+    assert key.answer == f"{0.15**24 / (0.15**24 + 0.16**24):.3f}"
+    assert float(key.high) - float(key.low) < 0.005
+
+
 def test_fixed_givens_whose_window_means_nothing_are_refused():
     ex = Exercise("cancelling", "")
     x = ex.given("x", "x", 1000, 90000)

@@ -140,7 +140,7 @@ def _erratic_number(part, key, results, typed, chance):
         return f"{(round(result * 10**part.places) + off) * unit:f}"
     bounds = [bound for bound in (part.least, part.most) if bound is not None]
     slips = [(answer * chance.randint(50, 150) / 100).quantize(unit) for _ in range(4)]
-    slips += [unit, (answer / 50).quantize(unit), (answer / 45).quantize(unit)]  # about negligible
+    slips += [unit, (answer / 100).quantize(unit), (answer / 90).quantize(unit)]  # about negligible
     guesses = [
         *(f"{x:f}" for x in (*slips, -answer, *(b + n * unit for b in bounds for n in (-5, 0, 5)))),
         *("", "0", "1", key.answer, key.low, key.high, *key.imprecise[:1]),
