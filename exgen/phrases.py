@@ -14,16 +14,16 @@ def listed(items: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def some(names: Collection[str], most: int = 12, thousands_mark: str = "") -> str:
+def some(names: Collection[str], most: int = 12) -> str:
     """A list that stays short in a class of any size."""
     rest = len(names) - most
-    more = f" and {rest:{thousands_mark}} more" if rest > 0 else ""
+    more = f" and {rest:,} more" if rest > 0 else ""
     return ", ".join(islice(names, most)) + more
 
 
 def few(names: Collection[str]) -> str:
     """Shorter still, for a list inside a doubt."""
-    return some(names, 5, ",")
+    return some(names, 5)
 
 
 def both(*doubts: str) -> str:
