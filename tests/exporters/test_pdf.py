@@ -194,6 +194,9 @@ def test_a_large_class_is_bound_in_volumes(build, monkeypatch):
     assert pages(files["handouts/all (2).pdf"]) == pages(files["handouts/s1.pdf"])
     assert re.findall(r"K7Q-(\d+)", "".join(pages(files["key.pdf"]))) == ["000", "001", "002"]
     assert "all (2).pdf" in notes[0]
+    monkeypatch.setattr(run, "KEYS_A_VOLUME", 2)
+    last = build([sheet(n) for n in (2, 0, 1)], notes.append)["key (2).pdf"]
+    assert re.findall(r"K7Q-(\d+)", "".join(pages(last))) == ["002"]
 
 
 def test_one_core_gives_the_same_bytes(build, files, monkeypatch):

@@ -11,7 +11,8 @@ from exgen.aliases import Warn
 from exgen.exporters.document import File, Sheet
 from exgen.exporters.paper.composer import Composer
 
-SHEETS_A_VOLUME = 1000
+SHEETS_A_VOLUME = 500
+KEYS_A_VOLUME = 2000
 KEY_LINES_A_BATCH = 1200
 _MOST_THREADS = 8  # each holds a document in memory
 T = TypeVar("T")
@@ -63,14 +64,19 @@ def print_class(
                 if path.startswith("handouts/"):
                     binder.add(pdf)
                 yield path, pdf
-        yield f"handouts/all{f' ({number})' * (number > 1)}.pdf", binder.finish()
-    if key:
+        yield _volume("handouts/all", number), binder.finish()
+    entries = [key[code] for code in sorted(key)]
+    for number, own in enumerate(_slices(entries, KEYS_A_VOLUME), 1):
         lines = sum(len(problem.parts) for problem in sheets[0].problems) + 1
-        batches = _slices([key[code] for code in sorted(key)], KEY_LINES_A_BATCH // lines + 1)
+        batches = _slices(own, KEY_LINES_A_BATCH // lines + 1)
         binder = press.binder(two_sided=False)
         for (pdf,) in in_order(partial(press.typeset, [composer.key(b)], "Key") for b in batches):
             binder.add(pdf)
-        yield "key.pdf", binder.finish()
+        yield _volume("key", number), binder.finish()
+
+
+def _volume(stem: str, number: int) -> str:
+    return f"{stem}{f' ({number})' * (number > 1)}.pdf"
 
 
 def _slices(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:

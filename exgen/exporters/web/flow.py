@@ -12,6 +12,7 @@ _PUNCTUATED = re.compile(r"([(“‘]*)(<math>.*?</math>)([.,;:?!)”’]*)")
 class _Flowing(MathmlHtml):
     def maths(self, tex: str, display: bool) -> str:
         formula = re.sub(' xmlns="[^"]*"', "", super().maths(tex, False), count=1)
+        formula = re.sub("(>[′″]</mo>)", r' class="prime"\1', formula)
         return f'<span class="displayed">{_stages(formula)}</span>' if display else formula
 
 
