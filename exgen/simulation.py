@@ -11,7 +11,7 @@ from exgen.errors import ExgenError
 from exgen.manifest import IssuedSheet, label, read_manifest
 from exgen.output import writing
 from exgen.results.history import SIMULATED
-from exgen.results.marking import Marker
+from exgen.results.marking import Marker, markers
 from exgen.spreadsheet import csv_bytes
 from exgen.variant import Key, Variant
 from graders import NumberKey
@@ -26,18 +26,17 @@ def simulate(build: PathName) -> Path:
     manifest = read_manifest(folder)
     if not manifest.sheets:
         raise ExgenError(f"{folder}: this build has no sheets to answer.")
-    markers = [
-        {n: Marker(manifest.exercises[n], p, manifest.settings.policy) for n in p.weights}
-        for p in manifest.problems
-    ]
+    marking = markers(manifest)
     labels = manifest.labels()
 
     def row(sheet: IssuedSheet) -> list[str]:
         habits = {"right": streams.pick(_ABILITIES, sheet.code), **_ERRORS}
         answers = {
             label(number, position): answer
-            for number, (own, variant) in enumerate(zip(markers, sheet.variants, strict=True), 1)
-            for position, answer in enumerate(_answers(own[variant.exercise], variant, habits))
+            for number, variant in enumerate(sheet.variants, start=1)
+            for position, answer in enumerate(
+                _answers(marking[number, variant.exercise], variant, habits)
+            )
         }
         student = f"simulated-{sheet.version}" if sheet.version else sheet.owner.id
         return [student, sheet.code, *(answers.get(part, "") for part in labels)]
@@ -55,10 +54,11 @@ def _answers(marker: Marker, variant: Variant, habits: dict[str, int]) -> Iterat
         answer = _answer(key, habits, (variant.code, key.id))
         graded = keys[key.id]
         erred = any(typed.get(k.id, k.answer) != k.answer for k in variant.keys)
-        for uses, compute in marker.reworks(variant, key.id)[:1] if erred else ():
+        if erred and answer == key.answer and (reworks := marker.reworks(variant, key.id)):
+            uses, compute = reworks[0]
             own = dict(zip(keys, (mark.value for mark in marker.mark(variant, typed)), strict=True))
             values = {part: value for part in uses if (value := own[part]) is not None}
-            if answer == key.answer and len(values) == len(uses):
+            if len(values) == len(uses):
                 with suppress(ArithmeticError):
                     result = compute(values)
                     if isinstance(graded, NumberKey):

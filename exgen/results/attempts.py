@@ -9,7 +9,7 @@ from exgen.aliases import Warn
 from exgen.manifest import IssuedSheet, Manifest, label
 from exgen.phrases import both, few
 from exgen.results.fit import Fit
-from exgen.results.marking import Marker
+from exgen.results.marking import markers
 from exgen.results.model import Matched, PartResult, StudentResult
 from exgen.students import Student
 from exgen.submissions.issues import OtherIssues
@@ -44,11 +44,7 @@ class Examiner:
         self._attempt = attempt
         self._warn = warn
         self._total = Fraction(manifest.points)
-        self._markers = {
-            (number, name): Marker(manifest.exercises[name], problem, manifest.settings.policy)
-            for number, problem in enumerate(manifest.problems, start=1)
-            for name in problem.weights
-        }
+        self._markers = markers(manifest)
         self._pooled = {
             variant.code: (number, variant)
             for number, problem in enumerate(manifest.problems, start=1)

@@ -14,7 +14,7 @@ from exgen.exporters.document import Text
 from exgen.exporters.markup.html import to_html
 from exgen.exporters.markup.plain import to_plain
 from exgen.formula import Formula
-from exgen.manifest import IssuedProblem
+from exgen.manifest import IssuedProblem, Manifest
 from exgen.settings import PolicySettings
 from exgen.variant import Key, Variant
 from graders import (
@@ -90,6 +90,15 @@ class Marker:
     def _compute(self, variant: Variant, formula: Formula, own: Mapping[str, Fraction]) -> Fraction:
         known = variant.known(self.definition.function_steps)
         return evaluate(formula, self.definition.steps, known | dict(own))
+
+
+def markers(manifest: Manifest) -> dict[tuple[int, str], Marker]:
+    """By the problem's number and the exercise's name."""
+    return {
+        (number, name): Marker(manifest.exercises[name], problem, manifest.settings.policy)
+        for number, problem in enumerate(manifest.problems, start=1)
+        for name in problem.weights
+    }
 
 
 @lru_cache(maxsize=65_536)
