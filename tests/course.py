@@ -6,12 +6,12 @@ from functools import cache
 from click.testing import CliRunner
 
 import exgen
-from exgen.bank import Bank
-from exgen.catalogue import sample
+from exgen.authoring.bank import Bank
 from exgen.cli import main
 from exgen.exporters.compose import ProblemComposer
-from exgen.results.marking import Marker
-from exgen.settings import PolicySettings
+from exgen.grading.marking.marker import Marker
+from exgen.model.settings import PolicySettings
+from exgen.tools.catalogue import sample
 
 ONE_ACTIVE = '[[problem]]\nexercise = "lasso.one_active"\n'
 TEXTBOOK = ONE_ACTIVE + "set = { rho = 0.90, c1 = 0.80, c2 = 0.73, lam = 0.20 }\n"

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from exgen.assignment import Assignment, ProblemRequest
-from exgen.settings import PolicySettings
+from exgen.building.assignment import Assignment, ProblemRequest
+from exgen.model.settings import PolicySettings
 from tests.course import read_csv, run
 
 ROOT = Path(__file__).parents[1]

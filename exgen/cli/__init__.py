@@ -12,8 +12,8 @@ from exgen.cli.authoring import check, new, preview
 from exgen.cli.browse import list_, show
 from exgen.cli.course import build, init
 from exgen.cli.marking import grade, simulate
-from exgen.collection import seldom_collected
 from exgen.errors import ExgenError
+from exgen.garbage import seldom_collected
 
 
 class _Commands(click.Group):

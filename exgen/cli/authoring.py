@@ -18,7 +18,7 @@ from exgen.cli.terminal import printable, progress
 from exgen.phrases import counted
 
 if TYPE_CHECKING:
-    from exgen.checking.report import Count, Report
+    from exgen.tools.checking.report import Count, Report
 
 _COLOURS = {"ok": "green", "unverified": "yellow", "warning": "yellow"}
 _MOST_CAUSES = 6

@@ -11,8 +11,8 @@ from exgen.cli.options import as_json, set_givens
 from exgen.cli.terminal import note
 
 if TYPE_CHECKING:
-    from exgen.definition import Definition
-    from exgen.variant import Variant
+    from exgen.model.definition import Definition
+    from exgen.model.variant import Variant
 
 
 @click.command("list")
@@ -21,11 +21,11 @@ if TYPE_CHECKING:
 @click.option("--markdown", is_flag=True, help="Print a catalogue page, with a variant of each.")
 def list_(banks: tuple[str, ...], as_json: bool, markdown: bool) -> None:
     """List the exercises, with their cases and givens."""
-    from exgen.bank import Bank
-    from exgen.catalogue import exercises
+    from exgen.authoring.bank import Bank
+    from exgen.tools.catalogue import exercises
 
     if markdown:
-        from exgen.catalogue_page import catalogue_page
+        from exgen.tools.catalogue_page import catalogue_page
 
         click.echo(catalogue_page(Bank(map(Path, banks))).encode(), nl=False)
         return
@@ -62,8 +62,8 @@ def show(
     as_json: bool,
 ) -> None:
     """Draw and solve variants of EXERCISE, a built-in name or a file."""
-    from exgen.bank import Bank
-    from exgen.catalogue import describe, sample
+    from exgen.authoring.bank import Bank
+    from exgen.tools.catalogue import describe, sample
 
     found = Bank().find(exercise)
     variants = sample(found, case, settings, seed, count, note)

@@ -8,8 +8,8 @@ from fractions import Fraction
 import click
 
 from exgen.cli.terminal import printable, table
-from exgen.results.model import Change, Grades, total
-from exgen.spreadsheet import points_text
+from exgen.files.spreadsheet import points_text
+from exgen.grading.grades import Change, Grades, total
 from graders import Outcome
 
 _MOST_ROWS = 15

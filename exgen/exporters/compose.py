@@ -8,9 +8,6 @@ from itertools import starmap
 from string import ascii_uppercase
 from typing import NamedTuple, overload
 
-from exgen import definition as model
-from exgen.arithmetic.intervals import significant_digits
-from exgen.definition import DATA_FILE, Definition, NumberPart, Paragraph, TicksPart
 from exgen.exporters.document import (
     Answer,
     DataFile,
@@ -24,10 +21,13 @@ from exgen.exporters.document import (
     Text,
 )
 from exgen.exporters.drawing import figures
-from exgen.manifest import IssuedProblem, IssuedSheet, Manifest, label
-from exgen.notation import working_line
-from exgen.spreadsheet import points_text
-from exgen.variant import Key, Variant
+from exgen.files.spreadsheet import points_text
+from exgen.formulas.intervals import significant_digits
+from exgen.formulas.notation import working_line
+from exgen.model import definition as model
+from exgen.model.definition import DATA_FILE, Definition, NumberPart, Paragraph, TicksPart
+from exgen.model.manifest import IssuedProblem, IssuedSheet, Manifest, label
+from exgen.model.variant import Key, Variant
 
 _ROUNDING = (
     "**Rounding.** Keep at least {} decimal places in intermediate results, and at least {} "
@@ -115,7 +115,7 @@ class ProblemComposer:
         return tuple(figures(self._plots, variant.drawn, variant.code, told))
 
     def _with_data(self, problem: Problem, variant: Variant, stem: str) -> Problem:
-        from exgen.sample_data import data_csv, row_count
+        from exgen.generator.sample_data import data_csv, row_count
 
         assert self.definition.data is not None and problem.solution is not None
         # A slot keeps a pool's text to one source; a stem may hold what a slot cannot.

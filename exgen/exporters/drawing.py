@@ -6,11 +6,11 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from exgen import streams
-from exgen.arithmetic.exact import UndefinedError, evaluate
 from exgen.exporters.document import Figure, FrozenText, Label, Layer, Point, Shape, Text
-from exgen.formula import Formula
-from exgen.plot import COLOURS, Mark, Plot
+from exgen.formulas.exact import UndefinedError, evaluate
+from exgen.formulas.tree import Formula
+from exgen.generator import streams
+from exgen.model.plot import COLOURS, Mark, Plot
 
 _LEFT, _BOTTOM, _RIGHT, _TOP = 34.0, 29.0, 254.0, 159.0
 _HEIGHT, _MARGIN, _LEGEND = 178.0, 14.0, 100.0

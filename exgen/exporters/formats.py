@@ -7,7 +7,7 @@ from exgen.aliases import Warn
 from exgen.errors import ExgenError, unknown
 from exgen.exporters.compose import Composer
 from exgen.exporters.document import File
-from exgen.manifest import Manifest
+from exgen.model.manifest import Manifest
 
 SHEET_FORMATS = ("pdf", "latex", "html")
 BANK_FORMATS = ("moodle", "canvas", "qti21")

@@ -9,9 +9,9 @@ from exgen.aliases import Warn
 from exgen.exporters.document import Figure, File, Layout, Sheet, Text
 from exgen.exporters.markup import latex
 from exgen.exporters.markup.scripts import font_advice
-from exgen.exporters.paper.composer import Composer
 from exgen.exporters.paper.picture import to_picture
 from exgen.exporters.paper.run import Binder, print_class
+from exgen.exporters.paper.typesetter import Typesetter
 from exgen.exporters.wording import title_of
 
 _BODY = "% the body"
@@ -34,7 +34,7 @@ def compiled_files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Itera
         warn(font_advice(font))
 
 
-class _Latex(Composer):
+class _Latex(Typesetter):
     batch = 100
 
     def __init__(self, layout: Layout) -> None:

@@ -12,8 +12,8 @@ from exgen.exporters.markup.maths.typst import string
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.markup.scripts import code_points, font_advice, runs
 from exgen.exporters.paper.binder import Binder
-from exgen.exporters.paper.composer import Composer
 from exgen.exporters.paper.run import print_class
+from exgen.exporters.paper.typesetter import Typesetter
 from exgen.exporters.paper.typst_engine import compile_pdf, missing
 from exgen.exporters.svg import to_svg
 from exgen.exporters.wording import title_of
@@ -29,7 +29,7 @@ def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]
     engine.advise_fonts(warn)
 
 
-class Typst(Composer):
+class Typst(Typesetter):
     batch = 4
 
     def __init__(self, layout: Layout) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from exgen.exporters.document import File
-from exgen.manifest import Manifest, label
-from exgen.spreadsheet import csv_bytes, points_text
-from exgen.variant import Variant
+from exgen.files.spreadsheet import csv_bytes, points_text
+from exgen.model.manifest import Manifest, label
+from exgen.model.variant import Variant
 
 _KEY_COLUMNS = "student code part exercise case id givens answer low high points"
 

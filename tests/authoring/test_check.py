@@ -8,7 +8,7 @@ import pytest
 
 import exgen
 from exgen import ExgenError
-from exgen.checking.report import Count
+from exgen.tools.checking.report import Count
 from tests.course import run
 
 SOUND = r"""

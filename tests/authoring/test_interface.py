@@ -10,7 +10,7 @@ import pytest
 
 import exgen
 from exgen import ExgenError
-from exgen.bank import load
+from exgen.authoring.bank import load
 from tests.course import read_csv, run
 
 OWN = Path(__file__).parent / "exercises"

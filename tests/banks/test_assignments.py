@@ -3,7 +3,7 @@
 import pytest
 
 import exgen
-from exgen.bank import BUILT_IN
+from exgen.authoring.bank import BUILT_IN
 
 
 @pytest.mark.parametrize(

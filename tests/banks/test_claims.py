@@ -10,7 +10,7 @@ import pytest
 
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.markup.plain import to_plain
-from exgen.windows import batch_of
+from exgen.solver.windows import batch_of
 from tests.banks.oracles import ORACLES
 from tests.course import exercise, marks, variants
 

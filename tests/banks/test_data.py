@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 from exgen import ExgenError
-from exgen.bank import built_in_files
+from exgen.authoring.bank import built_in_files
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.markup.plain import to_plain
-from exgen.sample_data import data_csv
+from exgen.generator.sample_data import data_csv
 from tests.banks.oracles import matrix
 from tests.course import exercise, variants
 

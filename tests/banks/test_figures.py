@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from exgen.exporters.markup.plain import to_plain
-from exgen.plot import COLOURS
+from exgen.model.plot import COLOURS
 from tests.banks.oracles import ORACLES, columns, lasso, matrix, solve
 from tests.course import exercise, variants
 from tests.figures import figure_of, in_data_units, words

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exgen import ExgenError
-from exgen.bank import built_in_files
+from exgen.authoring.bank import built_in_files
 from tests.banks.by_hand import WORKINGS, work
 from tests.banks.oracles import CASES, ORACLES
 from tests.course import exercise, marks, outcomes, run, variants

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import exgen
-from exgen.bank import BUILT_IN
+from exgen.authoring.bank import BUILT_IN
 from tests.course import ONE_ACTIVE, TEXTBOOK, read_csv, run, snapshot
 
 FORCED = '[[problem]]\nexercise = "stepwise.forced"\n'

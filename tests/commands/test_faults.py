@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import exgen
-from exgen.output import writing
+from exgen.files.output import writing
 from tests.course import TEXTBOOK, Course, run
 from tests.results.instructor import RIGHT, UNREADABLE, WRONG, answers, decide, review
 

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 import exgen
-from exgen.bank import built_in_files
-from exgen.manifest import read_manifest
+from exgen.authoring.bank import built_in_files
+from exgen.model.manifest import read_manifest
 from tests.course import snapshot
 
 EVERY_EXERCISE = "".join(f'[[problem]]\nexercise = "{n}"\ndata = true\n' for n in built_in_files())

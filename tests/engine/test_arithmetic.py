@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exgen import ExgenError, Formula, ceil, maximum, sign, sqrt, where
-from exgen.arithmetic.batch import Batch, Column
-from exgen.arithmetic.exact import UndefinedError, evaluate
+from exgen.formulas.batch import Batch, Column
+from exgen.formulas.exact import UndefinedError, evaluate
 from tests.course import outcomes, variants
 
 a, b = Formula("name", value="a"), Formula("name", value="b")

@@ -3,7 +3,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from exgen import ExgenError, streams
+from exgen import ExgenError
+from exgen.generator import streams
 from tests.course import ONE_ACTIVE, variants
 
 NARROW = '[[problem]]\nexercise = "lasso.fit_difference"\nset = { rho = 0.9, b = %s }\n'

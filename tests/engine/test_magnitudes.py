@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from exgen import Exercise, ExgenError, sqrt
-from exgen.catalogue import sample
+from exgen.tools.catalogue import sample
 from tests.course import variants
 
 

@@ -5,11 +5,11 @@ import pytest
 from lxml import etree
 
 from exgen import Exercise, ExgenError
-from exgen.catalogue import sample
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.paper.picture import to_picture
 from exgen.exporters.svg import to_svg
+from exgen.tools.catalogue import sample
 from tests.course import ONE_ACTIVE
 from tests.figures import figure_of, in_data_units, words
 

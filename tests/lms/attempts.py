@@ -6,7 +6,7 @@ from itertools import combinations
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from exgen.results.marking import Marker
+from exgen.grading.marking.marker import Marker
 from graders import Mark, grade_problem
 
 

@@ -11,10 +11,10 @@ from zipfile import ZipFile
 import pytest
 from lxml import etree
 
-from exgen.bank import built_in_files
+from exgen.authoring.bank import built_in_files
 from exgen.exporters.lms.qti21.names import verdict
-from exgen.results.marking import Marker
-from exgen.variant import Variant
+from exgen.grading.marking.marker import Marker
+from exgen.model.variant import Variant
 from graders import Mark, TickKey
 from graders.follow_through import true_value
 from tests.lms.attempts import attempts, markers

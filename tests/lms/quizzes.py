@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import pytest
 
-from exgen.bank import Bank
-from exgen.manifest import Manifest
+from exgen.authoring.bank import Bank
+from exgen.model.manifest import Manifest
 from tests.course import Course
 from tests.lms.attempts import attempts, markers
 

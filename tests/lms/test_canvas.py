@@ -11,7 +11,7 @@ from lxml import etree
 
 from exgen.errors import ExgenError
 from exgen.exporters.lms.canvas.spellings import number_spellings
-from exgen.variant import Key, Landing
+from exgen.model.variant import Key, Landing
 from graders import Outcome
 from tests.course import TEXTBOOK
 from tests.lms.attempts import letters, markers

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from exgen import Formula, ceil, maximum, minimum, sign, sqrt, where
-from exgen.arithmetic.exact import evaluate
-from exgen.definition import Definition
 from exgen.exporters.lms.qti21.elements import ROOT, assign, node, outcome, template
 from exgen.exporters.lms.qti21.formulas import Compiler
+from exgen.formulas.exact import evaluate
+from exgen.model.definition import Definition
 from tests.lms.qti21_engine import Session
 
 # Tenths, whose sums and products often tie exactly and seldom do in floats.

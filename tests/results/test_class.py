@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pytest
 
 import exgen
-from exgen.manifest import IssuedSheet, read_manifest
+from exgen.model.manifest import IssuedSheet, read_manifest
 from tests.course import ONE_ACTIVE, Course
 from tests.submissions.saving import (
     INTERVAL_PROBLEM,

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 import exgen
 from exgen.errors import ExgenError
-from exgen.manifest import read_manifest
-from exgen.results.attempts import Examiner
-from exgen.results.matching import match
-from exgen.submissions.issues import OtherIssues
-from exgen.submissions.reading import read_submissions
+from exgen.grading.marking.attempts import Examiner
+from exgen.grading.matching.matcher import match
+from exgen.grading.submissions.reading import read_submissions
+from exgen.grading.submissions.withdrawn import OtherIssues
+from exgen.model.manifest import read_manifest
 from tests.results.instructor import decide
 from tests.submissions.saving import (
     INTERVAL,

@@ -6,9 +6,9 @@ import pytest
 
 import exgen
 from exgen.errors import ExgenError
-from exgen.manifest import read_manifest
-from exgen.submissions import answers_file as limits
-from exgen.submissions import files
+from exgen.files import sources
+from exgen.grading.submissions import answers_file as limits
+from exgen.model.manifest import read_manifest
 from tests.course import TEXTBOOK
 from tests.submissions.saving import INTERVAL, answers_file, xlsx, zipped
 
@@ -235,7 +235,7 @@ def test_an_answers_file_of_format_1(tmp_path):
 
 def test_files_that_cannot_be_marked_send_their_student_to_review(course, hand_in, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 5_000)
-    monkeypatch.setattr(files, "MAX_FILE_BYTES", 10_000)
+    monkeypatch.setattr(sources, "MAX_FILE_BYTES", 10_000)
     own = "ab1-answers.json"
     for name, content, reason in [
         (own, saved(course, 2)[:-9], "damaged"),

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from exgen.results.people import names_agree, names_clash
+from exgen.people.sameness import names_agree, names_clash
 from tests.course import TEXTBOOK, read_csv, run
 from tests.results.instructor import RIGHT
 

@@ -4,9 +4,9 @@ from fractions import Fraction
 import pytest
 
 import exgen
-from exgen.bank import BUILT_IN
+from exgen.authoring.bank import BUILT_IN
 from exgen.cli.summary import summarize
-from exgen.results import tables
+from exgen.grading.reports import tables
 from tests.course import TEXTBOOK, read_csv, run, snapshot
 from tests.results.instructor import RIGHT, WRONG, answers, decide, totals
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from exgen.errors import ExgenError
-from exgen.students import Student
-from exgen.submissions.roster import MAX_STUDENTS, read_roster
+from exgen.model.students import Student
+from exgen.people.roster import MAX_STUDENTS, read_roster
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 ADA = Student("00417", "Ada Example", "ada@example.com")

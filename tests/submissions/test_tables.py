@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exgen.errors import ExgenError
-from exgen.submissions import files, grids
-from exgen.submissions.files import File
-from exgen.submissions.tables import Row, find_column, heading, read_tables, tables_in
+from exgen.files import cells, sources
+from exgen.files.sources import File
+from exgen.files.tables import Row, find_column, heading, read_tables, tables_in
 from tests.submissions.saving import ods, xlsx, zipped
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -201,10 +201,10 @@ def test_a_missing_file_is_named(tmp_path):
 @pytest.mark.parametrize(
     ("module", "limit", "names"),
     [
-        (files, "MAX_FILE_BYTES", ["a.csv", "a.zip"]),
-        (files, "MAX_UNPACKED_BYTES", ["a.zip", "a.xlsx"]),
-        (grids, "MAX_ROWS", ["a.csv", "a.xlsx", "a.json"]),
-        (grids, "MAX_CELLS", ["a.csv", "a.xlsx", "a.json"]),
+        (sources, "MAX_FILE_BYTES", ["a.csv", "a.zip"]),
+        (sources, "MAX_UNPACKED_BYTES", ["a.zip", "a.xlsx"]),
+        (cells, "MAX_ROWS", ["a.csv", "a.xlsx", "a.json"]),
+        (cells, "MAX_CELLS", ["a.csv", "a.xlsx", "a.json"]),
     ],
 )
 def test_limits(tmp_path, monkeypatch, module, limit, names):

@@ -2,7 +2,7 @@
 
 from lxml import html
 
-from exgen.bank import built_in_files
+from exgen.authoring.bank import built_in_files
 
 BUILT_IN = sorted(built_in_files())
 HOSTILE = '</script><img src=x onerror="document.title=1"> *a* $x$ {{b1}} #b &amp; =1+1'

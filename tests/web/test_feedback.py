@@ -7,8 +7,8 @@ import pytest
 from pypdf import PdfReader
 
 import exgen
-from exgen.results import pages
-from exgen.results.pages.own_numbers import OwnNumbers, decimal_text
+from exgen.grading.reports import pages
+from exgen.grading.reports.pages.own_numbers import OwnNumbers, decimal_text
 from tests.course import ONE_ACTIVE, TEXTBOOK, exercise, marker, variants
 from tests.exporters.documents import NAMES
 from tests.results.instructor import RIGHT, UNREADABLE, answers, decide

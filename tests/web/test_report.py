@@ -10,8 +10,8 @@ from scipy import stats
 
 import exgen
 from exgen.exporters.markup.plain import to_plain
-from exgen.results.pages.report import report
-from exgen.results.pages.statistics import correlation, group_means
+from exgen.grading.reports.pages.report import report
+from exgen.grading.reports.pages.statistics import correlation, group_means
 from tests.course import ONE_ACTIVE, TEXTBOOK, read_csv
 from tests.results.instructor import RIGHT, UNREADABLE, WRONG, answers
 from tests.web.pages import BUILT_IN, page, problem, right_answers, shown, table, words

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from exgen.definition import Definition, Part
 from exgen.exporters.compose import Composer
 from exgen.exporters.lms.canvas.groups import NUMERICAL_PLACES, Form, departures, groups
 from exgen.exporters.lms.moodle import category_name
 from exgen.exporters.lms.questions import Pool, pools
-from exgen.manifest import label
+from exgen.files.spreadsheet import points_text
+from exgen.model.definition import Definition, Part
+from exgen.model.manifest import label
 from exgen.phrases import listed
-from exgen.spreadsheet import points_text
 
 
 class Row(NamedTuple):

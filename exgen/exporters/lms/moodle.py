@@ -29,7 +29,7 @@ from exgen.exporters.markup.html import to_html
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.svg import to_svg
 from exgen.exporters.wording import places_asked
-from exgen.variant import Key
+from exgen.model.variant import Key
 
 # Moodle decodes entities once more inside a blank, after it has split the blank at these.
 _IN_BLANK = str.maketrans({"&": "&amp;"} | {mark: f"&#{ord(mark)};" for mark in "{}~#\\"})

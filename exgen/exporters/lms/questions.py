@@ -8,8 +8,8 @@ from typing import NamedTuple
 from exgen.exporters.compose import Composer, ProblemComposer
 from exgen.exporters.document import Figure, Part, Problem, Solution, Text
 from exgen.exporters.markup.plain import to_plain
-from exgen.manifest import IssuedProblem
-from exgen.variant import Key, Variant
+from exgen.model.manifest import IssuedProblem
+from exgen.model.variant import Key, Variant
 
 ToHtml = Callable[..., str]
 

@@ -18,7 +18,7 @@ from exgen.exporters.lms.guides import (
     problem_rows,
 )
 from exgen.exporters.lms.xml import add, clean
-from exgen.spreadsheet import points_text
+from exgen.files.spreadsheet import points_text
 
 _STYLE = """
 body { font: 1rem/1.5 system-ui, sans-serif; max-width: 46rem; margin: 2rem auto; padding: 0 1rem;

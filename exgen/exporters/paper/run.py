@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar
 
 from exgen.aliases import Warn
 from exgen.exporters.document import File, Sheet
-from exgen.exporters.paper.composer import Composer
+from exgen.exporters.paper.typesetter import Typesetter
 
 SHEETS_A_VOLUME = 500
 KEYS_A_VOLUME = 2000
@@ -36,7 +36,7 @@ class Press(Protocol):
 
 
 def print_class(
-    composer: Composer, press: Press, sheets: Sequence[Sheet], warn: Warn
+    typesetter: Typesetter, press: Press, sheets: Sequence[Sheet], warn: Warn
 ) -> Iterator[File]:
     key: dict[str, str] = {}
 
@@ -48,9 +48,11 @@ def print_class(
         for lazy in _slices(volume, press.batch):
             batch = list(lazy)
             stems = [sheet.stem for sheet in batch]
-            key.update({sheet.code: composer.key_entry(sheet) for sheet in batch})
-            yield partial(job, "handouts", "", stems, list(map(composer.handout, batch)))
-            yield partial(job, "solutions", "Solutions", stems, list(map(composer.solution, batch)))
+            key.update({sheet.code: typesetter.key_entry(sheet) for sheet in batch})
+            yield partial(job, "handouts", "", stems, list(map(typesetter.handout, batch)))
+            yield partial(
+                job, "solutions", "Solutions", stems, list(map(typesetter.solution, batch))
+            )
 
     if len(sheets) > SHEETS_A_VOLUME:
         warn(
@@ -70,7 +72,7 @@ def print_class(
         lines = sum(len(problem.parts) for problem in sheets[0].problems) + 1
         batches = _slices(own, KEY_LINES_A_BATCH // lines + 1)
         binder = press.binder(two_sided=False)
-        for (pdf,) in in_order(partial(press.typeset, [composer.key(b)], "Key") for b in batches):
+        for (pdf,) in in_order(partial(press.typeset, [typesetter.key(b)], "Key") for b in batches):
             binder.add(pdf)
         yield _volume("key", number), binder.finish()
 

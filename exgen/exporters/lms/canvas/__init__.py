@@ -7,7 +7,6 @@ from tempfile import TemporaryFile
 
 from lxml import etree
 
-from exgen import streams
 from exgen.aliases import Warn
 from exgen.errors import located
 from exgen.exporters.compose import Composer
@@ -18,7 +17,8 @@ from exgen.exporters.lms.package import zipped
 from exgen.exporters.lms.questions import Question
 from exgen.exporters.lms.xml import add, clean, serialized
 from exgen.exporters.svg import to_svg
-from exgen.manifest import Manifest
+from exgen.generator import streams
+from exgen.model.manifest import Manifest
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"

@@ -6,12 +6,12 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from exgen.definition import NumberPart, Part
 from exgen.exporters.compose import Composer
 from exgen.exporters.lms.canvas.spellings import WIDEST, too_wide
 from exgen.exporters.lms.questions import Pool, pools
-from exgen.manifest import label
-from exgen.spreadsheet import points_text
+from exgen.files.spreadsheet import points_text
+from exgen.model.definition import NumberPart, Part
+from exgen.model.manifest import label
 
 NUMERICAL_PLACES = 4  # Canvas rounds what a student types into a numerical question to these
 

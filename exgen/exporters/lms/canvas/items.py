@@ -15,7 +15,7 @@ from exgen.exporters.lms.canvas.wording import html, question_html, solution_htm
 from exgen.exporters.lms.questions import Question
 from exgen.exporters.lms.xml import add, clean
 from exgen.exporters.markup.plain import to_plain
-from exgen.variant import Key
+from exgen.model.variant import Key
 
 _ONLY_RESPONSE = "response1"
 _HTML, _PLAIN = "text/html", "text/plain"

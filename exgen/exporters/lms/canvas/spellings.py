@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import chain
 
-from exgen.arithmetic.exact import evaluate
-from exgen.definition import Definition
+from exgen.formulas.exact import evaluate
+from exgen.model.definition import Definition
+from exgen.model.variant import Key, Variant, fraction
 from exgen.phrases import listed
-from exgen.variant import Key, Variant, fraction
 
 WIDEST = 100  # units of the last place, either side; only fixed givens lead to so wide a window
 _MORE_PLACES = 3

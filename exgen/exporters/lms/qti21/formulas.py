@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
-from exgen.definition import Definition
 from exgen.exporters.lms.qti21.elements import (
     Element,
     assign,
@@ -24,7 +23,8 @@ from exgen.exporters.lms.qti21.elements import (
     template,
     variable,
 )
-from exgen.formula import CONDITIONS, Formula
+from exgen.formulas.tree import CONDITIONS, Formula
+from exgen.model.definition import Definition
 
 _ROUNDING_ERROR = Decimal("1e-11")  # as a share of the terms of a sum
 

@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from exgen.exporters.compose import Composer
+from exgen.files.spreadsheet import points_text
 from exgen.phrases import counted
-from exgen.spreadsheet import points_text
 
 
 def steps(composer: Composer) -> tuple[list[str], list[str]]:

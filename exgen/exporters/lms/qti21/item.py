@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
-from exgen.definition import Part
 from exgen.exporters.document import Figure, File, Text
 from exgen.exporters.lms.qti21.elements import ROOT, Element, file_template, node, template
 from exgen.exporters.lms.qti21.marking import Marking
@@ -15,8 +14,9 @@ from exgen.exporters.markup.html import to_mathml_html
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.svg import to_svg
 from exgen.exporters.wording import box_label, places_asked
+from exgen.model.definition import Part
+from exgen.model.settings import Settings
 from exgen.phrases import counted
-from exgen.settings import Settings
 from graders import Outcome
 
 _CARRIED = "Not the key, but it follows rightly from your own earlier answers."

@@ -9,7 +9,6 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from exgen.definition import ChoicePart, Definition, NumberPart, Part, TicksPart
 from exgen.exporters.lms.qti21.elements import (
     Branch,
     Element,
@@ -29,10 +28,11 @@ from exgen.exporters.lms.qti21.elements import (
 )
 from exgen.exporters.lms.qti21.formulas import Compiler, Value
 from exgen.exporters.lms.qti21.names import FEEDBACK, MAXIMUM, SCORE, SOLUTION, Names, verdict
-from exgen.formula import Formula
-from exgen.manifest import IssuedProblem
-from exgen.settings import PolicySettings
-from exgen.variant import Key, Variant
+from exgen.formulas.tree import Formula
+from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, TicksPart
+from exgen.model.manifest import IssuedProblem
+from exgen.model.settings import PolicySettings
+from exgen.model.variant import Key, Variant
 from graders import NumberKey, Outcome, Window
 from graders.follow_through import NEGLIGIBLE, WIDEST_CARRY, WIDEST_CARRY_SHARE, own_rounding
 

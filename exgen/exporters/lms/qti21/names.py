@@ -2,7 +2,7 @@
 
 import zlib
 
-from exgen.definition import Definition, NumberPart
+from exgen.model.definition import Definition, NumberPart
 
 SCORE, MAXIMUM, FEEDBACK = "SCORE", "MAXSCORE", "FEEDBACKMODAL"
 SOLUTION = "worked-solution"

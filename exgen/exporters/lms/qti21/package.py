@@ -13,7 +13,7 @@ from exgen.exporters.lms.qti21.names import MAXIMUM, SCORE
 from exgen.exporters.lms.questions import Pool, pools
 from exgen.exporters.lms.xml import add, clean, serialized
 from exgen.exporters.wording import paragraphs
-from exgen.manifest import Manifest
+from exgen.model.manifest import Manifest
 
 _TEST_FILE = "test.xml"
 

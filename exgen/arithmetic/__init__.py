@@ -1,1 +1,0 @@
-"""Three ways to evaluate a formula: exactly, in batches, and over the range of honest rounding."""

@@ -1,0 +1,1 @@
+"""The interface for writing an exercise, and loading banks of them."""

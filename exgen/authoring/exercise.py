@@ -1,0 +1,348 @@
+"""The authoring interface: what an exercise says, asks and is checked against."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from exgen.authoring.source_lines import authors_line
+from exgen.authoring.special_steps import Choice
+from exgen.authoring.working import NAME, Number, Working, intact
+from exgen.errors import ExgenError, unknown
+from exgen.formulas.batch import decimal_places
+from exgen.formulas.tree import (
+    Condition,
+    Formula,
+    Operand,
+    as_decimal,
+    as_formula,
+    as_quantity,
+    where,
+)
+from exgen.model.definition import (
+    DATA_FILE,
+    SLOT,
+    ChoicePart,
+    Claim,
+    DataSet,
+    Definition,
+    Departure,
+    NumberPart,
+    Paragraph,
+    Part,
+    TicksPart,
+)
+from exgen.model.plot import Axis, Figure, Plot
+
+Oracle = Callable[..., Mapping[str, float | str | Mapping[str, bool]]]
+
+_MOST_PARTS = 26
+_MOST_ACROSS = 10
+
+
+@dataclass(frozen=True)
+class Example:
+    givens: dict[str, str]
+    answers: dict[str, str | Mapping[str, bool]]
+    place: str
+
+
+class Exercise(Working):
+    """Givens, working, question and solution, in the order in which one would teach them.
+
+    Texts are Markdown with `$maths$`. In them, `{{name}}` stands for a given, a step or a word of
+    the story that is already defined.
+    """
+
+    def __init__(
+        self, name: str, title: str, *, convention: str = "", working_places: int = 6
+    ) -> None:
+        if not all(NAME.fullmatch(word) for word in name.split(".")):
+            raise ExgenError(f"'{name}' cannot name an exercise. Use words joined by _ and dots.")
+        if not 1 <= working_places <= 8:
+            raise ExgenError("working_places must be from 1 to 8.")
+        if SLOT.search(convention):
+            raise ExgenError(
+                "the convention is shared between problems, so it cannot show a {{value}}."
+            )
+        super().__init__(Definition(name, title, inspect.cleandoc(convention), working_places))
+        self.name = name
+        self.obvious: dict[str, Formula] = {}
+        self.story_sets: list[tuple[Formula, list[str]]] = []  # the first that suits is used
+        self.examples: list[Example] = []
+        self.oracle_function: Oracle | None = None
+        # The author's file and line for each.
+        self.texts: dict[str, str] = {}
+        self.departures: dict[Departure, str] = {}
+        self._text(convention)
+
+    def stories(
+        self, stories: Mapping[str, Mapping[str, str]], *, when: Formula | None = None
+    ) -> None:
+        """Cover stories by id, each with the same words. One is drawn with each variant.
+
+        A later call gives stories that replace these `when` the numbers would not suit them.
+        """
+        earlier = self.definition.stories
+        if bool(earlier) == (when is None) or earlier.keys() & stories:
+            raise ExgenError("give the usual stories in one call, and any others with when=.")
+        if len({frozenset(words) for words in (*earlier.values(), *stories.values())}) != 1:
+            raise ExgenError("every story must supply the same words.")
+        for word in () if earlier else next(iter(stories.values())):
+            self._declare(word)
+        for words in stories.values():
+            for text in words.values():
+                intact(text)
+        earlier |= {name: dict(words) for name, words in stories.items()}
+        self.story_sets.insert(0, (self._when(True if when is None else when), list(stories)))
+
+    def data(self, rows: Operand, *, ddof: int, r: str = "", python: str = "") -> None:
+        """Allow `data = true`: a CSV file of the variables that `correlations` names.
+
+        Each is centred, with the sum of squares `rows - ddof`. The solution shows the code in `r`
+        and `python`, where `{{data_file}}` is the file's name.
+        """
+        if not self.definition.variables:
+            raise ExgenError('name the variables first: ex.correlations(..., of=["x1", "y"]).')
+        code = {name: self._text(c, DATA_FILE) for name, c in (("R", r), ("Python", python)) if c}
+        self.places[DATA_FILE] = authors_line()
+        self.definition.data = DataSet(self._checked(rows), ddof, code)
+
+    def question(self, text: str, *, when: Condition = True) -> None:
+        """Add to the statement of the problem."""
+        self.definition.statement.append(Paragraph(self._text(text), (), self._when(when)))
+
+    def table(self, lists: Mapping[str, Sequence[Formula]], *, index: str = "$i$") -> None:
+        """Add a table of lists of givens to the statement, each under its heading."""
+        sizes = {len(values) for values in lists.values()}
+        if len(sizes) != 1 or any(
+            as_formula(v).op != "name" for values in lists.values() for v in values
+        ):
+            raise ExgenError("a table shows lists of givens or steps, all of the same length.")
+        size = sizes.pop()
+        lines = [[index, *map(str, range(1, size + 1))]]
+        lines += [[head, *(_slot(v.value) for v in values)] for head, values in lists.items()]
+        if size > _MOST_ACROSS:
+            lines = list(map(list, zip(*lines, strict=True)))
+        lines.insert(1, ["---", *["--:"] * (len(lines[0]) - 1)])
+        self.question("\n".join(f"| {' | '.join(line)} |" for line in lines))
+
+    def number(
+        self,
+        step: Formula,
+        prompt: str,
+        *,
+        places: int,
+        least: Number | None = None,
+        most: Number | None = None,
+        obvious: Condition = False,
+    ) -> None:
+        """Ask for a step. An answer outside `least` and `most` is never carried forward.
+
+        A variant whose answer is 0 or one of its givens is redrawn, except where `obvious` holds.
+        """
+        name = self._step_name(step)
+        if not 0 <= places <= self.definition.working_places:
+            raise ExgenError(f"places must be from 0 to {self.definition.working_places}.")
+        if name not in self.definition.symbols:
+            raise ExgenError(f"the step '{name}' needs a symbol to label its answer box.")
+        low, high = (None if bound is None else as_decimal(bound) for bound in (least, most))
+        self._ask(NumberPart(name, self._text(prompt), places, low, high))
+        self.obvious[name] = self._when(obvious)
+
+    def choice(
+        self,
+        name: str,
+        prompt: str,
+        *,
+        shuffle: bool = True,
+        obvious: Condition = False,
+        **options: tuple[str, Condition],
+    ) -> Choice:
+        """Ask for one option, each given as its text and the condition under which it is right.
+
+        `check` objects to an option that is nearly always right, except where `obvious` holds.
+        """
+        if not all(isinstance(o, tuple) and len(o) == 2 for o in options.values()):
+            raise ExgenError('write each option as name=("Its text.", condition).')
+        if not 2 <= len(options) <= _MOST_PARTS:
+            raise ExgenError(f"a choice needs from 2 to {_MOST_PARTS} options.")
+        choice = Choice(name, options)
+        conditions = {option: self._when(right) for option, (_, right) in options.items()}
+        self.step(name, "", choice.rule(**conditions))
+        right = reduce(Formula.__add__, (where(each, 1, 0) for each in conditions.values()))
+        self.require(f"exactly one option of {name} is right (there is no tie)", right == 1)
+        texts = {option: self._text(text) for option, (text, _) in options.items()}
+        self._ask(ChoicePart(name, self._text(prompt), texts, shuffle))
+        self.obvious[name] = self._when(obvious)
+        return choice
+
+    def ticks(self, name: str, prompt: str, *, count: int = 6) -> None:
+        """Ask which of `count` claims are true. The calls to `claim` that follow fill its pool."""
+        if not 2 <= count <= _MOST_PARTS:
+            raise ExgenError(f"a tick list shows from 2 to {_MOST_PARTS} claims.")
+        self._declare(name)
+        self._ask(TicksPart(name, self._text(prompt), count, {}))
+
+    def claim(
+        self,
+        name: str,
+        text: str,
+        reason: str,
+        *,
+        true: Condition,
+        when: Condition = True,
+        topic: str = "",
+        mistake: str = "",
+    ) -> None:
+        """Add to the tick list's pool. A list shows at most one claim of a topic.
+
+        `mistake` names the misconception of a student who misjudges the claim.
+        """
+        part = self.definition.parts[-1] if self.definition.parts else None
+        if not isinstance(part, TicksPart):
+            raise ExgenError("call ex.ticks() before its claims.")
+        self._declare(name)
+        part.claims[name] = Claim(
+            self._text(text),
+            self._text(reason),
+            self._when(true),
+            self._when(when),
+            topic or name,
+            mistake,
+        )
+
+    def explain(self, text: str, *steps: Formula, when: Condition = True) -> None:
+        """Add to the solution: the text, then each step in symbols, in numbers, and its result."""
+        names = tuple(map(self._step_name, steps))
+        if bare := [name for name in names if name not in self.definition.symbols]:
+            raise ExgenError(f"the step '{bare[0]}' needs a symbol to be shown.")
+        self.definition.solution.append(Paragraph(self._text(text), names, self._when(when)))
+
+    def figure(
+        self,
+        description: str,
+        *,
+        x: tuple[str, Operand, Operand],
+        y: tuple[str, Operand, Operand],
+        when: Condition = True,
+    ) -> Figure:
+        """Add a figure to the solution. Each axis is its title, its low end and its high end.
+
+        The description is both the caption and the alternative text.
+        """
+        axes = (Axis(self._text(title), *map(self._checked, ends)) for title, *ends in (x, y))
+        plot = Plot(self._text(description), next(axes), next(axes), self._when(when))
+        self.definition.figures.append(plot)
+        return Figure(plot, self._checked, self._text)
+
+    def mistake(
+        self,
+        name: str,
+        steps: Formula | Sequence[Formula],
+        formulas: Operand | Sequence[Operand],
+        feedback: str,
+        *,
+        when: Condition = True,
+    ) -> None:
+        """What a student gets by using other formulas for one or more steps, and what to say."""
+        self.definition.mistakes.append(self._departure(name, steps, formulas, feedback, when))
+
+    def method(
+        self,
+        name: str,
+        steps: Formula | Sequence[Formula],
+        formulas: Operand | Sequence[Operand],
+        description: str,
+        *,
+        when: Condition = True,
+    ) -> None:
+        """Another accepted method, such as a table's rounded quantile, with windows of its own."""
+        self.definition.methods.append(self._departure(name, steps, formulas, description, when))
+
+    def example(self, **values: Number | Sequence[Number] | Mapping[str, bool]) -> None:
+        """A worked example from a trusted source: every given, and the answers that it prints.
+
+        A tick list's answer maps claims to True or False.
+        """
+        stated = self.itemized(values)
+        parts = {part.id: part for part in self.definition.parts}
+        for name in stated:
+            if name not in self.grids and name not in parts:
+                raise ExgenError(unknown("given or part", name, [*self.grids, *parts]))
+        if missing := [name for name in self.grids if name not in stated]:
+            raise ExgenError(f"the example must also give {', '.join(missing)}.")
+        givens = {name: f"{as_decimal(stated[name]):f}" for name in self.grids}
+        answers = {name: _answer(parts[name], stated[name]) for name in parts if name in stated}
+        self.examples.append(Example(givens, answers, authors_line()))
+
+    def oracle(self, function: Oracle) -> Oracle:
+        """Decorate an independent solution, from the givens by name to answers by part."""
+        self.oracle_function = function
+        self.places["the oracle"] = authors_line()
+        return function
+
+    def _ask(self, part: Part) -> None:
+        if any(part.id == other.id for other in self.definition.parts):
+            raise ExgenError(f"'{part.id}' is already asked for.")
+        if len(self.definition.parts) == _MOST_PARTS:
+            raise ExgenError(f"an exercise has at most {_MOST_PARTS} parts.")
+        self.definition.parts.append(part)
+
+    def _departure(
+        self,
+        name: str,
+        steps: Formula | Sequence[Formula],
+        formulas: Operand | Sequence[Operand],
+        text: str,
+        when: Condition,
+    ) -> Departure:
+        targets = steps if isinstance(steps, Sequence) else [steps]
+        others = formulas if isinstance(formulas, Sequence) else [formulas]
+        if not NAME.fullmatch(name) or len(targets) != len(others):
+            raise ExgenError("give a one-word name, and one formula for each step.")
+        replacements = {}
+        for step, formula in zip(map(self._step_name, targets), others, strict=True):
+            # The step's own name stands for its right value, as in t -> -t.
+            right = self.definition.steps[step]
+            replacements[step] = as_quantity(self._checked(formula)).substituted(step, right)
+        order = list(self.definition.steps).index
+        for step, formula in replacements.items():
+            for other in self.definition.reached(formula):
+                if other in replacements and order(other) >= order(step):
+                    raise ExgenError(f"what replaces '{step}' must not rest on '{other}'.")
+        departure = Departure(name, replacements, self._text(text), self._when(when))
+        self.departures[departure] = authors_line()
+        return departure
+
+    def _text(self, text: str, *also: str) -> str:
+        text = inspect.cleandoc(intact(text))
+        for name, members in self.lists.items():
+            text = text.replace(_slot(name), ", ".join(map(_slot, members)))
+        words = next(iter(self.definition.stories.values()), ())
+        known = [*self.definition.symbols, *words, *also]
+        for slot in SLOT.findall(text):
+            if slot.strip("()") in self.definition.steps.keys() - known:
+                raise ExgenError(f"the step '{slot}' needs a symbol to be shown.")
+            if slot.strip("()") not in known:
+                raise ExgenError(unknown("name in a text", slot, known))
+        self.texts.setdefault(text, authors_line())
+        return text
+
+
+def _slot(name: str) -> str:
+    return "{{" + name + "}}"
+
+
+def _answer(part: Part, stated: Any) -> str | Mapping[str, bool]:
+    if isinstance(stated, Mapping):
+        return stated
+    if not isinstance(part, NumberPart):
+        return str(stated)
+    number = as_decimal(stated)
+    # Python drops the zeros of 0.60, so only a string can say that a source printed fewer places.
+    places = max(decimal_places(number), 0 if isinstance(stated, str) else part.places)
+    return f"{number:.{places}f}"

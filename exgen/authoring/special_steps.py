@@ -1,0 +1,54 @@
+"""Steps that are more than arithmetic: a Python function, and a choice between options."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from exgen.authoring.source_lines import blamed
+from exgen.errors import ExgenError, unknown
+from exgen.formulas.tree import Condition, Formula, as_condition, as_formula, where
+
+
+class Function:
+    """A plain Python function as a step. Outside its domain, the step is undefined."""
+
+    def __init__(self, name: str, function: Callable[..., float], place: str) -> None:
+        self.name = name
+        self._place = place
+        self._function = lru_cache(maxsize=100_000)(function)
+
+    def __call__(self, *arguments: float) -> float:
+        whole = (int(value) if value.is_integer() else value for value in arguments)
+        try:
+            # Twelve digits, so that the last bits of a library's result never reach a manifest.
+            return float(f"{float(self._function(*whole)):.12g}")
+        except (ArithmeticError, ValueError):
+            return math.nan
+        except Exception as error:
+            raise blamed(error, self._place) from error
+
+
+class Choice(Formula):
+    """A choice part, for use in later formulas and in mistakes."""
+
+    __slots__ = ("options",)
+
+    def __init__(self, name: str, options: Iterable[str]) -> None:
+        super().__init__("name", value=name)
+        self.options = list(options)
+
+    def is_(self, option: str) -> Formula:
+        """The condition that this option is the answer, or in follow-through the student's."""
+        return self == self._position(option)
+
+    def rule(self, **conditions: Condition) -> Formula:
+        """The first option whose condition holds: a mistaken way to choose."""
+        chosen = as_formula(-1)
+        for option, condition in reversed(conditions.items()):
+            chosen = where(as_condition(condition), self._position(option), chosen)
+        return chosen
+
+    def _position(self, option: str) -> int:
+        if option not in self.options:
+            raise ExgenError(unknown("option", option, self.options))
+        return self.options.index(option)

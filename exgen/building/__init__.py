@@ -1,0 +1,1 @@
+"""From an assignment and a roster to a manifest and its files."""

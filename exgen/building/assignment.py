@@ -1,0 +1,111 @@
+"""Reading an assignment file."""
+
+import tomllib
+from collections.abc import Mapping
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from exgen.errors import ExgenError, unknown
+from exgen.files.text import decode
+from exgen.model.settings import Credit, Line, PolicySettings, Section, Settings, Words
+
+MOST_COPIES = 50_000
+MOST_IN_POOL = 10_000
+MOST_PROBLEMS = 100
+_MOST_BYTES = 1_000_000
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _weighted(value: Any) -> Any:
+    value = _listed(value)
+    return dict.fromkeys(map(str, value), 1) if isinstance(value, list) else value
+
+
+Names = Annotated[list[str], BeforeValidator(_listed)]
+Weight = Annotated[Decimal, Field(ge=0, le=1000, decimal_places=4)]
+
+
+class ProblemRequest(Section):
+    exercise: Annotated[Names, Field(min_length=1)]  # several: each student gets one of them
+    id: Line = ""
+    cases: Annotated[dict[str, Weight], BeforeValidator(_weighted), Field(min_length=1)] = {}
+    set: dict[str, Any] = {}
+    points: Annotated[Decimal, Field(gt=0, le=1000, decimal_places=4)] | None = None
+    weights: dict[str, Weight] = {}
+    drop: Names = []
+    data: bool = False
+    mistakes: dict[str, Credit] = {}
+
+
+class Assignment(Settings):
+    seed: Annotated[Words, Field(min_length=1)]
+    roster: str = ""
+    copies: Annotated[int, Field(ge=0, le=MOST_COPIES)] = 0
+    versions: Annotated[int, Field(ge=0, le=26)] = 0
+    pool: Annotated[int, Field(ge=1, le=MOST_IN_POOL)] = 50
+    banks: Names = []
+    preamble: str = ""
+    problem: Annotated[list[ProblemRequest], Field(min_length=1, max_length=MOST_PROBLEMS)]
+
+    def settings(self) -> Settings:
+        return Settings.model_construct(**{n: getattr(self, n) for n in Settings.model_fields})
+
+
+def read_assignment(path: Path) -> Assignment:
+    try:
+        # Decimal keeps the places that were typed: 0.90 prints as 0.90.
+        content = tomllib.loads(read_text(path), parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        raise ExgenError(
+            f"{path}: this is not valid TOML: {error}. Put text in straight quotes (single ones "
+            "if it holds a backslash), and write numbers like 0.5."
+        ) from None
+    try:
+        return Assignment.model_validate(content)
+    except ValidationError as error:
+        # A misspelt key also leaves the right one missing; the misspelling is the cause.
+        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+        raise ExgenError(f"{path}: {_explain(first)}") from None
+
+
+def read_text(path: Path) -> str:
+    if not path.is_file():
+        raise ExgenError(f"{path}: there is no such file.")
+    if path.stat().st_size > _MOST_BYTES:
+        raise ExgenError(f"{path}: it is larger than the limit of 1 MB. Is it the right file?")
+    return decode(path.read_bytes(), str(path))
+
+
+def _explain(error: ErrorDetails) -> str:
+    location = list(error["loc"])
+    place, table = "", Assignment.model_fields
+    if location[0] == "problem" and len(location) > 1:
+        place, table = f"problem {int(location[1]) + 1}: ", ProblemRequest.model_fields
+        location = location[2:]
+    elif location[0] == "policy" and len(location) > 1:
+        place, table, location = "[policy]: ", PolicySettings.model_fields, location[1:]
+    key = ".".join(map(str, location))
+    if error["type"] == "extra_forbidden":
+        return place + _misplaced(key, table)
+    if key == "problem" and error["type"] != "too_long":
+        return 'each problem needs a line [[problem]], then a line exercise = "NAME".'
+    if error["type"] == "missing":
+        return f"{place}the key '{key}' is missing. Add a line {key} = \"...\"."
+    if error["type"] in ("too_short", "string_too_short"):
+        return f"{place}'{key}' is empty."
+    return f"{place}{key} = {str(error['input'])[:60]!r}: {error['msg']}."
+
+
+def _misplaced(key: str, table: Mapping[str, object]) -> str:
+    if key in Assignment.model_fields:
+        return f"'{key}' belongs to the whole assignment. Move it above the first line in brackets."
+    if key in PolicySettings.model_fields and key not in table:
+        return f"'{key}' belongs under a line [policy]."
+    return unknown("key", key, table)

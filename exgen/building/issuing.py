@@ -1,0 +1,228 @@
+"""From an assignment, a roster and any earlier manifest to the new manifest."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from exgen.aliases import Warn
+from exgen.building.assignment import Assignment
+from exgen.building.planning import Plan
+from exgen.building.reissue import changed_keys, conflicts, solve_again
+from exgen.errors import ExgenError, located
+from exgen.generator import streams
+from exgen.generator.dealing import Generator, apportion, numbers
+from exgen.model.manifest import FORMAT, IssuedSheet, Manifest, SheetKind, label
+from exgen.model.students import Student, file_stem
+from exgen.model.variant import Variant
+from exgen.people.continuity import under_issued_ids
+
+MOST_VARIANTS = 500_000
+
+
+class Issuance(NamedTuple):
+    manifest: Manifest
+    reissued: bool  # issued numbers or labels were given up
+
+
+class _Held(NamedTuple):
+    """A problem's variants: each owner's, and the pool."""
+
+    owned: dict[str, Variant]
+    pool: list[Variant]
+
+    @property
+    def variants(self) -> list[Variant]:
+        return [*self.owned.values(), *self.pool]
+
+
+def issue(
+    assignment: Assignment,
+    plans: Sequence[Plan],
+    students: Sequence[Student],
+    old: Manifest | None,
+    *,
+    reissue: bool,
+    warn: Warn,
+) -> Issuance:
+    seed_check = hashlib.sha256(f"exgen seed {assignment.seed}".encode()).hexdigest()[:16]
+    if old and old.seed_check == seed_check:
+        named = (sheet.owner for sheet in old.sheets if sheet.kind == "student")
+        students = under_issued_ids(named, students, warn)
+    kind, owners = _owners(assignment, students)
+    if (len(owners) + assignment.pool) * len(plans) > MOST_VARIANTS:
+        raise ExgenError(f"a build is limited to {MOST_VARIANTS:,} variants. Split the assignment.")
+    standing, reasons = _standing(old, plans, seed_check, reissue) if old else ({}, [])
+    if old and any(sheet.kind != kind for sheet in old.sheets) and owners:
+        reasons.append(f"it was issued with a sheet for each {old.sheets[0].kind}")
+        standing, old = {}, replace(old, sheets=[])
+    if any(len(held.pool) > assignment.pool for held in standing.values()):
+        if reissue:
+            reasons.append("the pool is smaller")
+            standing = {name: held._replace(pool=[]) for name, held in standing.items()}
+        else:
+            warn("Issued pool variants stand. To make the pool smaller, build with --reissue.")
+    if reasons and not reissue:
+        raise ExgenError(
+            f"this would change what was already issued: {reasons[0]}. Undo the change, or build "
+            "with --reissue if the old sheets and banks are withdrawn. Another assignment needs a "
+            "folder of its own."
+        )
+
+    if reasons:
+        warn(f"Reissued, because {'; '.join(reasons)}.")
+    elif reissue and old:
+        warn("Nothing needed reissuing. For new numbers, change the seed or a problem's id.")
+
+    sheets = _sheets(kind, owners, old)
+    codes = {variant.code for held in standing.values() for variant in held.variants}
+    problems = []
+    for number, plan in enumerate(plans, start=1):
+        with located(f"problem {number}"):
+            note = _prefixed(warn, f"Problem {number}: ")
+            before = standing.get(plan.problem.id, _Held({}, []))
+            held = _refreshed(before, plan, number, note)
+            if before.variants and old and _request(old, plan) != plan.problem.request:
+                note(
+                    "issued variants stand, and the new cases or givens apply to new ones only. "
+                    "To draw them all again, build with --reissue."
+                )
+            _complete(held, plan, [sheet.owner.id for sheet in sheets], assignment, codes, note)
+        problems.append(replace(plan.problem, pool=sorted(held.pool, key=lambda v: v.code)))
+        for sheet in sheets:
+            sheet.variants.append(held.owned[sheet.owner.id])
+
+    _give_codes(sheets, old, assignment.seed, codes)
+    definitions = {n: s.space.exercise.definition for p in plans for n, s in p.sources.items()}
+    settings = assignment.settings()
+    manifest = Manifest(FORMAT, seed_check, settings, list(students), definitions, problems, sheets)
+    return Issuance(manifest, bool(reasons))
+
+
+def _owners(assignment: Assignment, students: Sequence[Student]) -> tuple[SheetKind, list[Student]]:
+    if assignment.copies and assignment.versions:
+        raise ExgenError("give either copies or versions, not both.")
+    if assignment.versions:
+        letters = ascii_uppercase[: assignment.versions]
+        return "version", [Student(f"version-{letter}") for letter in letters]
+    if assignment.copies:
+        return "copy", [Student(f"copy-{number:03}") for number in range(1, assignment.copies + 1)]
+    return "student", list(students)
+
+
+def _standing(
+    old: Manifest, plans: Sequence[Plan], seed_check: str, reissue: bool
+) -> tuple[dict[str, _Held], list[str]]:
+    """The issued variants that can stay, by problem id, and why the others cannot."""
+    if old.seed_check != seed_check:
+        return {}, ["the seed is different"]
+    planned = {plan.problem.id: (place, plan) for place, plan in enumerate(plans)}
+    standing, reasons = {}, []
+    for place, problem in enumerate(old.problems):
+        held = _Held({s.owner.id: s.variants[place] for s in old.sheets}, problem.pool)
+        new_place, plan = planned.get(problem.id, (None, None))
+        if new_place != place:
+            reasons.append(f"problem {place + 1} was issued as {problem.id.removesuffix('#1')}")
+        if plan is None:
+            continue
+        reason = next(conflicts(old, problem, held.variants, plan), None)
+        if reason is None and reissue and plan.problem.request != problem.request:
+            reason = "its cases or givens have changed"
+        if reason:
+            reasons.append(f"problem {place + 1}: {reason}")
+        else:
+            standing[problem.id] = held
+    return standing, reasons
+
+
+def _request(old: Manifest, plan: Plan) -> str:
+    return next(problem.request for problem in old.problems if problem.id == plan.problem.id)
+
+
+def _sheets(kind: SheetKind, owners: Sequence[Student], old: Manifest | None) -> list[IssuedSheet]:
+    """A sheet for each owner, with no variants or code yet. Nobody who had one loses it."""
+    issued = {sheet.owner.id: sheet for sheet in old.sheets} if old else {}
+    stems = {sheet.stem.casefold() for sheet in issued.values()}
+    current = {owner.id: owner for owner in owners}
+    sheets = {
+        owner_id: replace(sheet, current=owner_id in current, variants=[])
+        for owner_id, sheet in issued.items()
+    }
+    for owner_id in sorted(current, key=_lower_first):
+        stem = issued[owner_id].stem if owner_id in issued else file_stem(owner_id, stems)
+        sheets[owner_id] = IssuedSheet(kind, current[owner_id], stem, "", True, [])
+    return [sheets[owner_id] for owner_id in current | dict.fromkeys(issued)]
+
+
+def _lower_first(student_id: str) -> tuple[str, str]:
+    """Order ids as people do, with 9 before 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(30), student_id), student_id
+
+
+def _refreshed(before: _Held, plan: Plan, number: int, warn: Warn) -> _Held:
+    solved = solve_again(before.variants, plan)
+    changes = [c for old in before.variants for c in changed_keys(old, solved[old.code])]
+    for position, count in Counter(position for position, _, _ in changes).items():
+        old, new = next((old, new) for at, old, new in changes if at == position)
+        was, now = (f"{k.answer} ({k.low} to {k.high})" if k.low else k.answer for k in (old, new))
+        warn(
+            f"the key of {label(number, position)} ({new.id}) changed in {count} issued variants, "
+            f"for example from {was} to {now}. Grade again, and import any LMS bank again."
+        )
+    # The old manifest is still in memory, so an unchanged variant is not held twice.
+    solved |= {old.code: old for old in before.variants if solved[old.code] == old}
+    owned = {owner: solved[variant.code] for owner, variant in before.owned.items()}
+    return _Held(owned, [solved[variant.code] for variant in before.pool])
+
+
+def _complete(
+    held: _Held,
+    plan: Plan,
+    owner_ids: Sequence[str],
+    assignment: Assignment,
+    codes: set[str],
+    warn: Warn,
+) -> None:
+    """Draw what is missing: a variant for each new owner, and the rest of the pool."""
+    labels = (assignment.seed, plan.problem.id)
+    evenly = dict.fromkeys(plan.sources, 1)
+    new = sorted((owner for owner in owner_ids if owner not in held.owned), key=_lower_first)
+    picks = {owner: streams.pick(evenly, *labels, "exercise", owner) for owner in new}
+    for name, size in apportion(assignment.pool, evenly, *labels).items():
+        generator = Generator(*plan.sources[name], *labels, warn)
+        takers = [owner for owner in new if picks[owner] == name]
+        issued, pool = (
+            [variant for variant in variants if variant.exercise == name]
+            for variants in (held.owned.values(), held.pool)
+        )
+        dealt = generator.for_students(takers, issued, pool, codes)
+        held.owned.update(zip(takers, dealt, strict=True))
+        held.pool.extend(generator.for_pool(size, pool, [*issued, *dealt], codes))
+    pooled = {(variant.exercise, numbers(variant.givens)) for variant in held.pool if held.owned}
+    if shared := sum((v.exercise, numbers(v.givens)) in pooled for v in held.owned.values()):
+        warn(
+            f"the LMS banks hold the numbers of {shared} of the sheets, with their solutions. "
+            "Use either sheets or a bank, or widen the givens."
+        )
+
+
+def _give_codes(
+    sheets: Sequence[IssuedSheet], old: Manifest | None, seed: str, codes: set[str]
+) -> None:
+    """A sheet keeps its code while its problems stand, so a withdrawn sheet is recognised."""
+    issued = {sheet.owner.id: sheet for sheet in old.sheets} if old else {}
+    codes.update(sheet.code for sheet in issued.values())
+    for sheet in sorted(sheets, key=lambda sheet: sheet.owner.id):
+        own = [variant.code for variant in sheet.variants]
+        before = issued.get(sheet.owner.id)
+        if before and [v.code for v in before.variants] == own[: len(before.variants)]:
+            sheet.code = before.code
+        else:
+            sheet.code = streams.new_code(codes, seed, "sheet", sheet.owner.id, *own)
+
+
+def _prefixed(warn: Warn, prefix: str) -> Warn:
+    return lambda note: warn(prefix + note)

@@ -1,0 +1,90 @@
+"""Whether what was issued still stands after a change, and its keys solved afresh."""
+
+from collections.abc import Iterator, Sequence
+
+from exgen.authoring.working import needs
+from exgen.building.planning import Plan, Source
+from exgen.model.definition import ChoicePart, Definition, NumberPart, TicksPart
+from exgen.model.manifest import IssuedProblem, Manifest
+from exgen.model.variant import Draw, Key, Variant
+from exgen.solver.flaws import find_flaws
+from exgen.solver.keys import solve
+from exgen.solver.windows import Windows, batch_of
+
+
+def conflicts(
+    old: Manifest, problem: IssuedProblem, variants: Sequence[Variant], plan: Plan
+) -> Iterator[str]:
+    """The reasons why a problem's issued variants cannot stand under the plan."""
+    for name, own in by_exercise(variants).items():
+        if name not in plan.sources:
+            yield f"it was issued as {name}"
+            return
+        source = plan.sources[name]
+        yield from _changed_form(old.exercises[name], source.space.exercise.definition, own)
+        if plan.problem.request != problem.request:
+            yield from _outside_request(source, own)
+        yield from _unsolvable(source, own)
+
+
+def by_exercise(variants: Sequence[Variant]) -> dict[str, list[Variant]]:
+    groups: dict[str, list[Variant]] = {}
+    for variant in variants:
+        groups.setdefault(variant.exercise, []).append(variant)
+    return groups
+
+
+def solve_again(variants: Sequence[Variant], plan: Plan) -> dict[str, Variant]:
+    """Each variant by its code, from its stored givens and the exercise as it is now."""
+    return {
+        variant.code: variant
+        for name, own in by_exercise(variants).items()
+        for variant in solve(plan.sources[name].space.exercise, list(map(Draw.of, own)))
+    }
+
+
+def changed_keys(old: Variant, new: Variant) -> Iterator[tuple[int, Key, Key]]:
+    for position, (before, after) in enumerate(zip(old.keys, new.keys, strict=True)):
+        if (before.answer, before.low, before.high) != (after.answer, after.low, after.high):
+            yield position, before, after
+
+
+def _changed_form(old: Definition, new: Definition, variants: Sequence[Variant]) -> Iterator[str]:
+    if old.givens != new.givens:
+        yield f"it was issued with the givens {', '.join(old.givens)}"
+    if [(p.id, p.kind) for p in old.parts] != [(p.id, p.kind) for p in new.parts]:
+        yield f"it was issued with the parts {', '.join(part.id for part in old.parts)}"
+    for story in sorted({variant.story for variant in variants} - set(new.stories or [""])):
+        yield f"it was issued with the story '{story}'" if story else "it was issued with no story"
+    for position, part in enumerate(new.parts):
+        if not isinstance(part, NumberPart):
+            shown = {option for variant in variants for option in variant.keys[position].options}
+            now = set(part.options)
+            if shown - now or (isinstance(part, ChoicePart) and shown != now):
+                yield f"the options of {part.id} have changed"
+
+
+def _outside_request(source: Source, variants: Sequence[Variant]) -> Iterator[str]:
+    for variant in variants:
+        for name, grid in source.space.narrowed.items():
+            if variant.givens[name] not in grid:
+                yield f"it was issued with {name} = {variant.givens[name]}"
+        if source.cases and variant.case not in source.cases:
+            yield f"it was issued in the case '{variant.case}'"
+
+
+def _unsolvable(source: Source, variants: Sequence[Variant]) -> Iterator[str]:
+    exercise = source.space.exercise
+    batch = batch_of(exercise, [variant.givens for variant in variants])
+    for requirement in needs(exercise):
+        if not batch.holds(requirement.condition).all():
+            yield f"issued numbers fail the requirement '{requirement.name}'"
+    for flaw in find_flaws(Windows(exercise, batch)):
+        if flaw.fatal and flaw.rows.any():
+            yield f"with some issued numbers, {flaw.name}"
+    for position, part in enumerate(exercise.definition.parts):
+        if isinstance(part, TicksPart):
+            for row, variant in enumerate(variants):
+                shown = variant.keys[position].options
+                if not any(batch.holds(part.claims[claim].true)[row] for claim in shown):
+                    yield f"an issued list of {part.id} is left with no true claim"

@@ -1,0 +1,157 @@
+"""`build`: from an assignment and a roster to a folder of sheets, banks and keys."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from exgen.aliases import PathName
+from exgen.building import staleness
+from exgen.building.assignment import read_assignment, read_text
+from exgen.building.issuing import issue
+from exgen.building.planning import plan
+from exgen.errors import ExgenError, located, unknown
+from exgen.exporters import tables
+from exgen.exporters.compose import Composer
+from exgen.exporters.formats import (
+    BANK_FORMATS,
+    ENGINES,
+    FORMATS,
+    SHEET_FORMATS,
+    chosen_formats,
+    data_files,
+    export,
+)
+from exgen.files.output import reported, writing
+from exgen.garbage import seldom_collected
+from exgen.model.manifest import FILE_NAME, Manifest, read_manifest
+from exgen.model.students import Student
+
+
+@dataclass(frozen=True)
+class Build:
+    """What a build wrote, and what the instructor should know about it."""
+
+    folder: Path
+    manifest: Manifest
+    files: list[Path]
+    notes: list[str]
+
+
+@seldom_collected()
+def build(
+    assignment: PathName,
+    *,
+    roster: PathName | None = None,
+    to: str | Iterable[str] | None = None,
+    engine: str = "typst",
+    out: PathName | None = None,
+    reissue: bool = False,
+    progress: Callable[[str], None] = lambda name: None,
+) -> Build:
+    """Issue a variant to each student and write the formats in `to`, by default all of them.
+
+    Building again into the same folder keeps what was issued. `progress` hears each file's name.
+    """
+    path, notes = Path(assignment), list[str]()
+    folder = Path("output", path.stem) if out is None else Path(out)
+    formats = chosen_formats(to)
+    if engine not in ENGINES:
+        raise ExgenError(unknown("engine", engine, ENGINES))
+    request = read_assignment(path)
+    if roster is None and request.roster:
+        roster = path.parent / request.roster
+    students = _students(roster, notes)
+    preamble = read_text(path.parent / request.preamble) if request.preamble else ""
+    with located(path):
+        plans = plan(request, path.parent)
+
+    with writing(folder, notes.append) as output:
+        old = read_manifest(folder) if (folder / FILE_NAME).exists() else None
+        if old and roster is None:
+            students = old.students
+        with located(path):
+            manifest, reissued = issue(
+                request, plans, students, old, reissue=reissue, warn=notes.append
+            )
+            if old is None or old.settings.title != manifest.settings.title:
+                _check_neighbours(folder, manifest, notes, refuse=out is None)
+        if not manifest.sheets:
+            formats = _without_sheets(formats, path, asked=to is not None, notes=notes)
+        if reissued:
+            names = (f"manifest-{number}.json" for number in count(1))
+            kept = next(name for name in names if not (folder / name).exists())
+            output.add_record(kept, (folder / FILE_NAME).read_bytes())
+            notes.append(f"The earlier manifest is kept as {kept}, to grade withdrawn sheets.")
+        output.add_record(FILE_NAME, manifest.to_bytes())
+        output.add("tables", tables.files(manifest))
+        others = output.standing(set(FORMATS) - set(formats))
+        outdated = [*formats, *(_outdated(old, manifest, others, notes) if old else others)]
+        composer = Composer(manifest, preamble)
+        for name in formats:
+            output.add(name, reported(export(name, engine, composer, notes.append), progress))
+        if set(formats) & set(SHEET_FORMATS):
+            output.add("data", data_files(manifest))
+            outdated.append("data")
+        if set(formats) & set(BANK_FORMATS):
+            from exgen.exporters.lms import steps
+
+            banks = [name for name in BANK_FORMATS if name in {*formats, *(others - set(outdated))}]
+            output.add("steps", steps.files(composer, banks))
+        files = output.commit(outdated)
+
+    if left := [sheet.owner.id for sheet in manifest.sheets if not sheet.current]:
+        notes.append(f"No longer in the class, but their numbers are kept: {', '.join(left)}.")
+    return Build(folder, manifest, files, list(dict.fromkeys(notes)))
+
+
+def _students(roster: PathName | None, notes: list[str]) -> list[Student]:
+    if roster is None:
+        return []
+    from exgen.people.roster import read_roster
+
+    return read_roster(Path(roster), notes.append)
+
+
+def _without_sheets(formats: Sequence[str], path: Path, asked: bool, notes: list[str]) -> list[str]:
+    cure = 'Add roster = "FILE" or copies = 30 to the assignment for sheets.'
+    banks = [name for name in formats if name not in SHEET_FORMATS]
+    if banks != formats and asked:
+        raise ExgenError(f"{path}: there is nobody to make sheets for. {cure}")
+    if banks != formats:
+        notes.append(f"Only LMS banks were written. {cure}")
+    return banks
+
+
+def _outdated(old: Manifest, new: Manifest, others: set[str], notes: list[str]) -> Iterator[str]:
+    """The groups of files that this build does not write, and that would now mislead."""
+    for formats, companion, judge, lack in (
+        (SHEET_FORMATS, "data", staleness.of_sheets, "are for the class as it was"),
+        (BANK_FORMATS, "steps", staleness.of_banks, "have the smaller pool"),
+    ):
+        left = [name for name in formats if name in others]
+        state = judge(old, new) if left else "current"
+        if state != "current":
+            fate = "were out of date, and are removed" if state == "wrong" else lack
+            notes.append(f"The {', '.join(left)} files {fate}. Build with --to {','.join(left)}.")
+        if state == "wrong":
+            yield from (*left, companion)
+
+
+def _check_neighbours(folder: Path, manifest: Manifest, notes: list[str], refuse: bool) -> None:
+    """A copy of an assignment that keeps its seed sets problems whose solutions may be out."""
+    for path in sorted(folder.parent.glob(f"*/{FILE_NAME}")):
+        with suppress(OSError), path.open("rb") as file:
+            if manifest.seed_check.encode() not in file.read(100) or path.parent.samefile(folder):
+                continue
+            other = read_manifest(path)
+            if other.settings.title != manifest.settings.title and other.codes() & manifest.codes():
+                complaint = (
+                    f"“{other.settings.title}” in {path.parent} has the same seed, so students "
+                    "would get problems that they had there. Give this assignment another seed, "
+                    "or build into that folder if it is the same assignment."
+                )
+                if refuse:
+                    raise ExgenError(complaint)
+                notes.append(complaint)

@@ -1,0 +1,173 @@
+"""What goes on a printed page, and in which order.
+
+Both engines' templates define the commands called here, and decide only how each one looks.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+
+from exgen.exporters.document import Answer, Figure, Layout, Part, Problem, Sheet, Solution, Text
+from exgen.exporters.wording import (
+    box_label,
+    heading_of,
+    new_rules,
+    one_line,
+    paragraphs,
+    places_of,
+    signed,
+    title_of,
+)
+from exgen.phrases import counted
+
+
+class Typesetter(ABC):
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+
+    @abstractmethod
+    def call(self, command: str, *arguments: str) -> str: ...
+
+    def around(self, command: str, *arguments: str) -> str:
+        """Like `call`, where the last argument is a long body."""
+        return self.call(command, *arguments)
+
+    @abstractmethod
+    def text(self, text: Text) -> str: ...
+
+    @abstractmethod
+    def drawing(self, figure: Figure) -> str: ...
+
+    @abstractmethod
+    def escape(self, text: str) -> str: ...
+
+    @abstractmethod
+    def student(self, name: str, student: str) -> str:
+        """A name and an id, or the id alone where no font has the name."""
+
+    def plain(self, text: str) -> str:
+        return self.escape(one_line(text))
+
+    def handout(self, sheet: Sheet) -> str:
+        problems = [problem._replace(solution=None) for problem in sheet.problems]
+        due = f"Due {self.layout.due}" if self.layout.due else ""
+        who = self.who(sheet.name, sheet.student) or self.call("blanks")
+        masthead = self._masthead(sheet, "", due, who)
+        instructions = _paragraphs(map(self.plain, paragraphs(self.layout.instructions)))
+        return self._sheet(sheet, masthead + instructions + "".join(self._problems(problems)))
+
+    def solution(self, sheet: Sheet) -> str:
+        masthead = self._masthead(sheet, "Solutions", "", self.who(sheet.name, sheet.student))
+        return self._sheet(sheet, masthead + "".join(self._problems(sheet.problems)))
+
+    def key_entry(self, sheet: Sheet) -> str:
+        lines = [
+            self.call("keyline", *map(self._signed, (answer.label, answer.short, answer.accepted)))
+            for problem in sheet.problems
+            if problem.solution
+            for answer in problem.solution.answers
+        ]
+        who = self.who(sheet.name, sheet.student)
+        if sheet.version:
+            who = self.plain(f"Version {sheet.version}")
+        return self.call("keyentry", self.plain(sheet.code), who, "".join(lines))
+
+    def key(self, entries: Iterable[str]) -> str:
+        title, course = self.plain(title_of(self.layout, "Key")), self.plain(self.layout.course)
+        note = self.plain(
+            "Part, answer and, where more than one answer is right, the range accepted."
+        )
+        return self.around("key", title, course, note, "".join(entries))
+
+    def who(self, name: str, student: str) -> str:
+        name, student = one_line(name), one_line(student)
+        if name and student and name != student:
+            return self.student(name, student)
+        return self.escape(student or name)
+
+    def rules(self, problems: Sequence[Problem]) -> Iterator[str]:
+        """For each problem, the rules that come into force there."""
+        stated = [(problem.number, list(map(self.text, problem.rules))) for problem in problems]
+        for at in range(len(problems)):
+            yield "".join(
+                self.call("rules", self.plain(run), "\n\n".join(texts))
+                for run, texts in new_rules(stated, at)
+            )
+
+    def statement(self, problem: Problem, points: str) -> str:
+        heading = self.call("problem", self.plain(heading_of(problem)), self.plain(points))
+        return heading + self.around("statement", _paragraphs(map(self.text, problem.statement)))
+
+    def question(self, part: Part, points: str, field: str) -> str:
+        letter = self.plain(f"({part.letter})")
+        return self.call("question", letter, self.text(part.prompt), self.plain(points), field)
+
+    def answer(self, answer: Answer) -> str:
+        accepted = self._signed(f"Accepted: {answer.accepted}") if answer.accepted else ""
+        reasons = "".join(self.call("reason", self.text(reason)) for reason in answer.reasons)
+        return self.call("answer", self.text(answer.text), accepted) + reasons
+
+    def working(self, solution: Solution) -> str:
+        # Prose that leads into a formula or code stays on its page.
+        shown = [text.source.startswith(("$$", "```")) for text in solution.working]
+        steps = _paragraphs(
+            self.call("lead", self.text(text)) if next_shown and not is_shown else self.text(text)
+            for text, is_shown, next_shown in zip(
+                solution.working, shown, [*shown[1:], False], strict=False
+            )
+        )
+        figures = (
+            self.call("illustration", self.drawing(figure), self.text(figure.description))
+            for figure in solution.figures
+        )
+        return (steps and self.call("working") + steps) + "".join(figures)
+
+    def _sheet(self, sheet: Sheet, body: str) -> str:
+        return self.around("sheet", self._dotted(sheet.student, f"Sheet {sheet.code}"), body)
+
+    def _masthead(self, sheet: Sheet, kind: str, due: str, who: str) -> str:
+        heads = map(self.plain, (title_of(self.layout, kind), self.layout.course, due))
+        code = self._dotted(sheet.version and f"Version {sheet.version}", f"Sheet {sheet.code}")
+        return self.call("masthead", *heads, who, code)
+
+    def _signed(self, numbers: str) -> str:
+        return self.plain(signed(numbers))
+
+    def _dotted(self, *items: str) -> str:
+        return self.plain(" · ".join(filter(None, items)))
+
+    def _problems(self, problems: Sequence[Problem]) -> Iterator[str]:
+        for at, (rules, problem) in enumerate(zip(self.rules(problems), problems, strict=True)):
+            whole = rules + self._problem(problem)
+            # The first problem may break, as the page would otherwise hold only the title.
+            yield self.around("together", whole) if at and not problem.solution else whole
+
+    def _problem(self, problem: Problem) -> str:
+        if solution := problem.solution:
+            answers = {answer.label: answer for answer in solution.answers}
+            fields = [
+                self._claims(part) + self.answer(answers[part.label]) for part in problem.parts
+            ]
+            ending = self.working(solution)
+        else:
+            fields, ending = list(map(self._field, problem.parts)), self.call("workspace")
+        parts = (
+            self.question(part, counted(part.points, "point"), field)
+            for part, field in zip(problem.parts, fields, strict=True)
+        )
+        return "".join([self.statement(problem, counted(problem.points, "point")), *parts, ending])
+
+    def _claims(self, part: Part) -> str:
+        """A tick list's reasons mean little without the claims."""
+        return self._field(part) if part.kind == "ticks" else ""
+
+    def _field(self, part: Part) -> str:
+        if part.kind != "number":
+            mark = "choice" if part.kind == "choice" else "tick"
+            options = [(self.plain(f"{o.letter}."), self.text(o.text)) for o in part.options]
+            return "".join(self.call(mark, *option) for option in options)
+        symbol = self.text(box_label(part)) if part.symbol else ""
+        return self.call("numberbox", symbol, self.plain(places_of(part)))
+
+
+def _paragraphs(blocks: Iterable[str]) -> str:
+    return "".join(f"{block}\n\n" for block in blocks if block)

@@ -1,0 +1,216 @@
+"""One formula for many variants, in floats, with every close call settled exactly."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exgen.formulas import exact
+from exgen.formulas.tree import Formula, reached, resting_on
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Integers = NDArray[np.int64]
+
+_FLOAT_DOUBT = 1e-11  # relative; far above the error of a few dozen float operations
+_LARGEST = 1e14  # in units of the last place: beyond it, floats no longer tell them apart
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "pow": np.power,
+    "neg": np.negative,
+    "abs": np.abs,
+    "max": np.maximum,
+    "min": np.minimum,
+    # Conditions are 1, 0 or NaN. The first may guard the second, as in Python.
+    "and": lambda a, b: np.where(a == 1, b, a),
+    "or": lambda a, b: np.where(a == 0, b, a),
+    "not": lambda a: 1 - a,
+    "where": lambda condition, a, b: np.where(condition == 1, a, b + 0 * condition),
+}
+_COMPARISONS: dict[str, np.ufunc] = {"lt": np.less, "le": np.less_equal, "eq": np.equal}
+
+
+def decimal_places(number: Decimal | str) -> int:
+    return max(0, -int(Decimal(number).as_tuple().exponent))
+
+
+class Column(NamedTuple):
+    """Decimal numbers, as whole multiples of their last place."""
+
+    units: Integers
+    places: int
+
+    @staticmethod
+    def parse(texts: Sequence[str]) -> Column:
+        distinct = set(texts)
+        places = max(map(decimal_places, distinct))
+        units = {text: int(Decimal(text).scaleb(places)) for text in distinct}
+        return Column(np.array([units[text] for text in texts], dtype=np.int64), places)
+
+    def floats(self) -> Floats:
+        return self.units / 10.0**self.places
+
+    def texts(self) -> list[str]:
+        distinct, positions = np.unique(self.units, return_inverse=True)
+        pattern, scale = f"%.{self.places}f", 10**self.places
+        written = [pattern % (units / scale) for units in distinct.tolist()]
+        return [written[position] for position in positions.tolist()]
+
+
+def call(function: Callable[..., float], arguments: Sequence[Floats]) -> Floats:
+    """Apply an author's function, once for each distinct row of arguments."""
+    distinct, positions = np.unique(np.column_stack(arguments), axis=0, return_inverse=True)
+    results = [function(*row) if math.isfinite(sum(row)) else math.nan for row in distinct.tolist()]
+    return np.array(results, dtype=np.float64)[positions.ravel()]
+
+
+class Batch:
+    """Evaluates formulas on columns of givens. An undefined value is NaN."""
+
+    def __init__(self, steps: Mapping[str, Formula], givens: Mapping[str, Column]) -> None:
+        self.steps = steps
+        self.givens = givens
+        self.size = len(next(iter(givens.values())).units)
+        self.changed: set[str] = set()
+        self._usual: Batch | None = None
+        self._named: dict[str, Floats] = {}
+        self._computed: dict[Formula, Floats] = {}
+        self._places: dict[Formula, Floats | float] = {}
+
+    def take(self, rows: Flags | Integers) -> Batch:
+        givens = {name: Column(c.units[rows], c.places) for name, c in self.givens.items()}
+        return Batch(self.steps, givens)
+
+    def replacing(self, replacements: Mapping[str, Formula]) -> Batch:
+        """The same givens with other steps. What these leave alone is not worked out again."""
+        other = Batch({**self.steps, **replacements}, self.givens)
+        other._usual = self
+        other.changed = resting_on(replacements, {n: [f] for n, f in self.steps.items()})
+        return other
+
+    def values(self, formula: Formula) -> Floats:
+        if formula not in self._computed:
+            if self._usual and self.changed.isdisjoint(formula.names()):
+                return self._usual.values(formula)
+            with np.errstate(all="ignore"):
+                self._computed[formula] = self._compute(formula)
+        return self._computed[formula]
+
+    def holds(self, condition: Formula) -> Flags:
+        holds: Flags = self.values(condition) == 1
+        return holds
+
+    def defined(self, formula: Formula, places: int = 0) -> Flags:
+        return np.abs(self.values(formula)) < _LARGEST / 10.0**places
+
+    def rounded(self, formula: Formula, places: int) -> tuple[Column, Flags]:
+        """Round half away from zero, and tell which values end within `places`."""
+        halves = np.where(self.defined(formula, places), self._settled(formula, 2 * 10**places), 0)
+        units = np.sign(halves) * ((np.floor(np.abs(halves)) + 1) // 2)
+        return Column(units.astype(np.int64), places), halves == 2 * units
+
+    def _compute(self, node: Formula) -> Floats:
+        result: Floats
+        match node.op:
+            case "number":
+                result = np.full(self.size, float(node.value))
+            case "name":
+                result = self._lookup(node.value)
+            case "call":
+                result = call(node.value, [self._settled(arg) for arg in node.args])
+            case "div":
+                divisor = self.signed(node.args[1])
+                result = self.values(node.args[0]) / np.where(divisor == 0, np.nan, divisor)
+            case "sqrt" | "sign":
+                result = getattr(np, node.op)(self.signed(node.args[0]))
+            case "ceil":
+                result = np.ceil(self._settled(node.args[0]))
+            case "lt" | "le" | "eq":
+                gap = self.signed(node.args[0] - node.args[1])
+                result = _COMPARISONS[node.op](gap, 0) + 0 * gap
+            case _:
+                result = _OPERATIONS[node.op](*map(self.values, node.args))
+        return result
+
+    def _lookup(self, name: str) -> Floats:
+        if name not in self.givens:
+            return self.values(self.steps[name])
+        if name not in self._named:
+            self._named[name] = self.givens[name].floats()
+        return self._named[name]
+
+    def signed(self, formula: Formula) -> Floats:
+        """The values, each on its true side of 0."""
+        return self._settled(formula, whole=np.zeros(self.size))
+
+    def _settled(self, formula: Formula, scale: int = 1, whole: Floats | None = None) -> Floats:
+        """The values times `scale`, each on its true side of `whole`, by default the nearest."""
+        scaled = self.values(formula) * scale
+        # A difference is no more precise than its terms.
+        term = self.values(formula.args[0] if formula.op in ("add", "sub") else formula)
+        with np.errstate(invalid="ignore"):
+            whole, size = np.rint(scaled) if whole is None else whole, np.abs(scaled)
+            doubt = _FLOAT_DOUBT * np.maximum(scale * np.maximum(1, np.abs(term)), size)
+            close = np.flatnonzero((np.abs(scaled - whole) < doubt) & (size < 2 * _LARGEST))
+        if not close.size:
+            return scaled
+        # A short decimal cannot come this close and miss, so only the rest need fractions.
+        scaled[close] = whole[close]
+        least_miss = np.minimum(scale * 10.0 ** -self.most_places(formula), 0.2)
+        rows = close[(doubt * 10 > least_miss)[close]]
+        if rows.size:
+            names = [name for name in reached(formula, self.steps) if name in self.givens]
+            units = np.column_stack([whole[rows], *(self.givens[n].units[rows] for n in names)])
+            distinct, positions = np.unique(units, axis=0, return_inverse=True)
+            settled = [
+                self._exactly(formula, dict(zip(names, row, strict=True)), scale, near)
+                for near, *row in distinct.astype(np.int64).tolist()
+            ]
+            scaled[rows] = np.array(settled)[positions.ravel()]
+        return scaled
+
+    def _exactly(self, formula: Formula, units: dict[str, int], scale: int, whole: int) -> float:
+        known = {name: Fraction(n, 10 ** self.givens[name].places) for name, n in units.items()}
+        try:
+            value = exact.evaluate(formula, self.steps, known) * scale
+        except exact.UndefinedError:
+            return math.nan
+        if float(value) != whole or value == whole:
+            return float(value)
+        return math.nextafter(whole, math.inf if value > whole else -math.inf)
+
+    def most_places(self, node: Formula) -> Floats | float:
+        """The most decimal places that the formula can have."""
+        if node not in self._places:
+            self._places[node] = self._count_places(node)
+        return self._places[node]
+
+    def _count_places(self, node: Formula) -> Floats | float:
+        match node.op:
+            case "number":
+                return decimal_places(node.value)
+            case "name" if node.value in self.givens:
+                return self.givens[node.value].places
+            case "name":
+                return self.most_places(self.steps[node.value])
+            case "mul":
+                return self.most_places(node.args[0]) + self.most_places(node.args[1])
+            case "pow":
+                return self.most_places(node.args[0]) * int(node.args[1].value)
+            case "add" | "sub" | "neg" | "abs" | "max" | "min":
+                return reduce(np.maximum, map(self.most_places, node.args))
+            case "where":
+                return np.where(self.holds(node.args[0]), *map(self.most_places, node.args[1:]))
+            case "div" | "sqrt" | "call":
+                return math.inf
+        return 0

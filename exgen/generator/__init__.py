@@ -1,0 +1,1 @@
+"""Drawing givens that show the case asked for."""

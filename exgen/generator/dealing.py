@@ -1,0 +1,262 @@
+"""Dealing variants: a different one to each taker, in the mix of cases asked for."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from exgen.aliases import Warn
+from exgen.errors import ExgenError
+from exgen.formulas.batch import Batch, Integers
+from exgen.generator import streams
+from exgen.generator.cases import of_case, settle_cases
+from exgen.generator.space import Space
+from exgen.model.definition import ChoicePart, TicksPart
+from exgen.model.variant import Draw, Variant
+from exgen.solver.flaws import find_flaws
+from exgen.solver.keys import Solver
+from exgen.solver.windows import Windows, batch_of
+
+Numbers = tuple[float, ...]
+Givens = dict[str, str]
+
+# Past either limit, a taker is served from a survey of the whole space.
+_OWN_DRAWS = 4096
+_OWN_COLLISIONS = 4
+# Blocks start small and double, as most takers are served by their first few draws.
+_FIRST_BLOCK = 4
+_ROUND = 4000  # below this many draws, a round's cost is all overhead
+
+
+class Taker(NamedTuple):
+    """A student or a place in a pool. The name alone selects its random stream."""
+
+    name: str
+    case: str
+
+
+def numbers(givens: Givens) -> Numbers:
+    """What makes two variants the same: 0.9 and 0.90 are one number."""
+    return tuple(map(float, givens.values()))
+
+
+class Generator:
+    def __init__(
+        self, space: Space, cases: Mapping[str, int], seed: str, problem_id: str, warn: Warn
+    ) -> None:
+        self._space, self.weights = settle_cases(space, cases, warn)
+        self._exercise = space.exercise
+        self._labels = (seed, problem_id)
+        self._warn = warn
+
+    def for_students(
+        self,
+        students: Sequence[str],
+        issued: Iterable[Variant],
+        pool: Iterable[Variant],
+        codes: set[str],
+    ) -> list[Variant]:
+        """A variant for each student. On a collision the earlier student keeps theirs."""
+        takers = [
+            Taker(f"student {student}", streams.pick(self.weights, *self._labels, "case", student))
+            for student in students
+        ]
+        dealt = self._deal_apart(takers, issued, pool)
+        short = [taker for taker in takers if taker not in dealt]
+        for case, count in Counter(taker.case for taker in short).items():
+            spare = [row for batch in self._survey(case) for row in _givens(batch)]
+            sharing = [taker for taker in short if taker.case == case]
+            dealt |= {taker: spare[i % len(spare)] for i, taker in enumerate(sharing)}
+            if not self._space.fixed:
+                self._warn(
+                    f"the givens allow only {len(spare)} variants{of_case(case)}, so {count} "
+                    "of the students must share numbers with another. Widen the givens for more."
+                )
+        return self._finish({taker: dealt[taker] for taker in takers}, codes)
+
+    def for_pool(
+        self, size: int, pool: Sequence[Variant], students: Iterable[Variant], codes: set[str]
+    ) -> list[Variant]:
+        """The variants that bring a pool up to its size, none of them twice."""
+        if len(pool) >= size:
+            return []
+        have = Counter(variant.case if "" not in self.weights else "" for variant in pool)
+        takers = [
+            Taker(f"pool {case} {place}", case)
+            for case, quota in apportion(size, self.weights, *self._labels).items()
+            for place in range(have[case], quota)
+        ]
+        dealt = self._deal_apart(takers, pool, students)
+        if len(dealt) < len(takers):
+            dealt = self._in_proportion(dealt, takers, have)
+            if not self._space.fixed:
+                self._warn(
+                    f"the givens allow only {len(pool) + len(dealt)} different variants in this "
+                    f"mix of cases, not {size}. Widen the givens for more."
+                )
+        return self._finish({taker: dealt[taker] for taker in takers if taker in dealt}, codes)
+
+    def surveyed(self, case: str, count: int, avoided: Collection[Numbers] = ()) -> list[Variant]:
+        """Different variants for nobody in particular, which are far quicker to find."""
+        found = (row for batch in self._survey(case) for row in _givens(batch))
+        kept: dict[Numbers, Givens] = {}
+        for givens in found:
+            if numbers(givens) not in avoided:
+                kept[numbers(givens)] = givens
+            if len(kept) == count:
+                break
+        takers = (Taker(f"survey {case} {place}", case) for place in range(len(kept)))
+        return self._finish(dict(zip(takers, kept.values(), strict=True)), {""})
+
+    def _in_proportion(
+        self, dealt: dict[Taker, Givens], takers: list[Taker], have: Counter[str]
+    ) -> dict[Taker, Givens]:
+        """Cut the plentiful cases back, so that the one that ran short keeps its share."""
+        counts = have + Counter(taker.case for taker in dealt)
+        short = {taker.case for taker in takers if taker not in dealt}
+        scale = min(counts[case] / self.weights[case] for case in short)
+        room = {case: round(scale * weight) - have[case] for case, weight in self.weights.items()}
+        kept = {}
+        for taker in (taker for taker in takers if taker in dealt and room[taker.case] > 0):
+            room[taker.case] -= 1
+            kept[taker] = dealt[taker]
+        return kept
+
+    def _survey(self, case: str) -> Iterator[Batch]:
+        return self._space.survey(case, streams.key(*self._labels, "survey"))
+
+    def _deal_apart(
+        self, takers: Sequence[Taker], issued: Iterable[Variant], others: Iterable[Variant]
+    ) -> dict[Taker, Givens]:
+        """An LMS shows solutions, so sheets and pools avoid each other's numbers while they can."""
+        taken, avoided = ({numbers(v.givens) for v in variants} for variants in (issued, others))
+        dealt = self._deal(takers, taken | avoided)
+        short = [taker for taker in takers if taker not in dealt and avoided]
+        return dealt | self._deal(short, taken | set(map(numbers, dealt.values())))
+
+    def _deal(self, takers: Sequence[Taker], taken: set[Numbers]) -> dict[Taker, Givens]:
+        """Numbers that nobody else has, for as many takers as the space allows."""
+        dealt: dict[Taker, Givens] = {}
+        taken = set(taken)
+        for case in dict.fromkeys(taker.case for taker in takers):
+            group = [taker for taker in takers if taker.case == case]
+            for row, givens in self._from_own_streams(group, case, taken).items():
+                dealt[group[row]] = givens
+                taken.add(numbers(givens))
+            spare = (row for batch in self._survey(case) for row in _givens(batch))
+            unused = (givens for givens in spare if numbers(givens) not in taken)
+            for taker, givens in zip([t for t in group if t not in dealt], unused, strict=False):
+                dealt[taker] = givens
+                taken.add(numbers(givens))
+        return dealt
+
+    def _from_own_streams(
+        self, takers: Sequence[Taker], case: str, taken: set[Numbers]
+    ) -> dict[int, Givens]:
+        """Each taker's first good candidate that no earlier taker holds, however it is batched."""
+        keys = np.array([streams.key(*self._labels, t.name) for t in takers], dtype=np.uint64)
+        cursors = np.zeros(len(takers), dtype=np.int64)
+        collisions = np.zeros(len(takers), dtype=np.int64)
+        holders: dict[Numbers, tuple[int, Givens]] = {}
+        served = np.zeros(len(takers), dtype=bool)
+        block = _FIRST_BLOCK
+        while (waiting := ~served & (cursors < _OWN_DRAWS) & (collisions < _OWN_COLLISIONS)).any():
+            rows = np.flatnonzero(waiting)
+            block = min(max(2 * block, _ROUND // len(rows)), 1024, max(50 * _ROUND // len(rows), 8))
+            for row, givens in self._next_candidates(case, keys, cursors, rows, block):
+                own = numbers(givens)
+                holder = -1 if own in taken else holders.setdefault(own, (row, givens))[0]
+                served[row] = holder >= row
+                if holder > row:
+                    holders[own], served[holder] = (row, givens), False
+                if holder != row:
+                    collisions[max(holder, row)] += 1
+        return dict(holders.values())
+
+    def _next_candidates(
+        self, case: str, keys: streams.Words, cursors: Integers, rows: Integers, block: int
+    ) -> Iterator[tuple[int, Givens]]:
+        """Search a block of each waiting taker's stream, and move its cursor past what was seen."""
+        owners = np.repeat(rows, block)
+        counters = (cursors[rows, None] + np.arange(block)).ravel()
+        cursors[rows] += block
+        batch = self._space.draw(streams.mix(keys[owners], counters.astype(np.uint64)))
+        meeting = self._space.meeting(case, batch)
+        meeting = meeting[counters[meeting] < _OWN_DRAWS]
+
+        # Solving costs far more than drawing, so only each taker's first few are solved.
+        few = min(max(2, 600 // len(rows)), 32)
+        rank = np.arange(len(meeting)) - np.searchsorted(owners[meeting], owners[meeting])
+        unseen, tried = meeting[rank == few], meeting[rank < few]
+        cursors[owners[unseen]] = counters[unseen]
+        good = tried[self._space.sound(batch.take(tried))]
+        first = good[np.unique(owners[good], return_index=True)[1]]
+        cursors[owners[first]] = counters[first] + 1
+        return zip(owners[first].tolist(), _givens(batch.take(first)), strict=True)
+
+    def _finish(self, dealt: Mapping[Taker, Givens], codes: set[str]) -> list[Variant]:
+        if not dealt:
+            return []
+        batch = batch_of(self._exercise, list(dealt.values()))
+        definition = self._exercise.definition
+        story_sets = [
+            (batch.holds(when), dict.fromkeys(names, 1))
+            for when, names in self._exercise.story_sets
+        ]
+        draws = []
+        for row, (taker, givens) in enumerate(dealt.items()):
+            labels = (*self._labels, taker.name)
+            options = {}
+            for part in definition.parts:
+                if isinstance(part, TicksPart):
+                    options[part.id] = _claims(part, batch, row, (*labels, part.id))
+                elif isinstance(part, ChoicePart):
+                    mixed = part.shuffle and streams.shuffled(part.options, *labels, part.id)
+                    options[part.id] = tuple(mixed or part.options)
+            # A reissued variant that would be answered differently must get another code.
+            asked = [" ".join((part.id, *options.get(part.id, ()))) for part in definition.parts]
+            code = streams.new_code(codes, *labels, *givens.values(), *asked)
+            stories = next((names for suits, names in story_sets if suits[row]), {"": 1})
+            draws.append(Draw(code, givens, streams.pick(stories, *labels, "story"), options))
+        windows = Windows(self._exercise, batch)
+        for flaw in find_flaws(windows) if self._space.fixed else ():
+            if flaw.rows.any():
+                self._warn(f"with these givens, {flaw.name}.")
+        return Solver(windows).variants(draws)
+
+
+def _claims(part: TicksPart, batch: Batch, row: int, labels: tuple[str, ...]) -> tuple[str, ...]:
+    """Never more true claims than false ones, so that ticking them all earns nothing."""
+    most = part.count // 2
+    wanted = most - streams.key(*labels) % 2 * (most > 1)
+    room = {True: wanted, False: part.count - wanted}
+    by_topic: dict[str, str] = {}
+    for name in streams.shuffled(part.claims, *labels):
+        claim = part.claims[name]
+        true = bool(batch.holds(claim.true)[row])
+        if room[true] and claim.topic not in by_topic and batch.holds(claim.when)[row]:
+            room[true] -= 1
+            by_topic[claim.topic] = name
+    if any(room.values()):
+        raise ExgenError(
+            f"the tick list '{part.id}' has too few topics with a "
+            f"{'true' if room[True] else 'false'} claim to show {part.count}. Add claims."
+        )
+    return tuple(streams.shuffled(by_topic.values(), *labels, "order"))
+
+
+def _givens(batch: Batch) -> list[Givens]:
+    columns = (column.texts() for column in batch.givens.values())
+    return [dict(zip(batch.givens, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def apportion(size: int, weights: Mapping[str, int], *labels: str) -> dict[str, int]:
+    """Largest remainders, with ties by lot: each count is within one of its exact share."""
+    total = sum(weights.values())
+    quotas = {case: size * weight // total for case, weight in weights.items()}
+    by_lot = streams.shuffled(weights, *labels, "remainders")
+    by_remainder = sorted(by_lot, key=lambda case: -(size * weights[case] % total))
+    for case in by_remainder[: size - sum(quotas.values())]:
+        quotas[case] += 1
+    return quotas

@@ -1,0 +1,1 @@
+"""From submissions to marks, in stages: matching, marking, review and reports."""

@@ -1,0 +1,152 @@
+"""A graded class."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import lcm
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from exgen.grading.submissions.submission import Submission
+from exgen.model.manifest import IssuedSheet, Manifest
+from exgen.model.students import Student
+from exgen.model.variant import Variant
+from graders import Mark
+
+Status = Literal["graded", "review", "absent", "unfinished"]
+
+
+@dataclass(slots=True)
+class PartResult:
+    label: str
+    number: int  # of the problem, from 1
+    position: int  # in the variant's keys
+    variant: Variant
+    response: str
+    mark: Mark
+    max_points: Fraction
+    doubt: str = ""  # why a person should look
+    awarded: Fraction | None = None  # the instructor's points, in place of the mark's
+    comment: str = ""
+    accepted: bool = False  # the instructor has looked, and lets the mark stand
+
+    @property
+    def points(self) -> Fraction:
+        if self.awarded is not None:
+            return self.awarded
+        # Nearly all credit is whole, and multiplying fractions is slow.
+        credit = self.mark.credit
+        return self.max_points if credit == 1 else credit and credit * self.max_points
+
+    @property
+    def as_float(self) -> float:
+        """The number read. 0 if there is none or it is too large, as 0 is evidence of nothing."""
+        value = self.mark.value
+        return float(value) if value is not None and -1e300 < value < 1e300 else 0.0
+
+    @property
+    def awaits_review(self) -> bool:
+        return bool(self.doubt and self.max_points) and self.awarded is None and not self.accepted
+
+
+@dataclass(slots=True)
+class StudentResult:
+    student: Student
+    max_points: Fraction
+    state: Literal["submitted", "absent", "unfinished"] = "submitted"
+    parts: list[PartResult] = field(default_factory=list)
+    doubt: str = ""  # about the whole submission, such as another student's sheet code
+    awarded: Fraction | None = None  # the instructor's total, in place of the parts' sum
+    comment: str = ""
+    floor: Fraction | None = None  # an earlier total that is not to be lowered
+    lms_points: Fraction | None = None  # the mark that the LMS keeps: that of its highest attempt
+    canvas_id: str = ""
+    accepted: bool = False  # the instructor has looked at the doubt, and lets the total stand
+
+    @property
+    def earned(self) -> Fraction:
+        return total(part.points for part in self.parts)
+
+    @property
+    def points(self) -> Fraction | None:
+        """None for a student with nothing to mark: absent is not zero."""
+        if self.awarded is not None:
+            return self.awarded
+        totals = [self.earned] if self.state == "submitted" else []
+        return max(totals if self.floor is None else [*totals, self.floor], default=None)
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether the total may be for the wrong sheet or person, and must not be passed on."""
+        return bool(self.doubt) and self.awarded is None and not self.accepted
+
+    @property
+    def status(self) -> Status:
+        if self.in_doubt or (self.awarded is None and any(p.awaits_review for p in self.parts)):
+            return "review"
+        if self.state != "submitted" and self.points is None:
+            return self.state
+        return "graded"
+
+    @property
+    def differs_from_lms(self) -> bool:
+        """Whether the LMS still shows another mark, once the instructor's decisions count."""
+        if self.lms_points is None or (points := self.points) is None:
+            return False
+        return round(points, 2) != round(self.lms_points, 2)
+
+
+class Matched(NamedTuple):
+    submission: Submission
+    sheet: IssuedSheet | None  # None for a faulty file, and for an attempt in an LMS
+    doubt: str = ""
+
+
+class Unmatched(NamedTuple):
+    """A row that could not be marked, because it is not clear whose it is."""
+
+    place: str
+    who: Student
+    answers: str
+    reason: str
+
+
+class Change(NamedTuple):
+    """Marks that differ from the last time this folder was graded."""
+
+    student: Student
+    before: Fraction | None
+    after: Fraction | None
+    reasons: tuple[str, ...]
+    max_before: Fraction
+    max_after: Fraction
+    vanished: bool = False  # their answers were in the last run's files, but are not in these
+    reversible: bool = False  # a fall that --never-lower would still undo
+
+
+class Gradebook(NamedTuple):
+    """What was written in `gradebook.csv`."""
+
+    column: str
+    out_of: Fraction
+    filled: int  # how many students have a row
+
+
+@dataclass
+class Grades:
+    manifest: Manifest
+    students: list[StudentResult]
+    unmatched: list[Unmatched]
+    notes: list[str]
+    folder: Path
+    changes: list[Change] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+    regraded: bool = False  # there is an earlier run to compare with
+    gradebook: Gradebook | None = None
+
+
+def total(points: Iterable[Fraction]) -> Fraction:
+    """As `sum`, but reducing the fraction only once."""
+    ratios = [each.as_integer_ratio() for each in points]
+    common = lcm(*(denominator for _, denominator in ratios))
+    return Fraction(sum(top * (common // bottom) for top, bottom in ratios), common)

@@ -1,0 +1,1 @@
+"""Marking each student's submissions against their variants."""

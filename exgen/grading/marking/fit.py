@@ -1,0 +1,161 @@
+"""Whether answers were worked on another sheet: another version, or one of another issue.
+
+Numbers are the evidence. A guess often hits a choice, but seldom a number of several digits.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from exgen.grading.grades import PartResult, StudentResult, total
+from exgen.grading.marking.marker import Marker
+from exgen.grading.submissions.withdrawn import Issue, OtherIssues
+from exgen.model.manifest import IssuedSheet, Manifest, label
+from exgen.model.students import loosely
+from exgen.model.variant import Key
+from graders import Outcome
+
+# In significant digits: how much more another version must explain, and what one number can.
+_CLEAR_LEAD = 4
+_LEAD_IF_ALL_FIT = 2
+_FITTING = (Outcome.CORRECT, Outcome.MISTAKE, Outcome.IMPRECISE)
+
+
+class _Rival(NamedTuple):
+    sheet: IssuedSheet
+    issue: Issue | None  # None for the issue being marked
+
+
+class _Number(NamedTuple):
+    part: PartResult
+    value: float
+
+    @property
+    def digits(self) -> int:
+        digits = f"{abs(self.value):e}".partition("e")[0].replace(".", "").rstrip("0")
+        return min(len(digits), _CLEAR_LEAD)
+
+    def fits(self, sheet: IssuedSheet) -> bool:
+        """Whether it is that sheet's answer, or where a named mistake leads there."""
+        key = _key(sheet, self.part)
+        if key is None or not key.low:
+            return False
+        windows = [*key.windows, *((m.low, m.high) for m in key.mistakes)]
+        inside = any(float(low) <= self.value <= float(high) for low, high in windows)
+        return inside or self.value in map(float, key.imprecise)
+
+
+class Fit:
+    def __init__(self, manifest: Manifest, issues: OtherIssues) -> None:
+        self._issues = issues
+        self._versions = [_Rival(sheet, None) for sheet in manifest.sheets if sheet.version]
+
+    def doubt(self, result: StudentResult, sheet: IssuedSheet, coded: bool) -> str:
+        """Why `sheet` may be the wrong one. `coded` answers came with its own code."""
+        missed = [p for p in result.parts if p.response and p.mark.outcome is not Outcome.CORRECT]
+        rivals = list(self._rivals(sheet)) if missed else []
+        if not rivals:
+            return ""
+        numbers = [_Number(p, p.as_float) for p in result.parts if _has_number(p)]
+        leads = [_lead(numbers, sheet, rival.sheet) for rival in rivals]
+        if any(leads):
+            rival = rivals[leads.index(max(leads))]
+            there, here = (sum(n.fits(s) for n in numbers) for s in (rival.sheet, sheet))
+            evidence = f"{there} of their {len(numbers)} numbers, against {here}"
+            return _worded(result, rival, evidence)
+        for rival in [] if coded else rivals:
+            if rival.issue and _choices_fit_better(result, sheet, rival.sheet, rival.issue):
+                return _worded(result, rival, "only their choices can tell")
+        return ""
+
+    def _rivals(self, sheet: IssuedSheet) -> Iterator[_Rival]:
+        """The other sheets that the student may have been given."""
+        yield from (rival for rival in self._versions if rival.sheet is not sheet)
+        for holder in dict.fromkeys(["", *_holders(sheet)]):
+            yield from self._reissued.get(holder, ())
+
+    @cached_property
+    def _reissued(self) -> dict[str, list[_Rival]]:
+        by_holder: dict[str, list[_Rival]] = {}
+        for issue in self._issues.all:
+            for sheet in issue.manifest.sheets:
+                for holder in [""] if sheet.version else _holders(sheet):
+                    by_holder.setdefault(holder, []).append(_Rival(sheet, issue))
+        return by_holder
+
+
+def _holders(sheet: IssuedSheet) -> list[str]:
+    """What its owner may be called in another issue, whose roster may have had other ids."""
+    return list(filter(None, [loosely(sheet.owner.id), sheet.owner.email.casefold()]))
+
+
+def _same_owner(sheet: IssuedSheet, other: IssuedSheet) -> bool:
+    return not set(_holders(sheet)).isdisjoint(_holders(other))
+
+
+def _key(sheet: IssuedSheet, part: PartResult) -> Key | None:
+    keys = sheet.variants[part.number - 1].keys if part.number <= len(sheet.variants) else ()
+    return keys[part.position] if part.position < len(keys) else None
+
+
+def _has_number(part: PartResult) -> bool:
+    """A 0 is the answer on many sheets, and the easiest guess."""
+    return bool(part.mark.value and part.variant.keys[part.position].low)
+
+
+def _lead(numbers: Sequence[_Number], sheet: IssuedSheet, other: IssuedSheet) -> int:
+    """How many more digits the other sheet explains; 0 if chance could account for them."""
+    strays = (n for n in numbers if n.part.mark.outcome not in _FITTING)
+    gained = sum(n.digits for n in strays if n.fits(other) and not n.fits(sheet))
+    if not gained:
+        return 0
+    unexplained = [n for n in numbers if not n.fits(other)]
+    lead = gained - sum(n.digits for n in unexplained if n.fits(sheet))
+    # A student really held their own sheet of another issue, so that needs less proof.
+    needed = 1 if _same_owner(sheet, other) else _CLEAR_LEAD if unexplained else _LEAD_IF_ALL_FIT
+    return lead if lead >= needed else 0
+
+
+def _choices_fit_better(
+    result: StudentResult, sheet: IssuedSheet, other: IssuedSheet, issue: Issue
+) -> bool:
+    """For a reissue that changed no number, but perhaps the claims or the order of the options."""
+    if not _same_owner(sheet, other) or _numbers_of(sheet) != _numbers_of(other):
+        return False
+    typed = {part.label: part.response for part in result.parts}
+    changed = [
+        number
+        for number, (own, variant) in enumerate(
+            zip(sheet.variants, other.variants, strict=False), 1
+        )
+        if own.code != variant.code
+    ]
+    there = (credit for n in changed for credit in _credits(issue.manifest, other, n, typed))
+    return total(there) > total(p.mark.credit for p in result.parts if p.number in changed)
+
+
+def _numbers_of(sheet: IssuedSheet) -> list[str]:
+    return [key.answer for variant in sheet.variants for key in variant.keys if key.low]
+
+
+def _credits(
+    manifest: Manifest, sheet: IssuedSheet, number: int, typed: Mapping[str, str]
+) -> Iterable[Fraction]:
+    variant, problem = sheet.variants[number - 1], manifest.problems[number - 1]
+    marker = Marker(manifest.exercises[variant.exercise], problem, manifest.settings.policy)
+    answers = {key.id: typed.get(label(number, at), "") for at, key in enumerate(variant.keys)}
+    return [mark.credit for mark in marker.mark(variant, answers)]
+
+
+def _worded(result: StudentResult, rival: _Rival, evidence: str) -> str:
+    sheet, issue = rival
+    name = f"version {sheet.version}" if sheet.version else f"sheet {sheet.code}"
+    if issue is None:
+        cure = "if that is what they had, correct the version in the responses file"
+        return f"their answers fit {name} better ({evidence}); {cure}"
+    if issue.cure in result.doubt:
+        return ""  # Their sheet code has shown it already.
+    return (
+        f"their answers fit {name} of the {issue.standing} issue better ({evidence}); {issue.cure}"
+    )

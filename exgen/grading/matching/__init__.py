@@ -1,0 +1,1 @@
+"""Deciding whose each submission is."""

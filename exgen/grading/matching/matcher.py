@@ -1,0 +1,174 @@
+"""Whose each submission is, and on which sheet it was worked."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from exgen.aliases import Warn
+from exgen.grading.grades import Matched, Unmatched
+from exgen.grading.matching.mixups import flag_several_people, flag_shared_copies
+from exgen.grading.matching.outsiders import Outsiders
+from exgen.grading.submissions.submission import Submission, Uploader
+from exgen.grading.submissions.withdrawn import OtherIssues
+from exgen.model.manifest import IssuedSheet, Manifest
+from exgen.model.students import Student, loosely
+from exgen.people.directory import NOBODY, AmbiguousError, Directory, UnmatchedError
+from exgen.people.sameness import address, emails_differ, names_agree, names_clash
+from exgen.phrases import few
+
+
+def match(
+    manifest: Manifest, issues: OtherIssues, submissions: Sequence[Submission], warn: Warn
+) -> tuple[dict[Student, list[Matched]], list[Unmatched]]:
+    """Every student of the class, with what they sent, and the rows that fit nobody."""
+    matcher = _Matcher(manifest, issues, submissions)
+    found: dict[Student, list[Matched]] = {student: [] for student in manifest.students}
+    unmatched = []
+    # Faulty files come last, as a student's sound file shows who their uploader is.
+    for submission in sorted(submissions, key=lambda submission: bool(submission.fault)):
+        try:
+            student, matched = matcher.match(submission)
+            found.setdefault(student, []).append(matched)
+        except (AmbiguousError, UnmatchedError) as error:
+            answers = "; ".join(
+                f"{part}: {text}" for part, text in submission.answers.items() if text
+            )
+            unmatched.append(Unmatched(submission.place, submission.who, answers, str(error)))
+    matcher.summarize(warn)
+    flag_several_people(found, set(manifest.students))
+    flag_shared_copies(found)
+    return found, unmatched
+
+
+def _tidy_code(typed: str) -> str:
+    return typed and re.sub(r"^(SHEET|VERSION|CODE)+", "", re.sub(r"[\W_]", "", typed.upper()))
+
+
+class _Matcher:
+    def __init__(
+        self, manifest: Manifest, issues: OtherIssues, submissions: Sequence[Submission]
+    ) -> None:
+        self._issues = issues
+        self._pooled = {variant.code for problem in manifest.problems for variant in problem.pool}
+        self._named = {s.owner: s for s in manifest.sheets if s.kind == "student"}
+        self._unnamed = {s.owner.id: s for s in manifest.sheets if s.kind != "student"}
+        self._by_code = {s.code: s for s in manifest.sheets}
+        self._by_code |= {s.version: s for s in manifest.sheets if s.version}
+        typed_ids = {s.who.id for s in submissions if s.who.id != s.canvas_id}
+        self._repaired: dict[str, str] = {}  # ids as typed, and as they were read
+        self._directory = Directory(
+            dict.fromkeys([*manifest.students, *self._named]),
+            typed_ids,
+            lambda note: None,  # a whole class may have lost its zeros, so they are summarized
+        )
+        self._outsiders = Outsiders(manifest.students, self._directory, submissions, typed_ids)
+        self._uploaders: dict[Uploader, Student] = {}
+
+    def match(self, submission: Submission) -> tuple[Student, Matched]:
+        if submission.fault:
+            return self._sender_of_faulty(submission), Matched(submission, None)
+        student, matched = self._match(submission)
+        typed = submission.who.id
+        if student.id != typed and loosely(student.id) == loosely(typed):
+            self._repaired[typed] = student.id
+        if submission.uploader:
+            self._uploaders.setdefault(submission.uploader, student)
+        return student, matched
+
+    def summarize(self, warn: Warn) -> None:
+        if repaired := [f"{typed} as {own}" for typed, own in self._repaired.items()]:
+            warn(f"Ids were read as those of the only students they fit: {few(repaired)}.")
+        self._outsiders.summarize(warn)
+
+    def _match(self, submission: Submission) -> tuple[Student, Matched]:
+        who, code = submission.who, _tidy_code(submission.sheet)
+        sheet = self._by_code.get(code)
+        student = self._directory.find(who, sheet.owner if sheet else None, submission.canvas_id)
+        vouched = sheet is not None and sheet.owner == student
+        misnamed = _misnamed(who, student) if student and not vouched else ""
+        if submission.state:
+            return student or self._outsiders.admit(submission), Matched(submission, None, misnamed)
+        if self._unnamed:
+            student, matched = self._on_unnamed_sheet(submission, student, sheet, code)
+            return student, matched._replace(doubt=matched.doubt or misnamed)
+        if student is None and sheet and not (who.id or "@" in who.email):
+            student = self._directory.other_named(who.name, sheet.owner) or sheet.owner
+        if student is None or student not in self._named:
+            raise UnmatchedError(self._why_unknown(who, sheet))
+        student, doubt = self._as_uploaded(submission, student)
+        own = self._named.get(student)
+        if own and code and sheet is not own:
+            whose = f"belongs to {sheet.owner.id}" if sheet else self._foreign(code)
+            doubt = doubt or f"the sheet code {submission.sheet:.20} {whose}; theirs is {own.code}"
+        return student, Matched(submission, own, doubt or misnamed)
+
+    def _foreign(self, code: str) -> str:
+        if code in self._pooled:
+            return "is that of a quiz question, not of a sheet"
+        return self._issues.place(code) or "is not one of this build"
+
+    def _why_unknown(self, who: Student, sheet: IssuedSheet | None) -> str:
+        hints = [f"the sheet code is that of {sheet.owner.id}"] if sheet else []
+        hints += [f"the name is that of {s.id}" for s in self._directory.named(who.name)[:1]]
+        given = who.id or who.email
+        cause = "no student with a sheet has this id or email" if given else "it has no id or email"
+        for student in self._directory.with_id(who.id)[:1]:
+            cause = f"the id fits {student.id}, but the name is not theirs"
+        return "; ".join([cause, *hints])
+
+    def _as_uploaded(self, submission: Submission, student: Student) -> tuple[Student, str]:
+        """A file handed in by a classmate must not replace this student's own."""
+        name = submission.uploader.name if submission.uploader else ""
+        if other := self._directory.other_named(name, student):
+            return other, f"they handed in the answers of {student.id} ({submission.place})"
+        return student, ""
+
+    def _on_unnamed_sheet(
+        self, submission: Submission, student: Student | None, sheet: IssuedSheet | None, code: str
+    ) -> tuple[Student, Matched]:
+        who = submission.who
+        stand_in = self._unnamed.get(who.id)
+        sheet = sheet if code else stand_in
+        if sheet is None and student and not (code or any(submission.answers.values())):
+            return student, Matched(submission, None)
+        if sheet is None:
+            raise UnmatchedError(
+                f"the sheet code {submission.sheet:.20} {self._foreign(code)}"
+                if code
+                else "there is no sheet code, so the student's numbers are not known"
+            )
+        if submission.uploader and not any(who):
+            who = Student("", submission.uploader.name)
+        if stand_in or not any(who):
+            if sheet.version and any(submission.answers.values()):
+                raise UnmatchedError(NOBODY)
+            doubt = "" if stand_in in (None, sheet) else f"the sheet code is {sheet.owner.id}'s"
+            return (stand_in or sheet).owner, Matched(submission, sheet, doubt)
+        student = student or self._outsiders.admit(replace(submission, who=who))
+        student, doubt = self._as_uploaded(submission, student)
+        return student, Matched(submission, sheet, doubt)
+
+    def _sender_of_faulty(self, submission: Submission) -> Student:
+        uploader = submission.uploader
+        if uploader in self._uploaders:
+            return self._uploaders[uploader]
+        namesakes = self._directory.named(uploader.name) if uploader else []
+        if len(namesakes) == 1:
+            return namesakes[0]
+        with suppress(AmbiguousError):
+            who = submission.who
+            if student := self._directory.find(who) or self._outsiders.find(who):
+                return student
+        raise UnmatchedError(submission.fault)
+
+
+def _misnamed(who: Student, student: Student) -> str:
+    """A doubt about a row that has only its id to say that it is this student's."""
+    by_email = address(student) and address(student) in (address(who), who.id.casefold())
+    if by_email or names_agree(who.name, student.name):
+        return ""
+    exact = who.id == student.id and not emails_differ(who, student)
+    if exact and not names_clash(who.name, student.name):
+        return ""  # Bob Sample for Robert Sample
+    return f"the id is theirs, but the name given is {who.name:.60}, not {student.name}"

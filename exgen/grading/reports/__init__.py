@@ -1,0 +1,1 @@
+"""What grading writes: tables, gradebooks, feedback and the class report."""

@@ -1,0 +1,204 @@
+"""What each student is told. The web page and the PDF both show exactly this."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import starmap
+from typing import Literal, NamedTuple
+
+from exgen.exporters.compose import Composer
+from exgen.exporters.document import Answer, Part, Problem, Text
+from exgen.exporters.wording import one_line
+from exgen.files.spreadsheet import points_text
+from exgen.grading.grades import Grades, PartResult, StudentResult, total
+from exgen.grading.reports.pages.diagnosis import Diagnoser, sentence
+from exgen.model.students import Student, file_stem
+from exgen.phrases import counted, listed
+from graders import Outcome
+
+Tone = Literal["good", "fair", "poor", "open", "none"]
+_Ratios = tuple[tuple[int, int], tuple[int, int]]
+
+_LONGEST_QUOTE = 300
+_VERDICTS = {
+    Outcome.BLANK: "No answer",
+    Outcome.UNREADABLE: "Could not be read",
+    Outcome.CORRECT: "Correct",
+    Outcome.MISTAKE: "A common mistake",
+    Outcome.CARRIED: "Follows from your earlier answer",
+    Outcome.IMPRECISE: "Rounded too far",
+    Outcome.PARTIAL: "Partly correct",
+    Outcome.WRONG: "Not correct",
+}
+_NOTHING_TO_MARK = {
+    "absent": "No answers were received from you. If you handed some in, tell your instructor.",
+    "unfinished": "Your attempt was not finished, so it has not been marked.",
+}
+# The doubt itself is for the instructor: it may name another student and their sheet.
+_IN_DOUBT = (
+    "Your instructor needs to check your submission before it is marked. "
+    "Marks and solutions will follow."
+)
+_WITHHELD = "The answers and the worked solution will follow once this problem has been reviewed."
+
+
+class PartFeedback(NamedTuple):
+    part: Part
+    typed: str  # plain text; for options, their letters
+    tone: Tone
+    verdict: str
+    points: str
+    diagnosis: tuple[Text, ...]
+    remark: str  # plain text
+    comment: str
+    answer: Answer | None
+
+
+class ProblemFeedback(NamedTuple):
+    problem: Problem  # without its solution while that is withheld
+    points: str
+    parts: tuple[PartFeedback, ...]
+    notice: str  # in place of a withheld solution
+
+
+class Feedback(NamedTuple):
+    """Its strings are plain text."""
+
+    stem: str
+    student: Student
+    points: str = ""
+    max_points: str = ""
+    notices: tuple[str, ...] = ()
+    comment: str = ""
+    problems: tuple[ProblemFeedback, ...] = ()
+
+
+def class_feedback(grades: Grades, composer: Composer) -> Iterator[Feedback]:
+    sheets = grades.manifest.sheets
+    stems = {sheet.owner.id: sheet.stem for sheet in sheets}
+    used = {stem.casefold() for stem in stems.values()}
+    writer = _Writer(composer)
+    for result in grades.students:
+        stem = stems.pop(result.student.id, "") or file_stem(result.student.id, used)
+        yield writer.feedback(result, stem)
+
+
+def _by_variant(parts: Sequence[PartResult]) -> list[list[PartResult]]:
+    """Usually by problem, but an LMS may draw each part of a problem from another variant."""
+    groups: dict[tuple[int, str], list[PartResult]] = {}
+    for part in parts:
+        groups.setdefault((part.number, part.variant.code), []).append(part)
+    return list(groups.values())
+
+
+def quoted(typed: str) -> str:
+    line = one_line(typed)
+    return line if len(line) <= _LONGEST_QUOTE else f"{line[:_LONGEST_QUOTE]}…"
+
+
+class _Writer:
+    def __init__(self, composer: Composer) -> None:
+        self._composers = composer.problems
+        self._diagnoser = cache(Diagnoser)
+        sheets = composer.manifest.sheets
+        self._stems = {variant.code: sheet.stem for sheet in sheets for variant in sheet.variants}
+
+    def feedback(self, result: StudentResult, stem: str) -> Feedback:
+        bare = Feedback(stem, result.student)
+        if result.in_doubt:
+            return bare._replace(notices=(_IN_DOUBT,))
+        points = result.points
+        bare = bare._replace(comment=result.comment)
+        if points is not None:
+            bare = bare._replace(points=_text(points), max_points=_text(result.max_points))
+        if result.state != "submitted":
+            # They may yet hand in this very sheet, whatever mark the instructor has given.
+            return bare._replace(notices=(_NOTHING_TO_MARK[result.state],) * (points is None))
+        if result.doubt and not result.accepted:
+            # A total from the instructor does not settle whose sheet was answered.
+            return bare
+        problems = tuple(map(self._problem, _by_variant(result.parts)))
+        return bare._replace(notices=tuple(_notices(result)), problems=problems)
+
+    def _problem(self, results: Sequence[PartResult]) -> ProblemFeedback:
+        variant = results[0].variant
+        composer = self._composers[results[0].number - 1][variant.exercise]
+        problem = composer.problem(variant, self._stems.get(variant.code, ""))._replace(data=None)
+        # An answer that never arrived may still be handed in, and each part helps with the next.
+        if any(result.awaits_review and not result.response for result in results):
+            problem = problem._replace(solution=None)
+        marks = {variant.keys[result.position].id: result.mark for result in results}
+        diagnoser, parts = self._diagnoser(composer), []
+        ratios = tuple(map(_ratios, results))
+        for result, own in zip(results, ratios, strict=True):
+            part = problem.parts[result.position]
+            diagnosis: tuple[Text, ...] = ()
+            answer, right = None, result.mark.outcome is Outcome.CORRECT
+            # After a right answer, only the reasons of a tick list add anything.
+            if problem.solution and (not right or part.kind == "ticks"):
+                answer = problem.solution.answers[result.position]
+                diagnosis = tuple(diagnoser.explain(result, problem.parts, marks))
+            parts.append(_part(result, part, _standing((own,)), diagnosis, answer))
+        points = _standing(ratios)[1]
+        return ProblemFeedback(problem, points, tuple(parts), "" if problem.solution else _WITHHELD)
+
+
+def _part(
+    result: PartResult,
+    part: Part,
+    standing: tuple[Tone, str],
+    diagnosis: tuple[Text, ...],
+    answer: Answer | None,
+) -> PartFeedback:
+    mark, remark = result.mark, sentence(result.mark.note)
+    verdict, (tone, points) = _VERDICTS[mark.outcome], standing
+    if mark.outcome is Outcome.UNREADABLE:
+        # After a colon come the places in the instructor's files.
+        remark = sentence(mark.note.partition(": ")[0])
+    if result.awaits_review:
+        tone, verdict, points = "open", "Awaiting review", f"? of {counted(part.points, 'point')}"
+        remark = remark if result.response else "No answer to this part has been received."
+    elif result.awarded is not None and result.awarded != mark.credit * result.max_points:
+        verdict, remark = "Marked by your instructor", ""
+        # A diagnosis under full marks would contradict the instructor.
+        diagnosis = () if tone == "good" else diagnosis
+    if mark.chosen:
+        typed = ", ".join([option.letter for option in part.options if option.id in mark.chosen])
+    else:
+        typed = quoted(result.response)
+    return PartFeedback(
+        part, typed, tone, verdict, points, diagnosis, remark, result.comment, answer
+    )
+
+
+def _ratios(result: PartResult) -> _Ratios:
+    return result.points.as_integer_ratio(), result.max_points.as_integer_ratio()
+
+
+@lru_cache(maxsize=4096)
+def _standing(parts: tuple[_Ratios, ...]) -> tuple[Tone, str]:
+    """How some parts went, from their points and worth. Fractions are slow to hash and add."""
+    earned, most = (total(starmap(Fraction, column)) for column in zip(*parts, strict=True))
+    if not (earned or most):
+        return "none", "not counted"
+    tone: Tone = "good" if earned >= most else "fair" if earned > 0 else "poor"
+    return tone, f"{_text(earned)} of {counted(_text(most), 'point')}"
+
+
+def _notices(result: StudentResult) -> Iterator[str]:
+    if result.awarded is not None:
+        yield "Your instructor set this total, in place of the sum of the parts."
+        return
+    if result.floor is not None and result.floor > result.earned:
+        yield f"The parts now add up to {_text(result.earned)}, but your earlier total stands."
+    if waiting := [part.label for part in result.parts if part.awaits_review]:
+        yield f"Your instructor has yet to review {listed(waiting)}, so your total may rise."
+    if result.lms_points is not None and result.differs_from_lms:
+        yield (
+            f"The quiz itself showed {counted(_text(result.lms_points), 'point')}. "
+            "The total here comes from marking your answers again."
+        )
+
+
+def _text(points: Fraction) -> str:
+    return points_text(points, 2)

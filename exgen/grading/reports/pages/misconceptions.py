@@ -1,0 +1,65 @@
+"""Which named mistakes a class made, and how many students had the chance to."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from exgen.exporters.document import Text
+from exgen.grading.grades import PartResult, StudentResult
+from exgen.model.definition import Definition, TicksPart
+from graders import Outcome
+
+
+@dataclass
+class Misconception:
+    name: str
+    text: Text  # as one student was told it
+    students: int = 0
+    exposed: int = 0
+    repeated: int = 0  # students who showed it in more than one part
+    labels: dict[tuple[int, int], str] = field(default_factory=dict)  # parts where it was shown
+
+    @property
+    def share(self) -> float:
+        return self.students / self.exposed
+
+
+def misconceptions(
+    students: Sequence[StudentResult], exercises: Mapping[str, Definition]
+) -> list[Misconception]:
+    """Most widely held first. Exercises share a mistake if they name and explain it alike."""
+    found: dict[tuple[str, str], Misconception] = {}
+    for student in students:
+        exposed, shown = set(), Counter[tuple[str, str]]()
+        for part in student.parts:
+            variant, mark = part.variant, part.mark
+            if mark.outcome in (Outcome.BLANK, Outcome.UNREADABLE):
+                continue
+            definition = exercises[variant.exercise]
+            texts = definition.feedback
+            for name, words in dict(_traps(definition, part)).items():
+                identity = (name, texts.get(name, variant.exercise))
+                if identity not in found:
+                    source = definition.told(texts.get(name, words), variant.story)
+                    found[identity] = Misconception(name, Text(source, variant.slots()))
+                exposed.add(identity)
+                if name in mark.mistakes:
+                    shown[identity] += 1
+                    found[identity].labels[part.number, part.position] = part.label
+        for identity in exposed:
+            found[identity].exposed += 1
+            found[identity].students += shown[identity] > 0
+            found[identity].repeated += shown[identity] > 1
+    return sorted(found.values(), key=lambda one: (-one.students, -one.share, one.name))
+
+
+def _traps(definition: Definition, part: PartResult) -> Iterator[tuple[str, str]]:
+    """The mistakes that this variant's part can tell, with words for those that are claims."""
+    key, asked = part.variant.keys[part.position], definition.parts[part.position]
+    if isinstance(asked, TicksPart):
+        true = key.answer.split()
+        for claim in (asked.claims[name] for name in key.options if name not in true):
+            if claim.mistake:
+                yield claim.mistake, f"Ticked as true: “{claim.text}”"
+    else:
+        yield from ((mistake.id, "") for mistake in key.mistakes)

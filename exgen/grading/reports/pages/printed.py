@@ -1,0 +1,65 @@
+"""Feedback as tagged PDF, in the look of the printed sheets."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from importlib.resources import files as package_files
+
+from exgen.aliases import Warn
+from exgen.exporters.document import File, Layout
+from exgen.exporters.paper.run import in_order
+from exgen.exporters.pdf import Typst
+from exgen.exporters.wording import paragraphs, title_of
+from exgen.grading.reports.pages.feedback import Feedback, PartFeedback, ProblemFeedback
+from exgen.phrases import counted
+
+_COMMANDS = package_files(__package__).joinpath("templates", "feedback.typ").read_text("utf-8")
+_KIND = "Feedback"
+
+
+def files(layout: Layout, everybody: Iterable[Feedback], warn: Warn) -> Iterator[File]:
+    printer = _Printer(layout)
+
+    def typeset(stem: str, body: str) -> File:
+        return f"feedback/{stem}.pdf", printer.typeset([_COMMANDS + body], _KIND)[0]
+
+    yield from in_order(partial(typeset, one.stem, printer.feedback(one)) for one in everybody)
+    printer.advise_fonts(warn)
+
+
+class _Printer(Typst):
+    def feedback(self, feedback: Feedback) -> str:
+        student = feedback.student
+        heads = map(self.plain, (title_of(self.layout), self.layout.course, _KIND))
+        body = [self.call("masthead", *heads, self.who(student.name, student.id), "")]
+        if feedback.points:
+            most = f"of {counted(feedback.max_points, 'point')}"
+            body.append(self.call("total", self.plain(feedback.points), self.plain(most)))
+        body += [self.call("notice", self.plain(notice)) for notice in feedback.notices]
+        body.append(self._comment(feedback.comment))
+        rules = self.rules([marked.problem for marked in feedback.problems])
+        body += [new + self._marked(one) for new, one in zip(rules, feedback.problems, strict=True)]
+        return self.around("sheet", self.plain(student.id), "".join(body))
+
+    def _marked(self, marked: ProblemFeedback) -> str:
+        problem = marked.problem
+        solution = problem.solution
+        ending = (
+            self.working(solution) if solution else self.call("notice", self.plain(marked.notice))
+        )
+        parts = "".join(map(self._marked_part, marked.parts))
+        return self.statement(problem, marked.points) + parts + ending
+
+    def _marked_part(self, one: PartFeedback) -> str:
+        options = "".join(
+            self.call("listed", self.plain(f"{option.letter}."), self.text(option.text))
+            for option in one.part.options
+        )
+        said = "\n\n".join([*map(self.text, one.diagnosis), self.plain(one.remark)]).strip()
+        mark = self.call("marked", one.tone, self.plain(one.typed), self.plain(one.verdict), said)
+        answer = self.answer(one.answer) if one.answer else ""
+        comment = self.call("indented", self._comment(one.comment)) if one.comment else ""
+        return self.question(one.part, one.points, options + mark) + comment + answer
+
+    def _comment(self, comment: str) -> str:
+        body = "\n\n".join(map(self.escape, paragraphs(comment)))
+        return body and self.call("comment", body)

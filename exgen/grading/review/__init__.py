@@ -1,0 +1,1 @@
+"""The instructor's decisions, and what has changed since the last run."""

@@ -1,0 +1,84 @@
+"""`simulate`: made-up answers to a build, for trying `grade` before a class does."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
+from pathlib import Path
+
+from exgen.aliases import PathName
+from exgen.errors import ExgenError
+from exgen.files.output import writing
+from exgen.files.spreadsheet import csv_bytes
+from exgen.generator import streams
+from exgen.grading.marking.marker import Marker, markers
+from exgen.grading.review.history import SIMULATED
+from exgen.model.manifest import IssuedSheet, label, read_manifest
+from exgen.model.variant import Key, Variant
+from graders import NumberKey
+
+_ERRORS = {"mistake": 7, "imprecise": 2, "slip": 2, "blank": 1}
+_ABILITIES = {10: 2, 25: 3, 60: 3, 200: 2}  # the weight of a right answer, against those above
+
+
+def simulate(build: PathName) -> Path:
+    """Write `simulated-responses.csv` in a build's folder, and return its path."""
+    folder = Path(build)
+    manifest = read_manifest(folder)
+    if not manifest.sheets:
+        raise ExgenError(f"{folder}: this build has no sheets to answer.")
+    marking = markers(manifest)
+    labels = manifest.labels()
+
+    def row(sheet: IssuedSheet) -> list[str]:
+        habits = {"right": streams.pick(_ABILITIES, sheet.code), **_ERRORS}
+        answers = {
+            label(number, position): answer
+            for number, variant in enumerate(sheet.variants, start=1)
+            for position, answer in enumerate(
+                _answers(marking[number, variant.exercise], variant, habits)
+            )
+        }
+        student = f"simulated-{sheet.version}" if sheet.version else sheet.owner.id
+        return [student, sheet.code, *(answers.get(part, "") for part in labels)]
+
+    content = csv_bytes(["student", "sheet", *labels], map(row, manifest.sheets))
+    with writing(folder, lambda note: None) as output:
+        output.add("simulation", [(SIMULATED, content)])
+        return output.commit(outdated=())[0]
+
+
+def _answers(marker: Marker, variant: Variant, habits: dict[str, int]) -> Iterator[str]:
+    """Mostly right; an earlier error is carried forward, as a careful student would."""
+    keys, typed = marker.keys(variant), dict[str, str]()
+    for key in variant.keys:
+        answer = _answer(key, habits, (variant.code, key.id))
+        graded = keys[key.id]
+        erred = any(typed.get(k.id, k.answer) != k.answer for k in variant.keys)
+        if erred and answer == key.answer and (reworks := marker.reworks(variant, key.id)):
+            uses, compute = reworks[0]
+            own = dict(zip(keys, (mark.value for mark in marker.mark(variant, typed)), strict=True))
+            values = {part: value for part in uses if (value := own[part]) is not None}
+            if len(values) == len(uses):
+                with suppress(ArithmeticError):
+                    result = compute(values)
+                    if isinstance(graded, NumberKey):
+                        answer = f"{float(result):.{graded.places}f}"
+                    else:
+                        answer = graded.options[int(result)].id
+        typed[key.id] = answer
+        yield answer
+
+
+def _answer(key: Key, habits: dict[str, int], labels: tuple[str, str]) -> str:
+    habit = streams.pick(habits, *labels)
+    if habit == "mistake" and key.mistakes:
+        # Earlier mistakes are likelier, as authors tend to name the common one first.
+        odds = {m.answer: len(key.mistakes) - place for place, m in enumerate(key.mistakes)}
+        return streams.pick(odds, *labels, "which")
+    if habit == "imprecise" and key.imprecise:
+        return key.imprecise[0]
+    if habit in ("slip", "mistake") and key.options:
+        return streams.shuffled(key.options, *labels)[0]
+    if habit == "slip":
+        return str((Decimal(key.answer) * Decimal("1.1")).quantize(Decimal(key.answer)))
+    return "" if habit == "blank" else key.answer

@@ -1,0 +1,124 @@
+"""What every LMS's report has in common: questions that show a code, and attempts at them."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from exgen.aliases import Warn
+from exgen.errors import ExgenError
+from exgen.generator.streams import CODE_PATTERN
+from exgen.grading.submissions.withdrawn import OtherIssues
+from exgen.model.manifest import Manifest, label
+
+_SHOWN_CODE = re.compile(rf"(?i)Variant\s*({CODE_PATTERN})(?:\s+part\s+((?a:[a-z]))\b)?")
+_MARK = re.compile(r"-?\d{1,9}(?:[.,]\d{1,20})?")
+
+
+class Question(NamedTuple):
+    """A variant, or one part of it, as an LMS asked it."""
+
+    code: str
+    problem: int = 0  # from 1; 0 for a code that is not of this build
+    labels: tuple[str, ...] = ()
+    marked: tuple[str, ...] = ()  # the labels of the variant's parts that carry points
+
+
+class Response(NamedTuple):
+    question: Question
+    cell: str
+    blanks: dict[str, str] | None  # the cell split up, by label; None if it cannot be
+
+
+class Pools:
+    """A build's pools, which recognise their own questions in a report."""
+
+    def __init__(self, manifest: Manifest, issues: OtherIssues) -> None:
+        self._issues = issues
+        self.decimal_mark = manifest.settings.policy.decimal_mark
+        self._worth_points = [n for n, p in enumerate(manifest.problems, start=1) if p.points]
+        self._questions = {}
+        for number, problem in enumerate(manifest.problems, start=1):
+            for variant in problem.pool:
+                weights = problem.weights[variant.exercise]
+                parts = {label(number, at): weights[key.id] for at, key in enumerate(variant.keys)}
+                marked = tuple(filter(parts.get, parts))
+                self._questions[variant.code] = Question(variant.code, number, (*parts,), marked)
+        self.question = cache(self._question)
+
+    def _question(self, text: str) -> Question | None:
+        """None for a text with no code, such as a question of the instructor's own."""
+        shown = _SHOWN_CODE.findall(text)
+        if not shown:
+            return None
+        code, letter = shown[-1][0].upper(), shown[-1][1].lower()
+        whole = self._questions.get(code, Question(code))
+        if not letter:
+            return whole
+        part = label(whole.problem, ascii_lowercase.index(letter))
+        return whole._replace(labels=(part,)) if part in whole.labels else Question(code)
+
+    def check(self, source: str, texts: Sequence[str], warn: Warn) -> None:
+        """Refuse the report of another quiz. `texts` are all its questions'."""
+        questions = list(map(self.question, texts))
+        coded = list(filter(None, questions))
+        if texts and not any(question.problem for question in coded):
+            for code in (question.code for question in coded):
+                if elsewhere := self._issues.place(code):
+                    raise ExgenError(f"{source}: variant {code} {elsewhere}.")
+            example = f" (it has {coded[0].code}, for one)" if coded else ""
+            raise ExgenError(
+                f"{source}: no question shows the code of a variant in this build{example}. "
+                "Grade it against the build whose bank was imported for this quiz."
+            )
+        if len(coded) < len(questions):
+            warn(f"{source}: questions that show no variant code are not marked, nor counted.")
+
+    def sort(
+        self, responses: Sequence[Response]
+    ) -> tuple[dict[str, str], dict[str, str], dict[str, str]]:
+        """One attempt's answers, variant codes and doubts, each by label."""
+        answers: dict[str, str] = {}
+        codes: dict[str, str] = {}
+        doubts: dict[str, str] = {}
+        faults = []
+        for question, cell, blanks in responses:
+            if not question.problem:
+                known = question.code in self._questions  # but not with such a part
+                elsewhere = "" if known else self._issues.place(question.code)
+                faults.append(f"variant {question.code} {elsewhere or 'is not one of this build'}")
+            elif any(part in answers for part in question.labels):
+                faults.append(f"the quiz asked problem {question.problem} more than once")
+            else:
+                codes |= dict.fromkeys(question.labels, question.code)
+                for part in question.labels:
+                    answers[part] = cell if blanks is None else blanks.get(part, "")
+                    if blanks is None:
+                        doubts[part] = "the report's cell cannot be split into this problem's parts"
+        if missing := self._missing([response.question for response in responses]):
+            faults.append(f"the attempt has no question for {', '.join(missing)}")
+        return answers, codes, doubts | ({"": "; ".join(faults)} if faults else {})
+
+    def _missing(self, questions: Sequence[Question]) -> list[str]:
+        asked = {part for question in questions for part in question.labels}
+        marked = {question.problem: question.marked for question in questions}
+        return [
+            part
+            for number in self._worth_points
+            for part in marked.get(number, [f"problem {number}"])
+            if part not in asked
+        ]
+
+
+def by_label(question: Question, blanks: Sequence[str]) -> dict[str, str] | None:
+    """Blanks are in the order of the parts; one dropped before the bank was built may have none."""
+    for labels in (question.labels, question.marked):
+        if len(labels) == len(blanks) and set(labels) <= set(question.labels):
+            return dict(zip(labels, map(str.strip, blanks), strict=True))
+    return None
+
+
+def read_mark(text: str) -> Fraction | None:
+    return Fraction(text.replace(",", ".")) if _MARK.fullmatch(text) else None

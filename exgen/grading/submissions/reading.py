@@ -1,0 +1,82 @@
+"""Every submission in some files, folders and zips."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from exgen.aliases import Warn
+from exgen.errors import ExgenError
+from exgen.files.sources import File, read_files
+from exgen.files.tables import tables_in
+from exgen.grading.submissions import canvas, moodle, responses
+from exgen.grading.submissions.answers_file import AnswersReader, is_answers_file, upload_of
+from exgen.grading.submissions.lms import Pools
+from exgen.grading.submissions.submission import Submission, Uploader
+from exgen.grading.submissions.withdrawn import OtherIssues
+from exgen.model.manifest import Manifest
+from exgen.model.students import Student
+
+
+def read_submissions(
+    paths: Sequence[Path], manifest: Manifest, issues: OtherIssues, warn: Warn
+) -> list[Submission]:
+    skipped: list[str] = []
+
+    def note(text: str) -> None:
+        skipped.append(text)
+        warn(text)
+
+    submissions = list(_submissions(paths, manifest, issues, note))
+    if any(not submission.fault for submission in submissions):
+        return submissions
+    if submissions:
+        first = submissions[0]
+        raise ExgenError(f"no file can be marked. For one, {first.place}: {first.fault}.")
+    labels = manifest.labels()
+    raise ExgenError(
+        f"{', '.join(map(str, paths))}: no answers were found. A table needs a header with student "
+        f"(or email, or sheet) and {labels[0]} to {labels[-1]}, as in responses-template.csv, then "
+        "a row for each student. From a quiz, give Moodle's Responses report or Canvas's Student "
+        "Analysis." + "".join(f"\n{text}" for text in skipped[:3])
+    )
+
+
+def _submissions(
+    paths: Sequence[Path], manifest: Manifest, issues: OtherIssues, warn: Warn
+) -> Iterator[Submission]:
+    reader, pools = AnswersReader(manifest, issues, warn), Pools(manifest, issues)
+    drop_boxes: set[str] = set()
+    others: list[tuple[File, str, Uploader]] = []
+    for file in read_files(paths):
+        box, uploader = upload_of(file)
+        if is_answers_file(file):
+            drop_boxes.update([box] if uploader else [])
+            yield reader.read(file, uploader)
+        elif uploader:
+            others.append((file, box, uploader))
+        else:
+            yield from _in_tables(file, manifest, pools, warn)
+    for file, box, uploader in others:
+        # Beside answers files, a student's spreadsheet must not speak for the class, or stop it.
+        if box in drop_boxes:
+            fault = "it is not an answers file saved by a sheet"
+            yield Submission(file.name, Student(""), {}, uploader=uploader, fault=fault)
+        else:
+            for submission in _in_tables(file, manifest, pools, warn):
+                yield replace(submission, uploader=uploader)
+
+
+def _in_tables(file: File, manifest: Manifest, pools: Pools, warn: Warn) -> Iterator[Submission]:
+    labels = manifest.labels()
+
+    def is_header(cells: Sequence[str]) -> bool:
+        reports = (lms.is_header(cells) for lms in (moodle, canvas))
+        return responses.is_header(cells, labels) or any(reports)
+
+    for table in tables_in(file, is_header, warn):
+        if canvas.recognises(table):
+            yield from canvas.read_report(table, pools, warn)
+        elif moodle.recognises(table):
+            yield from moodle.read_report(table, pools, warn)
+        else:
+            yield from responses.read_responses(table, labels, pools.decimal_mark, warn)

@@ -1,0 +1,1 @@
+"""What is issued, and the formats in which it is stored."""

@@ -1,0 +1,178 @@
+"""What an exercise asks and how it is solved: all that printing and grading need of it."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal
+
+from exgen.formulas.tree import Data, Formula, reached
+from exgen.model.plot import Plot
+from exgen.model.stored import Stored
+
+SLOT = re.compile(r"\{\{(\(?[A-Za-z]\w*\)?)\}\}")
+"""`{{rho}}` in a text stands for that value; `{{(rho)}}` brackets it when it is negative."""
+
+DATA_FILE = "data_file"
+_FUNCTION_OPS = ("call", "frozen")
+
+
+def filled(text: str, values: Mapping[str, str]) -> str:
+    return SLOT.sub(lambda slot: values[slot[1]], text)
+
+
+@dataclass(frozen=True, eq=False)
+class NumberPart:
+    id: str
+    prompt: str
+    places: int
+    least: Decimal | None  # outside these bounds an answer is impossible, and is not carried
+    most: Decimal | None
+    kind: Literal["number"] = "number"
+
+
+@dataclass(frozen=True, eq=False)
+class ChoicePart:
+    """The step of the same name gives the position of the right option."""
+
+    id: str
+    prompt: str
+    options: dict[str, str]
+    shuffle: bool
+    kind: Literal["choice"] = "choice"
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    text: str
+    reason: str
+    true: Stored
+    when: Stored
+    topic: str  # a list shows one claim a topic, lest one give another away
+    mistake: str  # the misconception behind misjudging it
+
+
+@dataclass(frozen=True, eq=False)
+class TicksPart:
+    id: str
+    prompt: str
+    count: int
+    claims: dict[str, Claim]
+    kind: Literal["ticks"] = "ticks"
+
+    @property
+    def options(self) -> dict[str, str]:
+        return {name: claim.text for name, claim in self.claims.items()}
+
+
+Part = NumberPart | ChoicePart | TicksPart
+
+
+@dataclass(frozen=True, eq=False)
+class Departure:
+    """Other formulas for some steps: a named mistake, or another accepted method."""
+
+    id: str
+    replacements: dict[str, Stored]
+    text: str
+    when: Stored
+
+
+@dataclass(frozen=True, eq=False)
+class Paragraph:
+    """Prose, then a line of working for each of some steps."""
+
+    text: str
+    steps: tuple[str, ...]
+    when: Stored
+
+
+@dataclass(frozen=True, eq=False)
+class DataSet:
+    rows: Stored
+    ddof: int  # each variable's sum of squares is the number of rows less this
+    code: dict[str, str]  # by language
+
+
+@dataclass(eq=False)
+class Definition:
+    name: str
+    title: str
+    convention: str
+    working_places: int
+    givens: list[str] = field(default_factory=list)
+    symbols: dict[str, str] = field(default_factory=dict)  # a step without one is written out
+    steps: dict[str, Stored] = field(default_factory=dict)
+    routes: dict[str, list[Stored]] = field(default_factory=dict)
+    stories: dict[str, dict[str, str]] = field(default_factory=dict)
+    statement: list[Paragraph] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    solution: list[Paragraph] = field(default_factory=list)
+    mistakes: list[Departure] = field(default_factory=list)
+    methods: list[Departure] = field(default_factory=list)
+    figures: list[Plot] = field(default_factory=list)
+    # Each variable's correlations with earlier ones.
+    variables: dict[str, dict[str, Stored]] = field(default_factory=dict)
+    data: DataSet | None = None
+
+    @property
+    def asked_places(self) -> dict[str, int]:
+        return {part.id: part.places for part in self.parts if isinstance(part, NumberPart)}
+
+    def question_texts(self) -> Iterator[str]:
+        """All that a student may be shown before answering."""
+        yield from (paragraph.text for paragraph in self.statement)
+        for part in self.parts:
+            yield part.prompt
+            if not isinstance(part, NumberPart):
+                yield from part.options.values()
+
+    def reached(self, formula: Formula, stop_at: Collection[str] = ()) -> list[str]:
+        return reached(formula, self.steps, stop_at)
+
+    def ways(self, step: str) -> list[Formula]:
+        return [self.steps[step], *self.routes.get(step, ())]
+
+    def carried_ways(self, part_id: str) -> Iterator[tuple[int, Formula, tuple[str, ...]]]:
+        """Each way to a part that uses earlier answers: its place, its formula and those parts."""
+        ids = [part.id for part in self.parts]
+        earlier = ids[: ids.index(part_id)]
+        for position, way in enumerate(self.ways(part_id) if part_id in self.steps else ()):
+            under = self.reached(way, stop_at=[*earlier, *self.function_steps])
+            uses = tuple(name for name in earlier if name in under)
+            if uses and way.op not in _FUNCTION_OPS:
+                yield position, way, uses
+
+    @cached_property
+    def function_steps(self) -> list[str]:
+        return [name for name, step in self.steps.items() if step.op in _FUNCTION_OPS]
+
+    @cached_property
+    def feedback(self) -> dict[str, str]:
+        """By mistake. Of several with one id, the first speaks for all."""
+        return {mistake.id: mistake.text for mistake in reversed(self.mistakes)}
+
+    def told(self, text: str, story: str) -> str:
+        """The text with the story's words in it."""
+        if (text, story) not in self._told:
+            words = self.stories.get(story, {})
+            self._told[text, story] = SLOT.sub(lambda slot: words.get(slot[1], slot[0]), text)
+        return self._told[text, story]
+
+    @cached_property
+    def _told(self) -> dict[tuple[str, str], str]:
+        return {}
+
+    @cached_property
+    def branches(self) -> dict[Data, Formula]:
+        """The conditions that decide what the text shows. Each variant records their truth."""
+        return {condition.as_data(): condition for condition in self._text_conditions()}
+
+    def _text_conditions(self) -> Iterator[Formula]:
+        for paragraph in (*self.statement, *self.solution):
+            yield paragraph.when
+        choices = {part.id for part in self.parts if isinstance(part, ChoicePart)}
+        for name, formula in self.steps.items():
+            if name not in choices and name not in self.function_steps:
+                yield from (node.args[0] for node in formula.nodes() if node.op == "where")

@@ -1,0 +1,149 @@
+"""Everything that was issued, frozen: all that grading needs, with no bank code."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+from exgen.errors import ExgenError
+from exgen.model.definition import Definition
+from exgen.model.settings import Settings
+from exgen.model.students import Student
+from exgen.model.variant import Variant
+
+FORMAT = 1
+FILE_NAME = "manifest.json"
+SheetKind = Literal["student", "copy", "version"]
+
+
+@dataclass
+class IssuedProblem:
+    id: str
+    request: str  # the cases and givens asked for, to notice a change
+    points: Decimal
+    weights: dict[str, dict[str, int]]  # by exercise, then part; a dropped part has 0
+    mistakes: dict[str, Decimal]  # credit
+    pool: list[Variant]
+    data: bool = False  # whether each variant comes with a data file
+
+    def part_points(self, exercise: str) -> dict[str, Fraction]:
+        weights = self.weights[exercise]
+        each = Fraction(self.points) / sum(weights.values())
+        return {part: each * weight for part, weight in weights.items()}
+
+
+@dataclass(slots=True)
+class IssuedSheet:
+    kind: SheetKind
+    owner: Student  # a copy or a version has a stand-in id, such as copy-7 or version-B
+    stem: str
+    code: str
+    current: bool  # false once the student has left the roster
+    variants: list[Variant]
+
+    @property
+    def version(self) -> str:
+        return self.owner.id[-1] if self.kind == "version" else ""
+
+
+@dataclass
+class Manifest:
+    format: int
+    seed_check: str
+    settings: Settings
+    students: list[Student]
+    exercises: dict[str, Definition]
+    problems: list[IssuedProblem]
+    sheets: list[IssuedSheet]
+
+    def labels(self) -> list[str]:
+        """Every part label that some sheet may have."""
+        return [
+            label(number, position)
+            for number, problem in enumerate(self.problems, start=1)
+            for position in range(max(map(len, problem.weights.values())))
+        ]
+
+    @property
+    def points(self) -> Decimal:
+        return sum((problem.points for problem in self.problems), Decimal(0))
+
+    def variants(self) -> Iterator[Variant]:
+        """Every variant, on a sheet or in a pool."""
+        return chain(*(s.variants for s in self.sheets), *(p.pool for p in self.problems))
+
+    def codes(self) -> set[str]:
+        return {variant.code for variant in self.variants()}
+
+    def to_bytes(self) -> bytes:
+        """JSON with a line for each sheet, so that a large class is read in little memory."""
+        rest = _schema(Manifest).dump_json(replace(self, sheets=[]), exclude_defaults=True)
+        sheets = (_schema(IssuedSheet).dump_json(s, exclude_defaults=True) for s in self.sheets)
+        return b"\n".join([rest.removesuffix(b"]}"), b",\n".join(sheets), b"]}\n"])
+
+
+def label(problem_number: int, position: int) -> str:
+    return f"{problem_number}{ascii_lowercase[position]}"
+
+
+@cache
+def _schema(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def read_manifest(build: Path) -> Manifest:
+    """`build` is a build's folder, or a manifest itself."""
+    path = build if build.suffix == ".json" and not build.is_dir() else build / FILE_NAME
+    if not path.is_file():
+        raise ExgenError(
+            f"{path.parent}: there is no {path.name} here. Name the folder of a build."
+        )
+    try:
+        with path.open("rb") as lines:
+            refuse_newer(path, lines.read(100), FORMAT)
+            lines.seek(0)
+            return _parsed(lines)
+    except OSError as error:
+        raise ExgenError(f"{path}: it cannot be read: {error.strerror}.") from None
+    except (ValueError, TypeError, ArithmeticError, LookupError):
+        raise ExgenError(f"{path}: it is damaged. Restore it from a backup.") from None
+
+
+def refuse_newer(path: Path, opening: bytes, newest: int) -> None:
+    stated = re.search(rb'"format":\s*(\d{1,9})', opening)
+    if stated and int(stated[1]) > newest:
+        raise ExgenError(f"{path}: it was written by a newer release of exgen. Upgrade exgen.")
+
+
+def _parsed(lines: Iterable[bytes]) -> Manifest:
+    rest, sheets = [], []
+    for line in lines:
+        if line.startswith(b'{"kind":'):
+            sheets.append(_schema(IssuedSheet).validate_json(line.rstrip(b",\r\n")))
+        else:
+            rest.append(line)
+    manifest: Manifest = _schema(Manifest).validate_json(b"".join(rest))
+    manifest.sheets += sheets
+    if not _is_whole(manifest):
+        raise ValueError
+    return manifest
+
+
+def _is_whole(manifest: Manifest) -> bool:
+    """Whether each variant has the parts of an exercise that its problem can hold."""
+    parts = {name: [part.id for part in d.parts] for name, d in manifest.exercises.items()}
+    for place, problem in enumerate(manifest.problems):
+        if any(list(weights) != parts[name] for name, weights in problem.weights.items()):
+            return False
+        for variant in (*problem.pool, *(sheet.variants[place] for sheet in manifest.sheets)):
+            if [key.id for key in variant.keys] != list(problem.weights[variant.exercise]):
+                return False
+    return manifest.format == FORMAT

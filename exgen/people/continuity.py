@@ -1,0 +1,94 @@
+"""Recognising a student who has a sheet, when a later roster gives them another id."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import NoReturn
+
+from exgen.aliases import Warn
+from exgen.errors import ExgenError
+from exgen.model.students import Student, loosely
+
+
+def under_issued_ids(
+    owners: Iterable[Student], roster: Sequence[Student], warn: Warn
+) -> list[Student]:
+    """The roster, with each student under the id of their sheet: marks and decisions hang on it."""
+    issued = _Issued(owners, roster)
+    found: dict[str, Student] = {}
+    for student in roster:
+        owner = issued.owner(student) or student
+        if owner.id in found:
+            _refuse(student, owner)
+        alias = owner.alias if loosely(student.id) == loosely(owner.id) else student.id
+        found[owner.id] = student._replace(id=owner.id, alias=alias)
+    if moved := [(s.id, own) for s, own in zip(roster, found, strict=True) if s.id != own]:
+        warn(
+            f"The roster has other ids for {len(moved)} of the students with a sheet, such as "
+            f"{' for '.join(moved[0])}. They keep their sheets, stay listed under the ids that "
+            "they had, and may answer under either."
+        )
+    return list(found.values())
+
+
+class _Issued:
+    def __init__(self, owners: Iterable[Student], roster: Sequence[Student]) -> None:
+        self._listed = {student.id: student for student in roster}
+        self._by_id = {owner.id: owner for owner in owners}
+        self._by_trait: dict[object, list[Student]] = {}
+        for owner in self._by_id.values():
+            traits = (loosely(owner.id), loosely(owner.alias), _email(owner), _name(owner))
+            for trait in filter(None, dict.fromkeys(traits)):
+                self._by_trait.setdefault(trait, []).append(owner)
+
+    def owner(self, student: Student) -> Student | None:
+        """The student as they were when their sheet was issued, if they have one."""
+        holder = self._by_id.get(student.id)
+        by_email = self._by_trait.get(_email(student), [])
+        if holder is None:
+            by_id = self._by_trait.get(loosely(student.id), [])
+            fits = by_email or [owner for owner in by_id if not _told_apart(student, owner)]
+            gone = [owner for owner in fits if owner.id not in self._listed]
+            if len(gone) > 1:
+                _refuse(student, gone[0])
+            if gone:
+                return gone[0]
+        # Row numbers that serve as ids shift, and a name alone may be a namesake's.
+        for owner in by_email or self._by_trait.get(_name(student), []):
+            keeper = self._listed.get(owner.id)
+            settled = (keeper and _alike(keeper, owner)) or (holder and _alike(student, holder))
+            if _alike(student, owner) and not settled:
+                _refuse(student, owner)
+        return holder
+
+
+def _refuse(student: Student, owner: Student) -> NoReturn:
+    raise ExgenError(
+        f"{student.name or student.email or 'a student'}, who is {student.id} on the roster, may "
+        f"be the student whose sheet was issued as {owner.id}. If so, give them that id. If not, "
+        f"list {owner.id} as before, for one more build."
+    )
+
+
+def _email(student: Student) -> str:
+    return student.email.casefold()
+
+
+def _name(student: Student) -> frozenset[str]:
+    letters = unicodedata.normalize("NFKD", student.name.casefold())
+    return frozenset(re.findall(r"\w+", re.sub("[\u0300-\u036f]", "", letters)))
+
+
+def _differences(one: Student, other: Student) -> list[bool]:
+    """For the email and the name, where both have one."""
+    return [trait(one) != trait(other) for trait in (_email, _name) if trait(one) and trait(other)]
+
+
+def _alike(one: Student, other: Student) -> bool:
+    return not any(_differences(one, other))
+
+
+def _told_apart(one: Student, other: Student) -> bool:
+    """Enough to outweigh ids that differ only as a spreadsheet would make them."""
+    strangers = bool(one.name and other.name) and _name(one).isdisjoint(_name(other))
+    return strangers or sum(_differences(one, other)) > 1

@@ -1,1 +1,0 @@
-"""Marking a class, and writing what the instructor needs from it."""

@@ -1,0 +1,1 @@
+"""From givens to windows, flaws and keys."""

@@ -1,0 +1,78 @@
+"""What makes a draw unfit to set, so that it is drawn again."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from exgen.formulas.batch import Flags
+from exgen.formulas.intervals import Interval, hull
+from exgen.formulas.tree import named
+from exgen.model.definition import ChoicePart, Departure, NumberPart
+from exgen.solver.windows import Windows
+
+WIDEST = 10  # units of the last place, either side of the key
+
+
+class Flaw(NamedTuple):
+    name: str
+    rows: Flags
+    fatal: bool = False  # otherwise a variant whose givens are all fixed is kept, with a note
+    about: str | Departure = ""  # the step, the part or the departure that is at fault
+
+
+def find_flaws(windows: Windows) -> Iterator[Flaw]:
+    for name in windows.definition.steps:
+        if name in windows.definition.symbols:
+            undefined = ~windows.batch.defined(named(name))
+            yield Flaw(f"{name} is undefined", undefined, fatal=True, about=name)
+    for part in windows.definition.parts:
+        if isinstance(part, NumberPart):
+            for flaw in _number_flaws(windows, part):
+                yield flaw._replace(about=flaw.about or part.id)
+        elif isinstance(part, ChoicePart):
+            low, high = windows.work.step(part.id)
+            yield Flaw(f"honest rounding leaves {part.id} in doubt", low != high, about=part.id)
+            for method in windows.definition.methods:
+                other = windows.worlds[method].step(part.id)
+                differs = (other.low != low) | (other.high != high)
+                name = f"the method {method.id} leads to another option of {part.id}"
+                yield Flaw(name, differs & windows.batch.holds(method.when), about=method)
+
+
+def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:
+    key = windows.result(part)
+    yield Flaw(f"honest rounding can leave {part.id} undefined", ~key.applies, fatal=True)
+    reach = np.maximum(key.window.high - key.answer.units, key.answer.units - key.window.low)
+    yield Flaw(f"the window of {part.id} is wider than ±{WIDEST} last places", reach > WIDEST)
+    vague = reach > np.maximum(WIDEST, np.abs(key.answer.units) / 50)
+    yield Flaw(f"honest rounding can move {part.id} by more than 2%", vague, fatal=True)
+
+    guesses = [column.floats() for column in windows.batch.givens.values()]
+    scaled = (guess * 10**part.places for guess in (*guesses, np.zeros(windows.batch.size)))
+    guessed = np.any([key.window.meets(hull(np.round(g, 6))) for g in scaled], axis=0)
+    obvious = windows.batch.holds(windows.exercise.obvious[part.id])
+    yield Flaw(f"{part.id} can be had by copying a given or typing 0", guessed & ~obvious)
+
+    own = windows.own_mistakes(part.id)
+    mistakes = [windows.result(part, mistake) for mistake in own]
+    for departure, mistake in zip(own, mistakes, strict=True):
+        name = f"the mistake {mistake.id} cannot be told from the key of {part.id}"
+        yield Flaw(name, windows.is_accepted(part, mistake.window), about=departure)
+    for (_, a), (later, b) in combinations(zip(own, mistakes, strict=True), 2):
+        if a.id != b.id:
+            name = f"the mistakes {a.id} and {b.id} land together on {part.id}"
+            yield Flaw(name, a.window.meets(b.window), about=later)
+    for earlier in windows.definition.mistakes:
+        for carried in () if earlier in own else _follow_through(windows, part, earlier):
+            for mistake in mistakes:
+                name = f"the mistake {mistake.id} lands where {earlier.id} carries {part.id}"
+                yield Flaw(name, mistake.window.meets(carried))
+
+
+def _follow_through(windows: Windows, part: NumberPart, mistake: Departure) -> Iterator[Interval]:
+    for way in windows.definition.ways(part.id):
+        if windows.changes(mistake, way, directly=False):
+            low, high = windows.worlds[mistake].range(way).in_units(part.places)
+            yield Interval(low - 1, high + 1).only(windows.batch.holds(mistake.when))

@@ -1,0 +1,192 @@
+"""Finished variants for a batch of givens: their printed steps, keys and figures."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from exgen.authoring.exercise import Exercise
+from exgen.formulas.batch import Batch, Column, Flags, Floats
+from exgen.formulas.intervals import agree, hull, places_for, significant_digits
+from exgen.formulas.tree import named
+from exgen.model.definition import ChoicePart, NumberPart, TicksPart
+from exgen.model.variant import Draw, Key, Landing, Variant
+from exgen.solver.windows import Result, Windows, batch_of
+
+
+class Solver:
+    def __init__(self, windows: Windows) -> None:
+        self._windows = windows
+        self._exercise = windows.exercise
+        self._definition = windows.definition
+        self._batch = windows.batch
+
+    def variants(self, draws: Sequence[Draw]) -> list[Variant]:
+        """Finish the draws, which are those of the batch, in its order."""
+        definition, size = self._definition, len(draws)
+        steps = [name for name in definition.steps if name in definition.symbols]
+        values, rounded = [], []
+        for name in steps:
+            texts, ends = self._printed(name)
+            values.append(texts)
+            rounded.append(np.where(ends, "", f"{name} ").tolist())
+        branches = [
+            np.where(self._batch.holds(condition), "1", "0").tolist()
+            for condition in definition.branches.values()
+        ]
+        keys = [
+            self._number_keys(part)
+            if isinstance(part, NumberPart)
+            else self._choice_keys(part, draws)
+            if isinstance(part, ChoicePart)
+            else self._tick_keys(part, draws)
+            for part in definition.parts
+        ]
+        return [
+            Variant(
+                definition.name,
+                case,
+                draw.code,
+                draw.story,
+                draw.givens,
+                dict(zip(steps, own_values, strict=True)),
+                "".join(own_rounded).rstrip(),
+                "".join(own_branches),
+                own_keys,
+                drawn,
+            )
+            for draw, case, drawn, own_values, own_rounded, own_branches, own_keys in zip(
+                draws,
+                self._cases(),
+                self._drawn(),
+                *(_rows(columns, size) for columns in (values, rounded, branches, keys)),
+                strict=True,
+            )
+        ]
+
+    def _printed(self, name: str) -> tuple[list[str], Flags]:
+        """A step as the working shows it, and where that is exact."""
+        definition, step = self._definition, named(name)
+        # Digits far past those asked would not follow from the rounded numbers shown.
+        usual = min(definition.working_places, definition.asked_places.get(name, 8) + 2)
+        values = self._batch.signed(step)
+        wanted = places_for(significant_digits(usual), values)
+        more = (wanted > usual) & (name not in definition.asked_places)
+        places = np.clip(np.where(more, wanted + 1, usual), 0, places_for(14, values).clip(0, 40))
+        texts, ends = np.empty(self._batch.size, dtype=object), np.empty(self._batch.size, bool)
+        for count in np.unique(places).astype(int).tolist():
+            rows = places == count
+            batch = self._batch if rows.all() else self._batch.take(rows)
+            column, ends[rows] = batch.rounded(step, count)
+            texts[rows] = column.texts()
+        written = zip(texts.tolist(), ends.tolist(), strict=True)
+        return [t.rstrip("0").rstrip(".") if end and "." in t else t for t, end in written], ends
+
+    def _cases(self) -> list[str]:
+        names = np.full(self._batch.size, "", dtype=object)
+        for name in reversed(self._exercise.case_list):
+            names[self._batch.holds(self._exercise.in_case(name))] = name
+        return list(names)
+
+    def _drawn(self) -> list[str]:
+        plots = self._definition.figures
+        columns = [(self._batch.values(f) + 0.0).tolist() for p in plots for f in p.formulas()]
+        pattern = " ".join(["%.8g"] * len(columns))
+        return [pattern % row for row in _rows(columns, self._batch.size)]
+
+    def _number_keys(self, part: NumberPart) -> list[Key]:
+        key, size = self._windows.result(part), self._batch.size
+        mistakes = [
+            self._windows.result(part, mistake) for mistake in self._windows.own_mistakes(part.id)
+        ]
+        distinct = [
+            m.where(~self._windows.is_accepted(part, m.window)).landings() for m in mistakes
+        ]
+        methods = [method.landings() for method in self._windows.methods(part)]
+        detours = [
+            np.where(agree(key.value, self._batch.values(route)), 0, position).tolist()
+            for position, route in enumerate(self._definition.routes.get(part.id, ()), start=1)
+        ]
+        return [
+            Key(part.id, *landing[1:], own_mistakes, own_methods, imprecise, (), own_detours)
+            for landing, own_mistakes, own_methods, imprecise, own_detours in zip(
+                filter(None, key.landings()),
+                _present(distinct, size),
+                _present(methods, size),
+                _present(list(self._imprecise(part, mistakes)), size),
+                _present(detours, size),
+                strict=True,
+            )
+        ]
+
+    def _imprecise(self, part: NumberPart, mistakes: list[Result]) -> Iterator[list[str]]:
+        """The key at fewer places, where only the right work would round to it."""
+        key = self._windows.result(part)
+        rivals = [column.floats() for column in self._batch.givens.values()]
+        rivals += [np.where(mistake.applies, mistake.value, np.nan) for mistake in mistakes]
+        seen: list[Floats] = []
+        for places in reversed(range(part.places)):
+            once = _round(key.value, places)
+            # Rounding the rounded key again can end one unit higher; students do both.
+            for units in (once, _round(key.answer.floats(), places)):
+                fine = units * 10 ** (part.places - places)
+                fair = (np.abs(units) >= 10) & ~self._windows.is_accepted(part, hull(fine))
+                for rival in rivals:
+                    fair &= _round(rival, places) != units
+                for earlier in seen:
+                    fair &= earlier != fine
+                seen.append(np.where(fair, fine, np.nan))
+                if fair.any():
+                    texts = Column(units.astype(np.int64), places).texts()
+                    yield np.where(fair, texts, "").tolist()
+
+    def _choice_keys(self, part: ChoicePart, draws: Sequence[Draw]) -> list[Key]:
+        def chosen(batch: Batch) -> list[str]:
+            positions = np.nan_to_num(batch.values(batch.steps[part.id]), nan=-1).astype(int)
+            return list(np.array([*part.options, ""], dtype=object)[positions])
+
+        answers = chosen(self._batch)
+        mistakes = [
+            [
+                Landing(mistake.id, option, "", "") if applies and option not in ("", key) else None
+                for key, option, applies in zip(
+                    answers,
+                    chosen(self._windows.worlds[mistake].batch),
+                    self._batch.holds(mistake.when).tolist(),
+                    strict=True,
+                )
+            ]
+            for mistake in self._windows.own_mistakes(part.id)
+        ]
+        return [
+            Key(part.id, answer, mistakes=own, options=draw.options[part.id])
+            for draw, answer, own in zip(
+                draws, answers, _present(mistakes, len(draws)), strict=True
+            )
+        ]
+
+    def _tick_keys(self, part: TicksPart, draws: Sequence[Draw]) -> list[Key]:
+        true = {name: self._batch.holds(claim.true) for name, claim in part.claims.items()}
+        shown = [draw.options[part.id] for draw in draws]
+        return [
+            Key(part.id, " ".join(name for name in claims if true[name][row]), options=claims)
+            for row, claims in enumerate(shown)
+        ]
+
+
+def solve(exercise: Exercise, draws: Sequence[Draw]) -> list[Variant]:
+    batch = batch_of(exercise, [draw.givens for draw in draws])
+    return Solver(Windows(exercise, batch)).variants(draws)
+
+
+def _round(values: Floats, places: int) -> Floats:
+    rounded: Floats = np.sign(values) * np.floor(np.abs(values) * 10**places + 0.5 + 1e-9)
+    return rounded
+
+
+def _rows(columns: Sequence[Sequence[Any]], size: int) -> list[tuple[Any, ...]]:
+    return list(zip(*columns, strict=True)) if columns else [()] * size
+
+
+def _present(columns: Sequence[Sequence[Any]], size: int) -> list[tuple[Any, ...]]:
+    return [tuple(filter(None, row)) for row in _rows(columns, size)]

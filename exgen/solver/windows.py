@@ -1,0 +1,108 @@
+"""Where honest work lands for a batch of givens: by the key, each method and each mistake."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from exgen.authoring.exercise import Exercise
+from exgen.formulas.batch import Batch, Column, Flags, Floats
+from exgen.formulas.intervals import HonestWork, Interval, hull
+from exgen.formulas.tree import Formula, named
+from exgen.model.definition import Departure, NumberPart
+from exgen.model.variant import Landing
+
+
+class Result(NamedTuple):
+    id: str
+    value: Floats
+    answer: Column
+    window: Interval  # in units of the last place; NaN where the result does not apply
+
+    def where(self, rows: Flags) -> "Result":
+        return self._replace(window=self.window.only(rows))
+
+    @property
+    def applies(self) -> Flags:
+        return self.window.low <= self.window.high
+
+    def landings(self) -> list[Landing | None]:
+        bounds = (np.nan_to_num(bound).astype(np.int64) for bound in self.window)
+        texts = (Column(bound, self.answer.places).texts() for bound in bounds)
+        return [
+            Landing(self.id, answer, low, high) if applies else None
+            for applies, answer, low, high in zip(
+                self.applies.tolist(), self.answer.texts(), *texts, strict=True
+            )
+        ]
+
+
+class Windows:
+    def __init__(self, exercise: Exercise, batch: Batch) -> None:
+        self.exercise = exercise
+        self.definition = exercise.definition
+        self.batch = batch
+        self.work = self._honest(batch)
+        # The same work under each mistake and each other method.
+        self.worlds = {
+            departure: self._honest(batch.replacing(departure.replacements), self.work)
+            for departure in (*self.definition.mistakes, *self.definition.methods)
+        }
+        self._results: dict[tuple[str, Departure | None], Result] = {}
+
+    def result(self, part: NumberPart, departure: Departure | None = None) -> Result:
+        if (part.id, departure) not in self._results:
+            work = self.worlds[departure] if departure else self.work
+            step = work.batch.steps[part.id]
+            answer, ends = work.batch.rounded(step, part.places)
+            if departure in self.definition.mistakes:
+                # No routes are declared for a mistake, and a quotient can be rounded in many ways.
+                ends &= work.batch.most_places(step) < np.inf
+            # To a whole number, one off is an error and not a matter of rounding.
+            ends |= part.places == 0
+            either_way = [(answer.units + side * ~ends).astype(float) for side in (-1, 1)]
+            window = hull(*work.step(part.id).in_units(part.places), *either_way)
+            applies = work.batch.defined(step, part.places) & (
+                np.abs(window.high - window.low) < 1e15
+            )
+            if departure:
+                applies &= self.batch.holds(departure.when)
+            name = departure.id if departure else part.id
+            result = Result(name, work.batch.values(step), answer, window)
+            self._results[part.id, departure] = result.where(applies)
+        return self._results[part.id, departure]
+
+    def changes(self, departure: Departure, formula: Formula, *, directly: bool) -> bool:
+        """Whether a replaced step lies under the formula; `directly`: not by way of a part."""
+        parts = {part.id for part in self.definition.parts} if directly else set()
+        under = set(self.definition.reached(formula, stop_at=parts)) - parts
+        return not under.isdisjoint(departure.replacements)
+
+    def own_mistakes(self, part_id: str) -> list[Departure]:
+        step = self.definition.steps[part_id]
+        return [
+            mistake
+            for mistake in self.definition.mistakes
+            if part_id in mistake.replacements or self.changes(mistake, step, directly=True)
+        ]
+
+    def methods(self, part: NumberPart) -> list[Result]:
+        return [
+            self.result(part, method)
+            for method in self.definition.methods
+            if self.changes(method, named(part.id), directly=False)
+        ]
+
+    def is_accepted(self, part: NumberPart, window: Interval) -> Flags:
+        accepted = (self.result(part), *self.methods(part))
+        return reduce(np.logical_or, (window.meets(result.window) for result in accepted))
+
+    def _honest(self, batch: Batch, usual: HonestWork | None = None) -> HonestWork:
+        d = self.definition
+        return HonestWork(batch, d.working_places, d.asked_places, d.routes, usual)
+
+
+def batch_of(exercise: Exercise, givens: Sequence[dict[str, str]]) -> Batch:
+    columns = {name: Column.parse([row[name] for row in givens]) for name in exercise.grids}
+    return Batch(exercise.definition.steps, columns)

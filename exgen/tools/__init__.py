@@ -1,0 +1,1 @@
+"""Browsing, starting, checking and previewing exercises."""

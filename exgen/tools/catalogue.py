@@ -1,0 +1,110 @@
+"""`exercises` and `show`: looking at the bank without issuing anything."""
+
+import secrets
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from exgen.aliases import PathName, Warn
+from exgen.authoring.bank import Bank
+from exgen.authoring.exercise import Exercise
+from exgen.errors import ExgenError
+from exgen.generator.dealing import Generator
+from exgen.generator.request import narrow
+from exgen.model.definition import Definition, NumberPart, Part, filled
+from exgen.model.variant import Key, Variant
+
+MOST_SHOWN = 10_000
+
+
+def exercises(banks: Iterable[PathName] = ()) -> list[dict[str, Any]]:
+    """Describe the built-in exercises and those in `banks`, as `exgen list --json` does."""
+    return [_listed(exercise) for exercise in Bank(map(Path, banks))]
+
+
+def show(
+    exercise: PathName,
+    *,
+    case: str | None = None,
+    set: Mapping[str, Any] | None = None,
+    seed: str | None = None,
+    count: int = 1,
+    warn: Warn = lambda note: None,
+) -> list[dict[str, Any]]:
+    """Draw and solve variants, as `exgen show --json` does. `set` is as in an assignment."""
+    found = Bank().find(str(exercise))
+    variants = sample(found, case, set or {}, seed, count, warn)
+    return [describe(found.definition, variant) for variant in variants]
+
+
+def sample(
+    exercise: Exercise,
+    case: str | None,
+    settings: Mapping[str, Any],
+    seed: str | None,
+    count: int,
+    warn: Warn,
+) -> list[Variant]:
+    check_count(count)
+    seed = secrets.token_hex(8) if seed is None else str(seed)
+    generator = Generator(narrow(exercise, settings), {case: 1} if case else {}, seed, "show", warn)
+    return sorted(generator.for_pool(count, [], [], {""}), key=lambda variant: variant.code)
+
+
+def check_count(count: int) -> None:
+    if not 1 <= count <= MOST_SHOWN:
+        raise ExgenError(f"the count must be from 1 to {MOST_SHOWN:,}, not {count}.")
+
+
+def describe(definition: Definition, variant: Variant) -> dict[str, Any]:
+    parts = zip(definition.parts, variant.keys, strict=True)
+    return {
+        "exercise": variant.exercise,
+        "case": variant.case,
+        "code": variant.code,
+        "story": variant.story,
+        "givens": variant.givens,
+        "parts": [_described(definition, variant, part, key) for part, key in parts],
+    }
+
+
+def _described(definition: Definition, variant: Variant, part: Part, key: Key) -> dict[str, Any]:
+    common = {"id": part.id, "kind": part.kind, "answer": key.answer}
+    if isinstance(part, NumberPart):
+        return common | {
+            "places": part.places,
+            "low": key.low,
+            "high": key.high,
+            "mistakes": [mistake._asdict() for mistake in key.mistakes],
+            "methods": [method._asdict() for method in key.methods],
+            "imprecise": list(key.imprecise),
+        }
+    texts, values = part.options, variant.slots()
+    told = {option: definition.told(texts[option], variant.story) for option in key.options}
+    return common | {
+        "options": [{"id": option, "text": filled(text, values)} for option, text in told.items()],
+        "mistakes": [{"id": mistake.id, "answer": mistake.answer} for mistake in key.mistakes],
+    }
+
+
+def ranges(exercise: Exercise) -> dict[str, str]:
+    """What each given is drawn from, with a list as one given where its members are alike."""
+    found = {name: str(grid) for name, grid in exercise.grids.items()}
+    for name, members in exercise.lists.items():
+        if len({found[member] for member in members}) == 1:
+            each, *_ = [found.pop(member) for member in members]
+            found[name] = f"{len(members)} values, each {each}"
+    return found
+
+
+def _listed(exercise: Exercise) -> dict[str, Any]:
+    definition = exercise.definition
+    return {
+        "name": exercise.name,
+        "title": definition.title,
+        "cases": list(exercise.case_list),
+        "on_request": [name for name, case in exercise.case_list.items() if case.on_request],
+        "givens": ranges(exercise),
+        "parts": [part.id for part in definition.parts],
+        "mistakes": list(dict.fromkeys(mistake.id for mistake in definition.mistakes)),
+    }

@@ -1,0 +1,94 @@
+"""The catalogue as a page of Markdown."""
+
+from collections.abc import Iterable, Iterator
+
+from exgen.authoring.exercise import Exercise
+from exgen.exporters.compose import ProblemComposer
+from exgen.exporters.document import Text
+from exgen.exporters.wording import one_line
+from exgen.model.definition import NumberPart, Part, TicksPart, filled
+from exgen.phrases import counted
+from exgen.tools.catalogue import ranges, sample
+
+_OPENING = """\
+# The exercises
+
+<!-- Written by: exgen list --markdown > docs/exercises.md -->
+
+Names in `code` go in an assignment: exercises after `exercise`, givens in `set`, cases in `cases`,
+parts in `weights` and `drop`, and mistakes in `mistakes`. `exgen preview NAME` shows an exercise
+with its solutions. To add your own, start with the [tutorial](tutorial.md)."""
+
+
+def catalogue_page(exercises: Iterable[Exercise]) -> str:
+    exercises = list(exercises)
+    rows = (
+        (f"[`{e.name}`](#{e.name.replace('.', '').lower()})", e.definition.title, _cases(e))
+        for e in exercises
+    )
+    blocks = [_OPENING, _table(("Exercise", "Title", "Cases"), rows)]
+    if conventions := dict.fromkeys(filter(None, (e.definition.convention for e in exercises))):
+        blocks += ["## Conventions", *map(one_line, conventions)]
+    blocks += [block for exercise in exercises for block in _entry(exercise)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _entry(exercise: Exercise) -> Iterator[str]:
+    definition = exercise.definition
+    (variant,) = sample(exercise, None, {}, "catalogue", 1, lambda note: None)
+    composer = ProblemComposer.alone(definition)
+    problem = composer.problem(variant)
+    yield f"## {exercise.name}"
+    yield f"**{definition.title}{'.' * definition.title[-1:].isalnum()}** One variant reads:"
+    statement = "\n\n".join(map(_markdown, problem.statement))
+    yield "\n".join(f"> {line}".rstrip() for line in statement.splitlines())
+    yield _table(
+        ("Part", "Question", "Answer"),
+        (
+            (f"`{part.id}`", _markdown(asked.prompt), _form(part))
+            for part, asked in zip(definition.parts, problem.parts, strict=True)
+        ),
+    )
+    yield _table(("Given", "Drawn from"), ((f"`{n}`", r) for n, r in ranges(exercise).items()))
+    if mistakes := dict.fromkeys(mistake.id for mistake in definition.mistakes):
+        feedback = ((f"`{m}`", _markdown(composer.feedback(variant, m))) for m in mistakes)
+        yield _table(("Mistake", "Feedback"), feedback)
+    claims = [c for p in definition.parts if isinstance(p, TicksPart) for c in p.claims.values()]
+    facts = {
+        "Cases": _cases(exercise),
+        "Misconceptions": _names(dict.fromkeys(claim.mistake for claim in claims if claim.mistake)),
+        "Accepted methods": _names(dict.fromkeys(method.id for method in definition.methods)),
+        "Stories": ", ".join(definition.stories),
+        "Solutions": "have a figure" if definition.figures else "",
+        "Data": "`data = true` gives each student a CSV file" if definition.data else "",
+    }
+    if lines := [f"- {heading}: {fact}" for heading, fact in facts.items() if fact]:
+        yield "\n".join(lines)
+
+
+def _markdown(text: Text) -> str:
+    return filled(text.source, text.values)
+
+
+def _names(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _cases(exercise: Exercise) -> str:
+    cases = exercise.case_list.items()
+    usual, rare = (_names(n for n, c in cases if c.on_request == r) for r in (False, True))
+    return f"{usual}; on request {rare}" if rare else usual
+
+
+def _form(part: Part) -> str:
+    if isinstance(part, NumberPart):
+        return counted(part.places, "place") if part.places else "a whole number"
+    if isinstance(part, TicksPart):
+        return f"ticks on {part.count} of {len(part.claims)} claims"
+    return _names(part.options)
+
+
+def _table(header: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
+    lines = (header, ["---"] * len(header), *rows)
+    cells = ([one_line(cell).replace("|", r"\|") for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)

@@ -1,0 +1,148 @@
+"""The order of the checks."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from exgen.aliases import PathName
+from exgen.authoring.bank import Bank, built_in_files, exercise_files, load
+from exgen.authoring.source_lines import located_cause
+from exgen.errors import ExgenError, unknown
+from exgen.generator.cases import of_case, settle_cases
+from exgen.generator.dealing import Generator
+from exgen.generator.request import narrow
+from exgen.generator.space import Space
+from exgen.model.variant import Variant
+from exgen.solver.windows import batch_of
+from exgen.tools.catalogue import check_count
+from exgen.tools.checking import consistency
+from exgen.tools.checking.census import Census
+from exgen.tools.checking.guessing import check_guessing
+from exgen.tools.checking.key import check_key
+from exgen.tools.checking.report import Check, Count, Finding, Report
+from exgen.tools.checking.subject import Subject, nearby
+from exgen.tools.checking.texts import check_texts
+
+_FEW_VARIANTS = 50  # the size of an LMS pool, unless an assignment says otherwise
+_ENOUGH_TO_JUDGE = 100  # variants a case, for what is never or nearly always so
+
+
+def check(
+    *targets: PathName,
+    case: str | None = None,
+    set: Mapping[str, Any] | None = None,
+    count: int = 1000,
+    progress: Callable[[Report], None] = lambda report: None,
+) -> Check:
+    """Check exercises, files and folders, by default the built-in bank, in `count` variants a case.
+
+    `case` and `set` narrow the check as they would a problem. `progress` hears each report.
+    """
+    check_count(count)
+    reports: list[Report] = []
+    for target, file in dict(_files(list(map(str, targets)) or list(built_in_files()))).items():
+        report = Report(target)
+        _check(report, file, set or {}, case or "", count)
+        reports.append(report)
+        progress(report)
+    return Check(reports)
+
+
+def _files(targets: Sequence[str]) -> Iterator[tuple[str, Path]]:
+    built_in = built_in_files()
+    for target in targets:
+        if target in built_in:
+            yield target, built_in[target]
+        elif not (Path(target).exists() or target.endswith(".py")):
+            Bank().find(target)  # which words the complaint
+        elif Path(target).is_file() and not target.endswith(".py"):
+            raise ExgenError(f"{target} is not an exercise. Name a .py file, or a folder of them.")
+        elif files := exercise_files(Path(target)):
+            yield from ((str(file), file) for file in files)
+        else:
+            raise ExgenError(f"{target}: this folder holds no exercise. `exgen new` starts one.")
+
+
+def _check(report: Report, file: Path, settings: Mapping[str, Any], case: str, count: int) -> None:
+    try:
+        exercise = load(file)
+    except ExgenError as error:
+        place, cause = located_cause(error)
+        command = ("show", report.target)
+        report.findings.append(Finding("fault", "load", nearby(place), cause, command))
+        return
+    report.name = exercise.name
+    if case and case not in exercise.case_list:
+        raise ExgenError(unknown(f"case of {exercise.name}", case, exercise.case_list))
+    subject, space = Subject(exercise, report, settings, case), narrow(exercise, settings)
+    try:
+        _examine(subject, space, count)
+    except ExgenError as error:  # from a function of the author's
+        subject.fault("function", *located_cause(error))
+    report.findings.sort(key=lambda finding: finding.severity)
+
+
+def _examine(subject: Subject, space: Space, count: int) -> None:
+    exercise = subject.exercise
+    cases = [subject.case] if subject.case or space.fixed else list(exercise.case_list) or [""]
+    if subject.settings and not space.fixed:
+        try:
+            space, weights = settle_cases(
+                space, dict.fromkeys(filter(None, [subject.case]), 1), _ignore
+            )
+            cases = list(weights)
+        except ExgenError:
+            pass  # The census names the cause, with its line.
+    census = Census(subject, space, cases)
+    variants = [
+        variant
+        for case in cases
+        if case not in census.hopeless
+        for variant in _variants(subject, space, case, count)
+    ]
+    subject.report.checked = len(variants)
+    batch = batch_of(exercise, [variant.givens for variant in variants]) if variants else None
+    check_key(subject, variants, batch)
+    consistency.check_shown(subject)
+    if batch is None:
+        return
+    consistency.check_routes(subject, variants, batch)
+    consistency.check_bounds(subject, variants, batch)
+    consistency.check_correlations(subject, batch)
+    consistency.check_data(subject, variants)
+    check_texts(subject, variants)
+    if not subject.case and not space.fixed and count >= _ENOUGH_TO_JUDGE:
+        check_guessing(subject, variants, batch)
+        if subject.whole:
+            consistency.check_unused(subject, variants, batch)
+
+
+def _ignore(note: str) -> None:
+    """What the generator would remark on, the check reports in its own words."""
+
+
+def _variants(subject: Subject, space: Space, case: str, count: int) -> list[Variant]:
+    report, place = subject.report, subject.place(f"case {case}")
+    show = (*subject.command("show", case), "--seed", "check", "--count", str(count))
+    try:
+        generator = Generator(space, {case: 1} if case else {}, "check", "", _ignore)
+        variants = generator.surveyed(case, count)
+    except ExgenError as error:
+        if error.__cause__:
+            raise
+        if not (space.fixed and report.faults):
+            subject.fault("no variant", place, str(error), show)
+        report.variants[case] = Count(0, exact=False)
+        return []
+    estimate = report.variants.get(case, Count(0, exact=False))
+    if len(variants) < count:
+        report.variants[case] = Count(len(variants), exact=True)
+    elif estimate.number < count:
+        report.variants[case] = Count(count, exact=False)
+    if len(variants) < min(count, _FEW_VARIANTS) and not space.fixed:
+        message = (
+            f"there are only {len(variants)} variants{of_case(case)}, so students will share "
+            "their numbers. Widen the givens, or make their steps finer."
+        )
+        subject.warn("few variants", place, message, show)
+    return variants

@@ -1,0 +1,134 @@
+"""What a preview shows of each exercise: variants that nobody is issued."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from exgen.authoring.exercise import Exercise
+from exgen.building.assignment import Assignment
+from exgen.building.issuing import issue
+from exgen.building.planning import Plan, plan
+from exgen.errors import located
+from exgen.exporters.compose import ProblemComposer
+from exgen.exporters.document import Part, Problem
+from exgen.generator.dealing import Generator, Numbers, numbers
+from exgen.generator.request import narrow
+from exgen.generator.space import Space
+from exgen.model.manifest import FILE_NAME, read_manifest
+from exgen.model.variant import Variant
+from exgen.people.roster import read_roster
+from exgen.tools.previewing.charts import Result, Spread, results, spreads
+
+_SURVEYED = 600
+_SHOWN = 2  # of each case
+
+
+class Shown(NamedTuple):
+    variant: Variant
+    problem: Problem
+    results: list[tuple[Part, list[Result]]]
+
+
+class Section(NamedTuple):
+    exercise: Exercise
+    number: int  # of the problem; 0 outside an assignment
+    shares: dict[str, float]  # by case; 0 for one that is drawn only on request
+    surveyed: int
+    spreads: list[Spread]
+    shown: list[Shown]
+    notes: list[str]
+
+
+def of_exercise(exercise: Exercise, seed: str) -> Section:
+    composer = ProblemComposer.alone(exercise.definition)
+    rare = [name for name, case in exercise.case_list.items() if case.on_request]
+    return _section(composer, narrow(exercise, {}), {}, seed, rare=rare)._replace(number=0)
+
+
+def of_assignment(
+    assignment: Assignment, path: Path, roster: Path | None, seed: str
+) -> Iterator[Section]:
+    with located(path):
+        plans = plan(assignment, path.parent)
+    taken = _issued(assignment, path, roster, plans)
+    for number, (problem, sources) in enumerate(plans, start=1):
+        for name, (space, cases) in sources.items():
+            definition = space.exercise.definition
+            composer = ProblemComposer(number, problem, definition, figures=assignment.figures)
+            with located(f"{path}: problem {number}"):
+                yield _section(composer, space, cases, seed, avoided=taken[name])
+
+
+def _issued(
+    assignment: Assignment, path: Path, roster: Path | None, plans: list[Plan]
+) -> Mapping[str, set[Numbers]]:
+    """By exercise, the numbers that a build would issue, or has issued in its default folder."""
+    if roster is None and assignment.roster:
+        roster = path.parent / assignment.roster
+    students = read_roster(roster, lambda note: None) if roster else []
+    folder = Path("output", path.stem)
+    built = [read_manifest(folder)] if (folder / FILE_NAME).is_file() else []
+    with located(path):
+        coming = [
+            issue(assignment, plans, students, old, reissue=True, warn=lambda note: None).manifest
+            for old in (None, *built)
+        ]
+    taken = defaultdict(set)
+    for manifest in (*built, *coming):
+        for variant in manifest.variants():
+            taken[variant.exercise].add(numbers(variant.givens))
+    return taken
+
+
+def _section(
+    composer: ProblemComposer,
+    space: Space,
+    cases: Mapping[str, int],
+    seed: str,
+    *,
+    rare: Collection[str] = (),
+    avoided: Collection[Numbers] = (),
+) -> Section:
+    notes: list[str] = []
+    labels = (seed, f"preview {composer.number}")
+    generator = Generator(space, cases, *labels, notes.append)
+    total = sum(generator.weights.values())
+    shares = {case: weight / total for case, weight in generator.weights.items()}
+    drawn = [
+        generator.surveyed(case, max(round(_SURVEYED * share), _SHOWN), avoided)
+        for case, share in shares.items()
+    ]
+    # A case that runs short must not tilt the spread.
+    room = min(
+        (len(own) / s for own, s in zip(drawn, shares.values(), strict=True) if own), default=0
+    )
+    mix = [
+        variant
+        for own, share in zip(drawn, shares.values(), strict=True)
+        for variant in own[: round(room * share)]
+    ]
+    for case in rare:
+        drawn.append(Generator(space, {case: 1}, *labels, notes.append).surveyed(case, _SHOWN))
+    shown = [_shown(composer, variant) for own in drawn for variant in own[:_SHOWN]]
+    if "" in shares:  # fixed givens, which may fall in any case
+        shares = {variant.case: 1 for variant in mix}
+    charts = list(spreads(composer.definition, mix, list(shares))) if len(mix) > 1 else []
+    if not all(drawn):
+        notes.append(
+            "where the givens allow no variant beyond those of the sheets and the pool, none is "
+            "shown here. Widen the givens, or look at the solutions of a build."
+        )
+    shares |= dict.fromkeys(rare, 0)
+    notes = list(dict.fromkeys(notes))
+    return Section(space.exercise, composer.number, shares, len(mix), charts, shown, notes)
+
+
+def _shown(composer: ProblemComposer, variant: Variant) -> Shown:
+    problem = composer.problem(variant)
+    landings = [
+        (part, results(composer.definition, variant, key))
+        for part, key in zip(problem.parts, variant.keys, strict=True)
+        if key.low or key.mistakes
+    ]
+    return Shown(variant, problem, landings)
