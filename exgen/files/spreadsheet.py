@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from exgen.formulas.rounding import rounded_text
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _SUSPECT = frozenset((" ", *_FORMULA_STARTS))
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|-")
@@ -42,6 +44,4 @@ def read_points(cell: str) -> Fraction | None:
 
 @lru_cache(maxsize=4096)
 def points_text(points: Fraction, places: int = 4) -> str:
-    units = int(abs(points) * 10**places + Fraction(1, 2))
-    text = f"{units / 10**places:.{places}f}".rstrip("0").rstrip(".")
-    return f"-{text}" if points < 0 and units else text
+    return rounded_text(points, places).rstrip("0").rstrip(".")

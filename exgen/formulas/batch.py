@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exgen.formulas import exact
+from exgen.formulas.rounding import round_half_away
 from exgen.formulas.tree import Formula, reached, resting_on
 
 Floats = NDArray[np.float64]
@@ -116,7 +117,7 @@ class Batch:
     def rounded(self, formula: Formula, places: int) -> tuple[Column, Flags]:
         """Round half away from zero, and tell which values end within `places`."""
         halves = np.where(self.defined(formula, places), self._settled(formula, 2 * 10**places), 0)
-        units = np.sign(halves) * ((np.floor(np.abs(halves)) + 1) // 2)
+        units = round_half_away(halves / 2)
         return Column(units.astype(np.int64), places), halves == 2 * units
 
     def _compute(self, node: Formula) -> Floats:

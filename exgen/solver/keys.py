@@ -8,6 +8,7 @@ import numpy as np
 from exgen.authoring.exercise import Exercise
 from exgen.formulas.batch import Batch, Column, Flags, Floats
 from exgen.formulas.intervals import agree, hull, places_for, significant_digits
+from exgen.formulas.rounding import round_half_away
 from exgen.formulas.tree import named
 from exgen.model.definition import ChoicePart, NumberPart, TicksPart
 from exgen.model.variant import Draw, Key, Landing, Variant
@@ -180,8 +181,8 @@ def solve(exercise: Exercise, draws: Sequence[Draw]) -> list[Variant]:
 
 
 def _round(values: Floats, places: int) -> Floats:
-    rounded: Floats = np.sign(values) * np.floor(np.abs(values) * 10**places + 0.5 + 1e-9)
-    return rounded
+    """In units of the last place. A tie that floats leave a little short is still a tie."""
+    return round_half_away(values * 10**places + np.copysign(1e-9, values))
 
 
 def _rows(columns: Sequence[Sequence[Any]], size: int) -> list[tuple[Any, ...]]:

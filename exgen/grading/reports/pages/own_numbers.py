@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from exgen.exporters.document import Text
 from exgen.formulas.exact import evaluate
 from exgen.formulas.notation import working_line
+from exgen.formulas.rounding import rounded_text
 from exgen.formulas.tree import Formula
 from exgen.model.definition import Definition
 from exgen.model.variant import Variant, fraction
@@ -26,9 +26,7 @@ def decimal_text(value: Fraction, least: int, most: int) -> tuple[str, bool]:
     """A number at the fewest places from `least` to `most` that hold it, and whether they do."""
     top, bottom = value.as_integer_ratio()
     places = next((p for p in range(least, most) if not top * 10**p % bottom), most)
-    units = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
-    sign = "-" if top < 0 and units else ""
-    return format(Decimal(f"{sign}{units}e-{places}"), "f"), not top * 10**places % bottom
+    return rounded_text(value, places), not top * 10**places % bottom
 
 
 class _Way:
