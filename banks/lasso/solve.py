@@ -24,7 +24,8 @@ a2 = ex.step("a2", "a_2", where(g2 > 0, c2 - lam, c2 + lam))
 in1, in2 = abs(g1) > lam, abs(g2) > lam
 none, both, x1_leads = ~in1 & ~in2, in1 & in2, abs(c1) >= abs(c2)
 weaker = minimum(abs(c1), abs(c2))
-ex.cases(none=none, x1=in1 & ~in2, x2=in2 & ~in1, both=both)
+ex.cases(x1=in1 & ~in2, x2=in2 & ~in1, both=both)
+ex.cases_on_request(none=none)  # it needs no arithmetic
 ex.prefer("the predictors are well correlated", abs(rho) >= 0.4)
 ex.prefer("one predictor leads, and neither c is tiny", (abs(c1) != abs(c2)) & (weaker >= 0.05))
 ex.prefer("each predictor would enter alone, or neither", none | (weaker > lam))
