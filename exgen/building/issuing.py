@@ -15,7 +15,7 @@ from exgen.building.reissue import changed_keys, conflicts, solve_again
 from exgen.errors import ExgenError, located
 from exgen.generator import streams
 from exgen.generator.dealing import Generator, apportion, numbers
-from exgen.model.manifest import FORMAT, IssuedSheet, Manifest, SheetKind, label
+from exgen.model.manifest import IssuedSheet, Manifest, SheetKind, label
 from exgen.model.students import Student, file_stem
 from exgen.model.variant import Variant
 from exgen.people.continuity import under_issued_ids
@@ -96,9 +96,17 @@ def issue(
             sheet.variants.append(held.owned[sheet.owner.id])
 
     _give_codes(sheets, old, assignment.seed, codes)
-    definitions = {n: s.space.exercise.definition for p in plans for n, s in p.sources.items()}
-    settings = assignment.settings()
-    manifest = Manifest(FORMAT, seed_check, settings, list(students), definitions, problems, sheets)
+    used = {n: s.space.exercise.definition for p in plans for n, s in p.sources.items()}
+    manifest = Manifest(
+        seed_check=seed_check,
+        identity=old.identity if old and old.seed_check == seed_check else "",
+        source="",
+        settings=assignment.settings(),
+        students=list(students),
+        exercises={name: definition.as_issued() for name, definition in used.items()},
+        problems=problems,
+        sheets=sheets,
+    )
     return Issuance(manifest, bool(reasons))
 
 

@@ -38,6 +38,6 @@ def _common(manifest: Manifest, new: Manifest, ignored: tuple[str, ...]) -> byte
         manifest,
         settings=manifest.settings.model_copy(update=same),
         students=[],
-        problems=[replace(problem, request="", pool=[]) for problem in manifest.problems],
+        problems=[replace(problem, request="", named=[], pool=[]) for problem in manifest.problems],
         sheets=[],
     ).to_bytes()

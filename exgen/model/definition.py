@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import Literal
@@ -115,6 +115,12 @@ class Definition:
     # Each variable's correlations with earlier ones.
     variables: dict[str, dict[str, Stored]] = field(default_factory=dict)
     data: DataSet | None = None
+    conditions: list[Stored] = field(default_factory=list)  # the branches, once it is issued
+
+    def as_issued(self) -> "Definition":
+        """A copy that lists what its variants record by position, so that the order is kept."""
+        figures = [replace(plot, recorded=plot.formulas()) for plot in self.figures]
+        return replace(self, figures=figures, conditions=list(self.branches.values()))
 
     @property
     def asked_places(self) -> dict[str, int]:
@@ -167,7 +173,7 @@ class Definition:
     @cached_property
     def branches(self) -> dict[Data, Formula]:
         """The conditions that decide what the text shows. Each variant records their truth."""
-        return {condition.as_data(): condition for condition in self._text_conditions()}
+        return {own.as_data(): own for own in self.conditions or self._text_conditions()}
 
     def _text_conditions(self) -> Iterator[Formula]:
         for paragraph in (*self.statement, *self.solution):

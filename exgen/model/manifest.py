@@ -1,8 +1,10 @@
 """Everything that was issued, frozen: all that grading needs, with no bank code."""
 
+import hashlib
+import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -12,14 +14,16 @@ from string import ascii_lowercase
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
+from pydantic_core import from_json
 
 from exgen.errors import ExgenError
+from exgen.model import format1
 from exgen.model.definition import Definition
 from exgen.model.settings import Settings
 from exgen.model.students import Student
 from exgen.model.variant import Variant
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "manifest.json"
 SheetKind = Literal["student", "copy", "version"]
 
@@ -33,6 +37,7 @@ class IssuedProblem:
     mistakes: dict[str, Decimal]  # credit
     pool: list[Variant]
     data: bool = False  # whether each variant comes with a data file
+    named: list[str] = field(default_factory=list)  # its exercises, as the assignment names them
 
     def part_points(self, exercise: str) -> dict[str, Fraction]:
         weights = self.weights[exercise]
@@ -56,13 +61,19 @@ class IssuedSheet:
 
 @dataclass
 class Manifest:
-    format: int
     seed_check: str
+    identity: str  # of the assignment; it lasts through every later build with the same seed
+    source: str  # the assignment file, relative to the build's folder; empty if unknown
     settings: Settings
     students: list[Student]
     exercises: dict[str, Definition]
     problems: list[IssuedProblem]
     sheets: list[IssuedSheet]
+
+    def __post_init__(self) -> None:
+        if not self.identity:  # decisions are bound to it, so this can never change
+            first = [self.seed_check, self.settings.title, [p.id for p in self.problems]]
+            self.identity = hashlib.sha256(json.dumps(first).encode()).hexdigest()[:16]
 
     def labels(self) -> list[str]:
         """Every part label that some sheet may have."""
@@ -84,10 +95,13 @@ class Manifest:
         return {variant.code for variant in self.variants()}
 
     def to_bytes(self) -> bytes:
-        """JSON with a line for each sheet, so that a large class is read in little memory."""
-        rest = _schema(Manifest).dump_json(replace(self, sheets=[]), exclude_defaults=True)
-        sheets = (_schema(IssuedSheet).dump_json(s, exclude_defaults=True) for s in self.sheets)
-        return b"\n".join([rest.removesuffix(b"]}"), b",\n".join(sheets), b"]}\n"])
+        """JSON with a line for each sheet, so that a large class is read in little memory.
+
+        Every field is written, so that no meaning rests on a default.
+        """
+        rest = _schema(Manifest).dump_json(replace(self, sheets=[]))[1:].removesuffix(b"]}")
+        sheets = b",\n".join(map(_schema(IssuedSheet).dump_json, self.sheets))
+        return b'{"format":%d,%b\n%b\n]}\n' % (FORMAT, rest, sheets)
 
 
 def label(problem_number: int, position: int) -> str:
@@ -108,33 +122,46 @@ def read_manifest(build: Path) -> Manifest:
         )
     try:
         with path.open("rb") as lines:
-            refuse_newer(path, lines.read(100), FORMAT)
+            stated = refuse_newer(path, lines.read(100), FORMAT)
             lines.seek(0)
-            return _parsed(lines)
+            return _parsed(lines, stated)
     except OSError as error:
         raise ExgenError(f"{path}: it cannot be read: {error.strerror}.") from None
-    except (ValueError, TypeError, ArithmeticError, LookupError):
+    except (ValueError, TypeError, ArithmeticError, LookupError, AttributeError, RecursionError):
         raise ExgenError(f"{path}: it is damaged. Restore it from a backup.") from None
 
 
-def refuse_newer(path: Path, opening: bytes, newest: int) -> None:
-    stated = re.search(rb'"format":\s*(\d{1,9})', opening)
-    if stated and int(stated[1]) > newest:
+def refuse_newer(path: Path, opening: bytes, newest: int) -> int:
+    """The format that a file's opening states, or 0."""
+    found = re.search(rb'"format":\s*(\d{1,9})', opening)
+    if (stated := int(found[1]) if found else 0) > newest:
         raise ExgenError(f"{path}: it was written by a newer release of exgen. Upgrade exgen.")
+    return stated
 
 
-def _parsed(lines: Iterable[bytes]) -> Manifest:
+def _parsed(lines: Iterable[bytes], stated: int) -> Manifest:
     rest, sheets = [], []
     for line in lines:
         if line.startswith(b'{"kind":'):
-            sheets.append(_schema(IssuedSheet).validate_json(line.rstrip(b",\r\n")))
+            sheets.append(_sheet(line.rstrip(b",\r\n"), stated))
         else:
             rest.append(line)
-    manifest: Manifest = _schema(Manifest).validate_json(b"".join(rest))
+    # Format 1 nests formulas deeper than pydantic's own parser goes.
+    manifest: Manifest = (
+        _schema(Manifest).validate_python(format1.manifest(json.loads(b"".join(rest))))
+        if stated == 1
+        else _schema(Manifest).validate_json(b"".join(rest))
+    )
     manifest.sheets += sheets
-    if not _is_whole(manifest):
+    if not (stated and _is_whole(manifest)):
         raise ValueError
     return manifest
+
+
+def _sheet(line: bytes, stated: int) -> Any:
+    if stated == 1:
+        return _schema(IssuedSheet).validate_python(format1.sheet(from_json(line)))
+    return _schema(IssuedSheet).validate_json(line)
 
 
 def _is_whole(manifest: Manifest) -> bool:
@@ -146,4 +173,4 @@ def _is_whole(manifest: Manifest) -> bool:
         for variant in (*problem.pool, *(sheet.variants[place] for sheet in manifest.sheets)):
             if [key.id for key in variant.keys] != list(problem.weights[variant.exercise]):
                 return False
-    return manifest.format == FORMAT
+    return True

@@ -53,10 +53,13 @@ class Plot:
     when: Stored
     marks: list[Mark] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
+    recorded: list[Stored] = field(default_factory=list)  # its formulas, once it is issued
 
     def formulas(self) -> list[Formula]:
         """What a variant records of the figure: each formula once, and no constants."""
-        return list({f.as_data(): f for f in self.in_order() if f.names()}.values())
+        return self.recorded or list(
+            {f.as_data(): f for f in self.in_order() if f.names()}.values()
+        )
 
     def in_order(self) -> Iterator[Formula]:
         """Every number of the figure, in the order in which it is drawn."""

@@ -42,7 +42,7 @@ def test_a_manifest_that_an_editor_has_laid_out_reads_the_same(course):
         (lambda content: content[: len(content) // 2], "damaged"),
         (lambda content: content.removesuffix(b"]}\n"), "damaged"),
         (lambda content: content.replace(b'{"id":"resid2","answer"', b'{"id":"x","answer"'), "dam"),
-        (lambda content: content.replace(b'"format":1', b'"format":2'), "newer release"),
+        (lambda content: content.replace(b'"format":2', b'"format":3'), "newer release"),
     ],
 )
 def test_a_damaged_or_newer_manifest_is_refused_and_left_alone(course, damage, message):
