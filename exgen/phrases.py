@@ -24,7 +24,3 @@ def some(names: Collection[str], most: int = 12) -> str:
 def few(names: Collection[str]) -> str:
     """Shorter still, for a list inside a doubt."""
     return some(names, 5)
-
-
-def both(*doubts: str) -> str:
-    return "; ".join(filter(None, doubts))

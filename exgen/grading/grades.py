@@ -7,6 +7,7 @@ from math import lcm
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from exgen.grading.doubts import Doubts, worded
 from exgen.grading.submissions.submission import Submission
 from exgen.model.manifest import IssuedSheet, Manifest
 from exgen.model.students import Student
@@ -25,7 +26,7 @@ class PartResult:
     response: str
     mark: Mark
     max_points: Fraction
-    doubt: str = ""  # why a person should look
+    doubts: Doubts = ()
     awarded: Fraction | None = None  # the instructor's points, in place of the mark's
     comment: str = ""
     accepted: bool = False  # the instructor has looked, and lets the mark stand
@@ -39,6 +40,10 @@ class PartResult:
         return self.max_points if credit == 1 else credit and credit * self.max_points
 
     @property
+    def doubt(self) -> str:
+        return worded(self.doubts)
+
+    @property
     def as_float(self) -> float:
         """The number read. 0 if there is none or it is too large, as 0 is evidence of nothing."""
         value = self.mark.value
@@ -46,7 +51,7 @@ class PartResult:
 
     @property
     def awaits_review(self) -> bool:
-        return bool(self.doubt and self.max_points) and self.awarded is None and not self.accepted
+        return bool(self.doubts and self.max_points) and self.awarded is None and not self.accepted
 
 
 @dataclass(slots=True)
@@ -55,13 +60,17 @@ class StudentResult:
     max_points: Fraction
     state: Literal["submitted", "absent", "unfinished"] = "submitted"
     parts: list[PartResult] = field(default_factory=list)
-    doubt: str = ""  # about the whole submission, such as another student's sheet code
+    doubts: Doubts = ()  # about the whole submission, such as another student's sheet code
     awarded: Fraction | None = None  # the instructor's total, in place of the parts' sum
     comment: str = ""
     floor: Fraction | None = None  # an earlier total that is not to be lowered
     lms_points: Fraction | None = None  # the mark that the LMS keeps: that of its highest attempt
     canvas_id: str = ""
     accepted: bool = False  # the instructor has looked at the doubt, and lets the total stand
+
+    @property
+    def doubt(self) -> str:
+        return worded(self.doubts)
 
     @property
     def earned(self) -> Fraction:
@@ -78,7 +87,7 @@ class StudentResult:
     @property
     def in_doubt(self) -> bool:
         """Whether the total may be for the wrong sheet or person, and must not be passed on."""
-        return bool(self.doubt) and self.awarded is None and not self.accepted
+        return bool(self.doubts) and self.awarded is None and not self.accepted
 
     @property
     def status(self) -> Status:
@@ -99,7 +108,7 @@ class StudentResult:
 class Matched(NamedTuple):
     submission: Submission
     sheet: IssuedSheet | None  # None for a faulty file, and for an attempt in an LMS
-    doubt: str = ""
+    doubts: Doubts = ()
 
 
 class Unmatched(NamedTuple):
@@ -108,7 +117,26 @@ class Unmatched(NamedTuple):
     place: str
     who: Student
     answers: str
-    reason: str
+    doubts: Doubts
+
+    @property
+    def reason(self) -> str:
+        return worded(self.doubts)
+
+
+class Matching(NamedTuple):
+    """Every student of the class with what they sent, and the rows that fit nobody."""
+
+    found: dict[Student, list[Matched]]
+    unmatched: list[Unmatched]
+
+
+class Marked(NamedTuple):
+    """A class as the rules mark it, before the instructor's decisions."""
+
+    manifest: Manifest
+    students: list[StudentResult]
+    unmatched: list[Unmatched]
 
 
 class Change(NamedTuple):

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from exgen.aliases import PathName
+from exgen.aliases import PathName, Warn
 from exgen.errors import ExgenError, unknown
 from exgen.files.output import reported, writing
 from exgen.garbage import seldom_collected
-from exgen.grading.grades import Grades
-from exgen.grading.marking.attempts import NO_COLUMN, Attempt, Examiner
+from exgen.grading.doubts import Why
+from exgen.grading.grades import Grades, Marked
+from exgen.grading.marking.attempts import Attempt, mark
 from exgen.grading.matching.matcher import match
 from exgen.grading.reports import pages, tables
 from exgen.grading.reports.gradebook import FILE_NAME as GRADEBOOK
@@ -20,7 +21,7 @@ from exgen.grading.review.history import SIMULATED, History
 from exgen.grading.review.queue import Review
 from exgen.grading.submissions.reading import read_submissions
 from exgen.grading.submissions.withdrawn import OtherIssues
-from exgen.model.manifest import FILE_NAME, read_manifest
+from exgen.model.manifest import FILE_NAME, Manifest, read_manifest
 
 ATTEMPTS = ("best", "first", "last")
 _MOST_DOUBTS = 20
@@ -62,7 +63,10 @@ def grade(
     with writing(folder, grades.notes.append) as output:
         trial = [path.name for path in paths] == [SIMULATED]
         history = History(grades, manifest, never_lower=never_lower, trial=trial)
-        _mark(grades, OtherIssues(manifest), paths, attempt, progress)
+        issues, warn = OtherIssues(manifest), grades.notes.append
+        _, grades.students, grades.unmatched = _marked(
+            grades.manifest, issues, paths, attempt, warn, progress
+        )
         review = Review(grades, history)
         review.apply()
         history.compare()
@@ -92,23 +96,18 @@ def _default_folder(manifest: Path) -> Path:
     return manifest.parent / (f"graded-{name}" if name else "graded")
 
 
-def _mark(
-    grades: Grades,
+def _marked(
+    manifest: Manifest,
     issues: OtherIssues,
     paths: Sequence[Path],
     attempt: Attempt,
+    warn: Warn,
     progress: Callable[[str], None],
-) -> None:
-    manifest, warn = grades.manifest, grades.notes.append
+) -> Marked:
     progress("reading the answers")
     submissions = read_submissions(paths, manifest, issues, warn)
-    found, grades.unmatched = match(manifest, issues, submissions, warn)
-    answered = {part for submission in submissions for part in submission.answers}
-    examiner = Examiner(manifest, issues, answered, attempt, warn)
-    for number, (student, sent) in enumerate(found.items(), start=1):
-        progress(f"student {number} of {len(found)}")
-        grades.students.append(examiner.result(student, sent))
-    examiner.summarize()
+    matching = match(manifest, issues, submissions, warn)
+    return mark(manifest, issues, matching, attempt, warn, progress)
 
 
 def _outdated_gradebook(grades: Grades) -> list[str]:
@@ -135,6 +134,6 @@ def _note_doubts(grades: Grades) -> None:
     if doubts[_MOST_DOUBTS:]:
         grades.notes.append(f"review.csv lists {len(doubts) - _MOST_DOUBTS} more like these.")
     parts = (part for result in grades.students for part in result.parts)
-    missing = Counter(p.label for p in parts if p.doubt == NO_COLUMN and p.awaits_review)
+    missing = Counter(p.label for p in parts if p.awaits_review and Why.NO_COLUMN.of() in p.doubts)
     for part, count in missing.items():
         grades.notes.append(f"There is no answer column for {part} (students affected: {count}).")

@@ -1,13 +1,12 @@
 """Recognising a student who has a sheet, when a later roster gives them another id."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.model.students import Student, loosely
+from exgen.people.sameness import Names, address, emails_differ, names_clash, names_differ
 
 
 def under_issued_ids(
@@ -35,16 +34,17 @@ class _Issued:
     def __init__(self, owners: Iterable[Student], roster: Sequence[Student]) -> None:
         self._listed = {student.id: student for student in roster}
         self._by_id = {owner.id: owner for owner in owners}
-        self._by_trait: dict[object, list[Student]] = {}
+        self._names = Names(self._by_id.values())
+        self._by_trait: dict[str, list[Student]] = {}
         for owner in self._by_id.values():
-            traits = (loosely(owner.id), loosely(owner.alias), _email(owner), _name(owner))
+            traits = (loosely(owner.id), loosely(owner.alias), address(owner))
             for trait in filter(None, dict.fromkeys(traits)):
                 self._by_trait.setdefault(trait, []).append(owner)
 
     def owner(self, student: Student) -> Student | None:
         """The student as they were when their sheet was issued, if they have one."""
         holder = self._by_id.get(student.id)
-        by_email = self._by_trait.get(_email(student), [])
+        by_email = self._by_trait.get(address(student), [])
         if holder is None:
             by_id = self._by_trait.get(loosely(student.id), [])
             fits = by_email or [owner for owner in by_id if not _told_apart(student, owner)]
@@ -54,7 +54,7 @@ class _Issued:
             if gone:
                 return gone[0]
         # Row numbers that serve as ids shift, and a name alone may be a namesake's.
-        for owner in by_email or self._by_trait.get(_name(student), []):
+        for owner in by_email or self._names.holders(student.name):
             keeper = self._listed.get(owner.id)
             settled = (keeper and _alike(keeper, owner)) or (holder and _alike(student, holder))
             if _alike(student, owner) and not settled:
@@ -70,25 +70,11 @@ def _refuse(student: Student, owner: Student) -> NoReturn:
     )
 
 
-def _email(student: Student) -> str:
-    return student.email.casefold()
-
-
-def _name(student: Student) -> frozenset[str]:
-    letters = unicodedata.normalize("NFKD", student.name.casefold())
-    return frozenset(re.findall(r"\w+", re.sub("[\u0300-\u036f]", "", letters)))
-
-
-def _differences(one: Student, other: Student) -> list[bool]:
-    """For the email and the name, where both have one."""
-    return [trait(one) != trait(other) for trait in (_email, _name) if trait(one) and trait(other)]
-
-
 def _alike(one: Student, other: Student) -> bool:
-    return not any(_differences(one, other))
+    return not (emails_differ(one, other) or names_differ(one.name, other.name))
 
 
 def _told_apart(one: Student, other: Student) -> bool:
     """Enough to outweigh ids that differ only as a spreadsheet would make them."""
-    strangers = bool(one.name and other.name) and _name(one).isdisjoint(_name(other))
-    return strangers or sum(_differences(one, other)) > 1
+    both_differ = emails_differ(one, other) and names_differ(one.name, other.name)
+    return both_differ or names_clash(one.name, other.name)

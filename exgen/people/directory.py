@@ -4,15 +4,8 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from exgen.aliases import Warn
-from exgen.files.tables import heading
 from exgen.model.students import Student, loosely
-from exgen.people.sameness import emails_differ, names_agree, names_clash
-
-NOBODY = "there is no id, email or name to say whose answers these are"
-
-
-class UnmatchedError(Exception):
-    """No student fits."""
+from exgen.people.sameness import Names, names_agree, names_clash, strangers
 
 
 class AmbiguousError(Exception):
@@ -70,7 +63,7 @@ class Directory:
         # One mistyped digit gives a neighbour's id, and only the name shows it.
         if student != hint and (other := self.other_named(who.name, student)):
             raise AmbiguousError(f"the id is that of {student.id}, but the name is {other.id}'s")
-        if student != hint and emails_differ(who, student) and names_clash(who.name, student.name):
+        if student != hint and strangers(who, student):
             return None
         if student.id != who.id and student != by_address:
             self._warn(f"The id {who.id} was read as {student.id}, the only student it fits.")
@@ -78,7 +71,7 @@ class Directory:
 
     def named(self, name: str) -> list[Student]:
         """The students of the roster with this name, whichever of its words comes first."""
-        return self._by_name.get(heading(name), []) if name else []
+        return self._names.holders(name) if name else []
 
     def other_named(self, name: str, student: Student) -> Student | None:
         """Somebody else whose name this is, if it is not this student's."""
@@ -96,13 +89,8 @@ class Directory:
         return any(map(self.with_id, self._typed_ids))
 
     @cached_property
-    def _by_name(self) -> dict[str, list[Student]]:
-        index: dict[str, list[Student]] = {}
-        for student in self._listed:
-            words = list(filter(None, map(heading, student.name.split())))
-            for turned in {"".join(words[at:] + words[:at]) for at in range(len(words))}:
-                index.setdefault(turned, []).append(student)
-        return index
+    def _names(self) -> Names:
+        return Names(self._listed)
 
     def _settle(self, typed: str, fits: list[Student], hint: Student | None) -> Student:
         exact = next((student for student in fits if student.id == typed), None)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import exgen
 from exgen.errors import ExgenError
-from exgen.grading.marking.attempts import Examiner
+from exgen.grading.marking.attempts import mark
 from exgen.grading.matching.matcher import match
 from exgen.grading.submissions.reading import read_submissions
 from exgen.grading.submissions.withdrawn import OtherIssues
@@ -347,8 +347,7 @@ def test_any_damage_to_a_report_gives_marks_in_range_or_a_message(tmp_path_facto
     manifest, issues = read_manifest(INTERVAL), OtherIssues(INTERVAL / "manifest.json")
     with contextlib.suppress(ExgenError):
         submissions = read_submissions([path], manifest, issues, print)
-        found, unmatched = match(manifest, issues, submissions, print)
+        found, unmatched = matching = match(manifest, issues, submissions, print)
         assert sum(map(len, found.values())) + len(unmatched) == len(submissions)
-        examiner = Examiner(manifest, issues, set(manifest.labels()), "best", print)
-        for student, sent in found.items():
-            assert Fraction(0) <= examiner.result(student, sent).earned <= 12
+        for result in mark(manifest, issues, matching, "best", print).students:
+            assert Fraction(0) <= result.earned <= 12

@@ -1,12 +1,14 @@
 """Which of a student's submissions counts, and its marks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import Literal, NamedTuple
 
 from exgen.aliases import Warn
-from exgen.grading.grades import Matched, PartResult, StudentResult
+from exgen.grading.doubts import Doubt, Doubts, Why, worded
+from exgen.grading.grades import Marked, Matched, Matching, PartResult, StudentResult
 from exgen.grading.marking.fit import Fit
 from exgen.grading.marking.marker import markers
 from exgen.grading.submissions.submission import Submission
@@ -14,33 +16,50 @@ from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.model.manifest import IssuedSheet, Manifest, label
 from exgen.model.students import Student
 from exgen.model.variant import Variant
-from exgen.phrases import both, few
+from exgen.phrases import few
 from graders import Mark, Outcome
 
 Attempt = Literal["best", "first", "last"]
 
-NO_COLUMN = "the file has no column for this part"
-
 
 class _Answer(NamedTuple):
     text: str = ""
-    doubt: str = ""  # with a doubt, the text is shown but not marked
+    doubts: Doubts = ()  # with a doubt, the text is shown but not marked
+
+
+def mark(
+    manifest: Manifest,
+    issues: OtherIssues,
+    matching: Matching,
+    attempt: Attempt,
+    warn: Warn,
+    progress: Callable[[str], None] = lambda name: None,
+) -> Marked:
+    examiner = Examiner(manifest, issues, matching, attempt, warn)
+    results = []
+    for number, student in enumerate(matching.found, start=1):
+        progress(f"student {number} of {len(matching.found)}")
+        results.append(examiner.result(student))
+    examiner.summarize()
+    return Marked(manifest, results, matching.unmatched)
 
 
 class Examiner:
-    """`answered` holds the labels for which anybody's row has a place."""
+    """Marks any one student of a matched class."""
 
     def __init__(
         self,
         manifest: Manifest,
         issues: OtherIssues,
-        answered: set[str],
+        matching: Matching,
         attempt: Attempt,
         warn: Warn,
     ) -> None:
         self._fit = Fit(manifest, issues)
         self._alike: dict[str, list[str]] = {}  # the students of whom each note is true
-        self._answered = answered
+        self._found = matching.found
+        rows = (matched.submission for sent in matching.found.values() for matched in sent)
+        self._answered = {part for row in rows for part in row.answers}
         self._attempt = attempt
         self._warn = warn
         self._total = Fraction(manifest.points)
@@ -51,17 +70,19 @@ class Examiner:
             for variant in problem.pool
         }
 
-    def result(self, student: Student, sent: Sequence[Matched]) -> StudentResult:
+    def result(self, student: Student) -> StudentResult:
+        sent = self._found[student]
         result = self._counted(student, sent)
         quizzed = [matched for matched in sent if matched.submission.state]
-        result.canvas_id = max((m.submission.canvas_id for m in quizzed), default="")
+        if not quizzed:
+            return result
         finished = [m.submission for m in quizzed if m.submission.state == "finished"]
-        doubt = next((matched.doubt for matched in quizzed if matched.doubt), "")
-        if finished and doubt not in result.doubt:
-            _add_doubt(result, doubt)
-        if finished and not doubt:
-            result.lms_points = self._kept_by_lms(result, finished)
-        return result
+        doubts = next((matched.doubts for matched in quizzed if matched.doubts), ())
+        return replace(
+            _doubted(result, *doubts) if finished else result,
+            canvas_id=max(matched.submission.canvas_id for matched in quizzed),
+            lms_points=self._kept_by_lms(result, finished) if finished and not doubts else None,
+        )
 
     def summarize(self) -> None:
         for what, students in self._alike.items():
@@ -89,9 +110,8 @@ class Examiner:
         faults = [f"{s.place}: {s.fault}" for s, _, _ in sent if s.fault]
         if not counted:
             result = from_sheet[0] if from_sheet else StudentResult(student, self._total)
-            result.state = "unfinished" if unfinished else "absent"
-            result.doubt = f"nothing they handed in can be marked: {few(faults)}" if faults else ""
-            return result
+            doubts = (Why.ONLY_FAULTY_FILES.of(files=tuple(faults)),) if faults else ()
+            return replace(result, state="unfinished" if unfinished else "absent", doubts=doubts)
         for fault in faults:
             self._warn(f"{student.id} also handed in a file that is not marked: {fault}.")
         if unfinished:
@@ -110,7 +130,7 @@ class Examiner:
             chosen = counted[-1]
             settled = all(other.stamp.before(finished[-1].stamp) for other in finished[:-1])
         if not settled or len(counted) > len(finished):
-            _add_doubt(chosen, f"the times do not show which attempt was the {self._attempt}")
+            return _doubted(chosen, Why.UNORDERED.of(attempt=self._attempt))
         return chosen
 
     def _from_sheet(self, student: Student, sent: Sequence[Matched]) -> StudentResult:
@@ -124,15 +144,15 @@ class Examiner:
         used = list({id(m): m for rows in standing.values() for m in rows}.values()) or filled
         sheet = (used or sent)[-1].sheet
         assert isinstance(sheet, IssuedSheet)
-        result = StudentResult(student, self._total, "submitted" if filled else "absent")
-        result.doubt = "; ".join(_doubts(used, filled))
+        doubts = tuple(_doubts(used, filled))
         self._note_repeats(student, by_part, standing)
-        for doubt in {m.doubt: None for m in filled if m.doubt not in result.doubt}:
+        for doubt in {worded(m.doubts): None for m in filled if not set(m.doubts) <= set(doubts)}:
             self._warn(f"In an earlier submission of {student.id}, {doubt}.")
 
         # Without a place for a part, a blank cannot be told from a missing column.
         long = any(matched.submission.long for matched in filled)
         placed = self._answered if long else {p for m in sent for p in m.submission.answers}
+        parts = []
         for number, variant in enumerate(sheet.variants, start=1):
             answers = {}
             for part in _labels(number, len(variant.keys)):
@@ -140,14 +160,15 @@ class Examiner:
                     answers[part] = _answer(standing.pop(part), part)
                 else:
                     missing = filled and part not in placed
-                    answers[part] = _Answer(doubt=NO_COLUMN if missing else "")
-            result.parts += self._marked(number, variant, answers)
+                    answers[part] = _Answer(doubts=(Why.NO_COLUMN.of(),) if missing else ())
+            parts += self._marked(number, variant, answers)
         for part, rows in standing.items():
             if rows[0].submission.answers[part]:
                 self._warn(f"{student.id} answered {part}, which is not on their sheet.")
         coded = any(sheet.code in matched.submission.sheet.upper() for matched in used)
-        _add_doubt(result, self._fit.doubt(result, sheet, coded))
-        return result
+        state: Literal["submitted", "absent"] = "submitted" if filled else "absent"
+        result = StudentResult(student, self._total, state, parts, doubts)
+        return _doubted(result, *self._fit.doubts(result, sheet, coded))
 
     def _note_repeats(
         self,
@@ -161,16 +182,18 @@ class Examiner:
             self._note(student, "Submitted more than once, and the latest counts")
 
     def _from_lms(self, student: Student, submission: Submission) -> StudentResult:
-        result = StudentResult(student, self._total)
         by_code: dict[str, dict[str, _Answer]] = {}
         for part, code in submission.variants.items():
-            answer = _Answer(submission.answers[part], submission.doubts.get(part, ""))
+            answer = _Answer(submission.answers[part], submission.doubts.get(part, ()))
             by_code.setdefault(code, {})[part] = answer
-        for code, answers in by_code.items():
-            result.parts += self._marked(*self._pooled[code], answers)
-        result.parts.sort(key=lambda part: (part.number, part.position))
-        result.doubt = submission.doubts.get("", "")
-        return result
+        parts = [
+            part
+            for code, answers in by_code.items()
+            for part in self._marked(*self._pooled[code], answers)
+        ]
+        parts.sort(key=lambda part: (part.number, part.position))
+        doubts = submission.doubts.get("", ())
+        return StudentResult(student, self._total, parts=parts, doubts=doubts)
 
     def _marked(
         self, number: int, variant: Variant, answers: Mapping[str, _Answer]
@@ -181,14 +204,17 @@ class Examiner:
             for position, part in enumerate(_labels(number, len(variant.keys)))
             if part in answers
         ]
-        clear = {variant.keys[at].id: answer.text for at, _, answer in asked if not answer.doubt}
+        clear = {variant.keys[at].id: answer.text for at, _, answer in asked if not answer.doubts}
         marks = marker.mark(variant, clear)
         results = []
-        for position, part, (text, doubt) in asked:
-            mark = Mark(Outcome.UNREADABLE, note=doubt) if doubt and text else marks[position]
-            doubt = mark.note if mark.outcome is Outcome.UNREADABLE else doubt
+        for position, part, (text, doubts) in asked:
+            mark = marks[position]
+            if doubts and text:
+                mark = Mark(Outcome.UNREADABLE, note=worded(doubts))
+            elif mark.outcome is Outcome.UNREADABLE:
+                doubts = (Why.UNREADABLE.of(note=mark.note),)
             points = marker.points[position]
-            results.append(PartResult(part, number, position, variant, text, mark, points, doubt))
+            results.append(PartResult(part, number, position, variant, text, mark, points, doubts))
         return results
 
 
@@ -207,23 +233,25 @@ def _in_order(attempts: Sequence[Submission]) -> list[Submission]:
 
 def _best(attempts: Sequence[StudentResult]) -> StudentResult:
     """The latest of the best. It is in doubt if a review could lift another above it."""
-    chosen = max(reversed(attempts), key=lambda r: (r.earned, not r.doubt, _most_after_review(r)))
+    chosen = max(reversed(attempts), key=lambda r: (r.earned, not r.doubts, _most_after_review(r)))
     rivals = (r for r in attempts if r is not chosen and _most_after_review(r) > chosen.earned)
     if rival := next(rivals, None):
-        unread = [f"{part.label} '{part.response:.60}'" for part in rival.parts if part.doubt]
-        _add_doubt(chosen, f"another attempt could be the best: {rival.doubt or few(unread)}")
+        unread = [f"{part.label} '{part.response:.60}'" for part in rival.parts if part.doubts]
+        return _doubted(chosen, Why.RIVAL_ATTEMPT.of(unsettled=rival.doubts or tuple(unread)))
     return chosen
 
 
 def _most_after_review(result: StudentResult) -> Fraction:
-    if result.doubt:
+    if result.doubts:
         return result.max_points
-    points = (part.max_points if part.doubt else part.points for part in result.parts)
+    points = (part.max_points if part.doubts else part.points for part in result.parts)
     return sum(points, Fraction(0))
 
 
-def _add_doubt(result: StudentResult, doubt: str) -> None:
-    result.doubt = both(result.doubt, doubt)
+def _doubted(result: StudentResult, *doubts: Doubt) -> StudentResult:
+    if not doubts:
+        return result
+    return replace(result, doubts=tuple(dict.fromkeys([*result.doubts, *doubts])))
 
 
 def _standing(rows: list[Matched]) -> list[Matched]:
@@ -239,19 +267,17 @@ def _answer(rows: Sequence[Matched], part: str) -> _Answer:
         return _Answer(rows[0].submission.answers[part])
     places = {m.submission.answers[part]: m.submission.place for m in reversed(rows)}
     if len(places) == 1:
-        return _Answer(*places)
+        return _Answer(next(iter(places)))
     texts = list(dict.fromkeys(matched.submission.answers[part] for matched in rows))
-    where = few([places[text] for text in texts])
-    doubt = f"answered more than once, and no timestamp shows which is the latest: {where}"
-    return _Answer(" | ".join(text or "(blank)" for text in texts), doubt)
+    doubt = Why.REPEATED.of(places=tuple(places[text] for text in texts))
+    return _Answer(" | ".join(text or "(blank)" for text in texts), (doubt,))
 
 
-def _doubts(used: Sequence[Matched], filled: Sequence[Matched]) -> Iterator[str]:
+def _doubts(used: Sequence[Matched], filled: Sequence[Matched]) -> Iterator[Doubt]:
     """Why the rows that count may not be this student's work on one sheet."""
-    yield from filter(None, dict.fromkeys(matched.doubt for matched in used))
+    yield from dict.fromkeys(doubt for matched in used for doubt in matched.doubts)
     if any(matched.sheet is not used[0].sheet for matched in used):
-        yield "they sent answers under more than one sheet code"
+        yield Why.SEVERAL_CODES.of()
     uploaders = dict.fromkeys(filter(None, (matched.submission.uploader for matched in filled)))
     if len({uploader.number for uploader in uploaders}) > 1:
-        names = few([uploader.name for uploader in uploaders])
-        yield f"their answers were handed in by more than one person: {names}"
+        yield Why.SEVERAL_UPLOADERS.of(names=tuple(uploader.name for uploader in uploaders))

@@ -5,12 +5,13 @@ Numbers are the evidence. A guess often hits a choice, but seldom a number of se
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
+from exgen.grading.doubts import Doubt, Doubts, Why
 from exgen.grading.grades import PartResult, StudentResult, total
-from exgen.grading.marking.marker import Marker
-from exgen.grading.submissions.withdrawn import Issue, OtherIssues
+from exgen.grading.marking.marker import Marker, markers
+from exgen.grading.submissions.withdrawn import OtherIssue, OtherIssues
 from exgen.model.manifest import IssuedSheet, Manifest, label
 from exgen.model.students import loosely
 from exgen.model.variant import Key
@@ -21,10 +22,12 @@ _CLEAR_LEAD = 4
 _LEAD_IF_ALL_FIT = 2
 _FITTING = (Outcome.CORRECT, Outcome.MISTAKE, Outcome.IMPRECISE)
 
+_Markers = Mapping[tuple[int, str], Marker]
+
 
 class _Rival(NamedTuple):
     sheet: IssuedSheet
-    issue: Issue | None  # None for the issue being marked
+    issue: OtherIssue | None  # None for the issue being marked
 
 
 class _Number(NamedTuple):
@@ -49,25 +52,28 @@ class _Number(NamedTuple):
 class Fit:
     def __init__(self, manifest: Manifest, issues: OtherIssues) -> None:
         self._issues = issues
+        self._markers = cache(lambda issue: markers(issue.manifest))
         self._versions = [_Rival(sheet, None) for sheet in manifest.sheets if sheet.version]
 
-    def doubt(self, result: StudentResult, sheet: IssuedSheet, coded: bool) -> str:
+    def doubts(self, result: StudentResult, sheet: IssuedSheet, coded: bool) -> Doubts:
         """Why `sheet` may be the wrong one. `coded` answers came with its own code."""
         missed = [p for p in result.parts if p.response and p.mark.outcome is not Outcome.CORRECT]
         rivals = list(self._rivals(sheet)) if missed else []
         if not rivals:
-            return ""
+            return ()
         numbers = [_Number(p, p.as_float) for p in result.parts if _has_number(p)]
         leads = [_lead(numbers, sheet, rival.sheet) for rival in rivals]
         if any(leads):
             rival = rivals[leads.index(max(leads))]
             there, here = (sum(n.fits(s) for n in numbers) for s in (rival.sheet, sheet))
-            evidence = f"{there} of their {len(numbers)} numbers, against {here}"
-            return _worded(result, rival, evidence)
+            evidence = Why.NUMBERS_FIT.of(there=there, count=len(numbers), here=here)
+            return _doubts(result, rival, evidence)
         for rival in [] if coded else rivals:
-            if rival.issue and _choices_fit_better(result, sheet, rival.sheet, rival.issue):
-                return _worded(result, rival, "only their choices can tell")
-        return ""
+            if rival.issue and _choices_fit_better(
+                result, sheet, rival.sheet, self._markers(rival.issue)
+            ):
+                return _doubts(result, rival, Why.CHOICES_FIT.of())
+        return ()
 
     def _rivals(self, sheet: IssuedSheet) -> Iterator[_Rival]:
         """The other sheets that the student may have been given."""
@@ -118,7 +124,7 @@ def _lead(numbers: Sequence[_Number], sheet: IssuedSheet, other: IssuedSheet) ->
 
 
 def _choices_fit_better(
-    result: StudentResult, sheet: IssuedSheet, other: IssuedSheet, issue: Issue
+    result: StudentResult, sheet: IssuedSheet, other: IssuedSheet, its_markers: _Markers
 ) -> bool:
     """For a reissue that changed no number, but perhaps the claims or the order of the options."""
     if not _same_owner(sheet, other) or _numbers_of(sheet) != _numbers_of(other):
@@ -131,7 +137,7 @@ def _choices_fit_better(
         )
         if own.code != variant.code
     ]
-    there = (credit for n in changed for credit in _credits(issue.manifest, other, n, typed))
+    there = (credit for n in changed for credit in _credits(its_markers, other, n, typed))
     return total(there) > total(p.mark.credit for p in result.parts if p.number in changed)
 
 
@@ -140,22 +146,19 @@ def _numbers_of(sheet: IssuedSheet) -> list[str]:
 
 
 def _credits(
-    manifest: Manifest, sheet: IssuedSheet, number: int, typed: Mapping[str, str]
+    its_markers: _Markers, sheet: IssuedSheet, number: int, typed: Mapping[str, str]
 ) -> Iterable[Fraction]:
-    variant, problem = sheet.variants[number - 1], manifest.problems[number - 1]
-    marker = Marker(manifest.exercises[variant.exercise], problem, manifest.settings.policy)
+    variant = sheet.variants[number - 1]
+    marker = its_markers[number, variant.exercise]
     answers = {key.id: typed.get(label(number, at), "") for at, key in enumerate(variant.keys)}
     return [mark.credit for mark in marker.mark(variant, answers)]
 
 
-def _worded(result: StudentResult, rival: _Rival, evidence: str) -> str:
+def _doubts(result: StudentResult, rival: _Rival, evidence: Doubt) -> Doubts:
     sheet, issue = rival
     name = f"version {sheet.version}" if sheet.version else f"sheet {sheet.code}"
     if issue is None:
-        cure = "if that is what they had, correct the version in the responses file"
-        return f"their answers fit {name} better ({evidence}); {cure}"
-    if issue.cure in result.doubt:
-        return ""  # Their sheet code has shown it already.
-    return (
-        f"their answers fit {name} of the {issue.standing} issue better ({evidence}); {issue.cure}"
-    )
+        return (Why.FITS_VERSION.of(sheet=name, evidence=evidence),)
+    if any(doubt.fact("issue") == issue for doubt in result.doubts):
+        return ()  # Their sheet code has shown it already.
+    return (Why.FITS_REISSUE.of(sheet=name, issue=issue, evidence=evidence),)

@@ -6,22 +6,22 @@ from contextlib import suppress
 from dataclasses import replace
 
 from exgen.aliases import Warn
-from exgen.grading.grades import Matched, Unmatched
-from exgen.grading.matching.mixups import flag_several_people, flag_shared_copies
+from exgen.grading.doubts import Doubt, Doubts, UnmatchedError, Why
+from exgen.grading.grades import Matched, Matching, Unmatched
+from exgen.grading.matching.mixups import with_mixups
 from exgen.grading.matching.outsiders import Outsiders
 from exgen.grading.submissions.submission import Submission, Uploader
 from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.model.manifest import IssuedSheet, Manifest
 from exgen.model.students import Student, loosely
-from exgen.people.directory import NOBODY, AmbiguousError, Directory, UnmatchedError
+from exgen.people.directory import AmbiguousError, Directory
 from exgen.people.sameness import address, emails_differ, names_agree, names_clash
 from exgen.phrases import few
 
 
 def match(
     manifest: Manifest, issues: OtherIssues, submissions: Sequence[Submission], warn: Warn
-) -> tuple[dict[Student, list[Matched]], list[Unmatched]]:
-    """Every student of the class, with what they sent, and the rows that fit nobody."""
+) -> Matching:
     matcher = _Matcher(manifest, issues, submissions)
     found: dict[Student, list[Matched]] = {student: [] for student in manifest.students}
     unmatched = []
@@ -30,15 +30,17 @@ def match(
         try:
             student, matched = matcher.match(submission)
             found.setdefault(student, []).append(matched)
-        except (AmbiguousError, UnmatchedError) as error:
-            answers = "; ".join(
-                f"{part}: {text}" for part, text in submission.answers.items() if text
-            )
-            unmatched.append(Unmatched(submission.place, submission.who, answers, str(error)))
+        except AmbiguousError as error:
+            unmatched.append(_unmatched(submission, (Why.AMBIGUOUS.of(fits=str(error)),)))
+        except UnmatchedError as error:
+            unmatched.append(_unmatched(submission, error.doubts))
     matcher.summarize(warn)
-    flag_several_people(found, set(manifest.students))
-    flag_shared_copies(found)
-    return found, unmatched
+    return Matching(with_mixups(found, set(manifest.students)), unmatched)
+
+
+def _unmatched(submission: Submission, doubts: Doubts) -> Unmatched:
+    answers = "; ".join(f"{part}: {text}" for part, text in submission.answers.items() if text)
+    return Unmatched(submission.place, submission.who, answers, doubts)
 
 
 def _tidy_code(typed: str) -> str:
@@ -86,43 +88,45 @@ class _Matcher:
         sheet = self._by_code.get(code)
         student = self._directory.find(who, sheet.owner if sheet else None, submission.canvas_id)
         vouched = sheet is not None and sheet.owner == student
-        misnamed = _misnamed(who, student) if student and not vouched else ""
+        misnamed = _misnamed(who, student) if student and not vouched else ()
         if submission.state:
             return student or self._outsiders.admit(submission), Matched(submission, None, misnamed)
         if self._unnamed:
             student, matched = self._on_unnamed_sheet(submission, student, sheet, code)
-            return student, matched._replace(doubt=matched.doubt or misnamed)
+            return student, matched._replace(doubts=matched.doubts or misnamed)
         if student is None and sheet and not (who.id or "@" in who.email):
             student = self._directory.other_named(who.name, sheet.owner) or sheet.owner
         if student is None or student not in self._named:
-            raise UnmatchedError(self._why_unknown(who, sheet))
-        student, doubt = self._as_uploaded(submission, student)
+            raise UnmatchedError(*self._why_unknown(who, sheet))
+        student, doubts = self._as_uploaded(submission, student)
         own = self._named.get(student)
         if own and code and sheet is not own:
-            whose = f"belongs to {sheet.owner.id}" if sheet else self._foreign(code)
-            doubt = doubt or f"the sheet code {submission.sheet:.20} {whose}; theirs is {own.code}"
-        return student, Matched(submission, own, doubt or misnamed)
+            doubts = doubts or (self._foreign(submission, sheet), Why.OWN_CODE.of(code=own.code))
+        return student, Matched(submission, own, doubts or misnamed)
 
-    def _foreign(self, code: str) -> str:
+    def _foreign(self, submission: Submission, sheet: IssuedSheet | None) -> Doubt:
+        """About a code that is not the student's own. `sheet` is the one that has it."""
+        code, shown = _tidy_code(submission.sheet), f"the sheet code {submission.sheet:.20}"
+        if sheet:
+            return Why.OTHERS_CODE.of(code=shown, student=sheet.owner.id)
         if code in self._pooled:
-            return "is that of a quiz question, not of a sheet"
-        return self._issues.place(code) or "is not one of this build"
+            return Why.QUIZ_CODE.of(code=shown)
+        return self._issues.foreign(code, shown)
 
-    def _why_unknown(self, who: Student, sheet: IssuedSheet | None) -> str:
-        hints = [f"the sheet code is that of {sheet.owner.id}"] if sheet else []
-        hints += [f"the name is that of {s.id}" for s in self._directory.named(who.name)[:1]]
-        given = who.id or who.email
-        cause = "no student with a sheet has this id or email" if given else "it has no id or email"
+    def _why_unknown(self, who: Student, sheet: IssuedSheet | None) -> Doubts:
+        hints = [Why.CODE_OF.of(student=sheet.owner.id)] if sheet else []
+        hints += [Why.NAME_OF.of(student=s.id) for s in self._directory.named(who.name)[:1]]
+        cause = (Why.UNKNOWN if who.id or who.email else Why.NO_ID).of()
         for student in self._directory.with_id(who.id)[:1]:
-            cause = f"the id fits {student.id}, but the name is not theirs"
-        return "; ".join([cause, *hints])
+            cause = Why.STRANGERS_NAME.of(student=student.id)
+        return (cause, *hints)
 
-    def _as_uploaded(self, submission: Submission, student: Student) -> tuple[Student, str]:
+    def _as_uploaded(self, submission: Submission, student: Student) -> tuple[Student, Doubts]:
         """A file handed in by a classmate must not replace this student's own."""
         name = submission.uploader.name if submission.uploader else ""
         if other := self._directory.other_named(name, student):
-            return other, f"they handed in the answers of {student.id} ({submission.place})"
-        return student, ""
+            return other, (Why.OTHERS_FILE.of(student=student.id, place=submission.place),)
+        return student, ()
 
     def _on_unnamed_sheet(
         self, submission: Submission, student: Student | None, sheet: IssuedSheet | None, code: str
@@ -133,21 +137,19 @@ class _Matcher:
         if sheet is None and student and not (code or any(submission.answers.values())):
             return student, Matched(submission, None)
         if sheet is None:
-            raise UnmatchedError(
-                f"the sheet code {submission.sheet:.20} {self._foreign(code)}"
-                if code
-                else "there is no sheet code, so the student's numbers are not known"
-            )
+            raise UnmatchedError(self._foreign(submission, None) if code else Why.NO_CODE.of())
         if submission.uploader and not any(who):
             who = Student("", submission.uploader.name)
         if stand_in or not any(who):
             if sheet.version and any(submission.answers.values()):
-                raise UnmatchedError(NOBODY)
-            doubt = "" if stand_in in (None, sheet) else f"the sheet code is {sheet.owner.id}'s"
-            return (stand_in or sheet).owner, Matched(submission, sheet, doubt)
+                raise UnmatchedError(Why.NOBODY.of())
+            doubts: Doubts = (
+                () if stand_in in (None, sheet) else (self._foreign(submission, sheet),)
+            )
+            return (stand_in or sheet).owner, Matched(submission, sheet, doubts)
         student = student or self._outsiders.admit(replace(submission, who=who))
-        student, doubt = self._as_uploaded(submission, student)
-        return student, Matched(submission, sheet, doubt)
+        student, doubts = self._as_uploaded(submission, student)
+        return student, Matched(submission, sheet, doubts)
 
     def _sender_of_faulty(self, submission: Submission) -> Student:
         uploader = submission.uploader
@@ -160,15 +162,15 @@ class _Matcher:
             who = submission.who
             if student := self._directory.find(who) or self._outsiders.find(who):
                 return student
-        raise UnmatchedError(submission.fault)
+        raise UnmatchedError(Why.FAULTY_FILE.of(fault=submission.fault))
 
 
-def _misnamed(who: Student, student: Student) -> str:
+def _misnamed(who: Student, student: Student) -> Doubts:
     """A doubt about a row that has only its id to say that it is this student's."""
     by_email = address(student) and address(student) in (address(who), who.id.casefold())
     if by_email or names_agree(who.name, student.name):
-        return ""
+        return ()
     exact = who.id == student.id and not emails_differ(who, student)
     if exact and not names_clash(who.name, student.name):
-        return ""  # Bob Sample for Robert Sample
-    return f"the id is theirs, but the name given is {who.name:.60}, not {student.name}"
+        return ()  # Bob Sample for Robert Sample
+    return (Why.MISNAMED.of(given=who.name, name=student.name),)

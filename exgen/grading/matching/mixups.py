@@ -1,36 +1,43 @@
 """Doubts that show only once a class is matched: two people under one id, or on one copy."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
+from exgen.grading.doubts import Why
 from exgen.grading.grades import Matched
 from exgen.model.students import Student, loosely
 from exgen.people.sameness import address, several_names
-from exgen.phrases import both, few
 
 
-def flag_several_people(found: dict[Student, list[Matched]], roster: Collection[Student]) -> None:
-    """One person's row must not pass for another's later or better attempt."""
-    for student, sent in found.items():
-        # A classmate's file, handed in by mistake, has a doubt of its own.
-        rows = [m for m in sent if not (m.submission.fault or (m.submission.uploader and m.doubt))]
-        if len(rows) > 1 and _several_people(rows, student in roster):
-            people = {_described(m): m.submission.place for m in reversed(rows)}
-            listed = few([f"{person} ({place})" for person, place in reversed(people.items())])
-            doubt = f"these rows may be different people's: {listed}; correct or remove the others"
-            sent[:] = [m._replace(doubt=both(doubt, m.doubt)) for m in sent]
-
-
-def flag_shared_copies(found: dict[Student, list[Matched]]) -> None:
+def with_mixups(
+    found: Mapping[Student, Sequence[Matched]], roster: Collection[Student]
+) -> dict[Student, list[Matched]]:
     users: dict[str, dict[str, None]] = {}
     for student, sent in found.items():
         for submission, sheet, _ in sent:
             if sheet and sheet.kind == "copy" and any(submission.answers.values()):
                 users.setdefault(sheet.code, {})[student.id] = None
-    for student, sent in found.items():
-        for position, (submission, sheet, doubt) in enumerate(sent):
-            if sheet and len(ids := users.get(sheet.code, {})) > 1 and student.id in ids:
-                shared = f"several students gave the sheet code {sheet.code}: {few(ids)}"
-                sent[position] = Matched(submission, sheet, doubt or shared)
+
+    def on_shared_copy(student: Student, matched: Matched) -> Matched:
+        code = matched.sheet.code if matched.sheet else ""
+        if matched.doubts or len(ids := users.get(code, {})) < 2 or student.id not in ids:
+            return matched
+        return matched._replace(doubts=(Why.SHARED_CODE.of(code=code, students=tuple(ids)),))
+
+    return {
+        student: [on_shared_copy(student, m) for m in _told_apart(sent, student in roster)]
+        for student, sent in found.items()
+    }
+
+
+def _told_apart(sent: Sequence[Matched], listed: bool) -> Sequence[Matched]:
+    """One person's row must not pass for another's later or better attempt."""
+    # A classmate's file, handed in by mistake, has a doubt of its own.
+    rows = [m for m in sent if not (m.submission.fault or (m.submission.uploader and m.doubts))]
+    if len(rows) < 2 or not _several_people(rows, listed):
+        return sent
+    people = {_described(m): m.submission.place for m in reversed(rows)}
+    shown = tuple(f"{person} ({place})" for person, place in reversed(people.items()))
+    return [m._replace(doubts=(Why.SEVERAL_PEOPLE.of(rows=shown), *m.doubts)) for m in sent]
 
 
 def _several_people(rows: Sequence[Matched], listed: bool) -> bool:

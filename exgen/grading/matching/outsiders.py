@@ -5,10 +5,11 @@ from contextlib import suppress
 from functools import cached_property
 
 from exgen.aliases import Warn
+from exgen.grading.doubts import UnmatchedError, Why
 from exgen.grading.submissions.submission import Submission
 from exgen.model.students import Student
-from exgen.people.directory import NOBODY, AmbiguousError, Directory, UnmatchedError
-from exgen.people.sameness import address, emails_differ, names_clash
+from exgen.people.directory import AmbiguousError, Directory
+from exgen.people.sameness import address, strangers
 from exgen.phrases import few
 
 
@@ -48,7 +49,7 @@ class Outsiders:
         who, account = submission.who, _account(submission)
         student = Student(self._own_id(submission), who.name, who.email if address(who) else "")
         if not student.id:
-            raise UnmatchedError(NOBODY)
+            raise UnmatchedError(Why.NOBODY.of())
         if known := self._sole_namesake(who) or self._by_account.get(account):
             return known
         known = self._directory.find(student) or self._admitted.find(student)
@@ -67,10 +68,7 @@ class Outsiders:
             mistakable = who.id == canvas_id and (self._roster or self._typed_ids)
             return f"canvas-{canvas_id}" if shared or mistakable else who.id
         holders = [*self._directory.with_id(who.id), *self._admitted.with_id(who.id)]
-        taken = any(
-            s.id == who.id and emails_differ(who, s) and names_clash(who.name, s.name)
-            for s in holders
-        )
+        taken = any(s.id == who.id and strangers(who, s) for s in holders)
         if address(who) and (shared or taken or not who.id):
             return who.email
         return who.id or who.name

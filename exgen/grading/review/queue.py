@@ -8,6 +8,7 @@ from exgen.errors import ExgenError
 from exgen.files.output import PRIVATE
 from exgen.files.sources import read_files
 from exgen.files.spreadsheet import points_text, read_points
+from exgen.grading.doubts import Why, worded
 from exgen.grading.grades import Grades, PartResult, StudentResult
 from exgen.grading.review.decisions import Decisions
 from exgen.grading.review.records import FORMAT, answer_digest, digest, read_record, record_bytes
@@ -23,7 +24,6 @@ from exgen.phrases import some
 
 _COPY = f"{PRIVATE}/decisions.json"
 _MOST_ERRORS = 10
-_OVERTAKEN = "points were given for an earlier answer, which has changed"
 
 Target = PartResult | StudentResult
 Answers = Mapping[str, str]  # the digest of each answer, by label
@@ -105,7 +105,7 @@ class Review:
             changed = "the answer or the variant has changed since"
             yield self._kept(entry, changed if submitted else "these files have no such answers")
         if submitted and any(entry.points not in ("", ACCEPT) for entry in stale):
-            target.doubt = target.doubt or _OVERTAKEN
+            target.doubts = target.doubts or (Why.OVERTAKEN.of(),)
         row = self._open(result, label, target)
         current = next((entry for entry in entries if entry.check == check), None)
         if current:
@@ -162,12 +162,12 @@ class Review:
         return replace(entry, reason=f"not applied: {why}")
 
     def _unmatched(self) -> Iterator[Entry]:
-        for place, who, answers, reason in self._grades.unmatched:
+        for place, who, answers, doubts in self._grades.unmatched:
             typed = who.id or who.email
             # Points typed in this row must not go to somebody whom the id merely resembles.
             student = "" if self._decisions.student(typed) else typed
             name = " ".join(text for text in who if text and text != student)
-            why = f"not marked: {reason}. Correct {place}"
+            why = f"not marked: {worded(doubts)}. Correct {place}"
             yield Entry(one_line(student), one_line(name), "", one_line(answers), one_line(why))
 
     def _check_now(self, result: StudentResult, label: str) -> str:

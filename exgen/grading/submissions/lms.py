@@ -10,6 +10,7 @@ from typing import NamedTuple
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.generator.streams import CODE_PATTERN
+from exgen.grading.doubts import Doubts, Why
 from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.model.manifest import Manifest, label
 
@@ -78,28 +79,29 @@ class Pools:
 
     def sort(
         self, responses: Sequence[Response]
-    ) -> tuple[dict[str, str], dict[str, str], dict[str, str]]:
+    ) -> tuple[dict[str, str], dict[str, str], dict[str, Doubts]]:
         """One attempt's answers, variant codes and doubts, each by label."""
         answers: dict[str, str] = {}
         codes: dict[str, str] = {}
-        doubts: dict[str, str] = {}
+        doubts: dict[str, Doubts] = {}
         faults = []
         for question, cell, blanks in responses:
             if not question.problem:
+                shown = f"variant {question.code}"
                 known = question.code in self._questions  # but not with such a part
-                elsewhere = "" if known else self._issues.place(question.code)
-                faults.append(f"variant {question.code} {elsewhere or 'is not one of this build'}")
+                foreign = self._issues.foreign(question.code, shown)
+                faults.append(Why.UNKNOWN_CODE.of(code=shown) if known else foreign)
             elif any(part in answers for part in question.labels):
-                faults.append(f"the quiz asked problem {question.problem} more than once")
+                faults.append(Why.ASKED_TWICE.of(problem=question.problem))
             else:
                 codes |= dict.fromkeys(question.labels, question.code)
                 for part in question.labels:
                     answers[part] = cell if blanks is None else blanks.get(part, "")
                     if blanks is None:
-                        doubts[part] = "the report's cell cannot be split into this problem's parts"
+                        doubts[part] = (Why.UNSPLIT.of(),)
         if missing := self._missing([response.question for response in responses]):
-            faults.append(f"the attempt has no question for {', '.join(missing)}")
-        return answers, codes, doubts | ({"": "; ".join(faults)} if faults else {})
+            faults.append(Why.NOT_ASKED.of(parts=", ".join(missing)))
+        return answers, codes, doubts | ({"": tuple(faults)} if faults else {})
 
     def _missing(self, questions: Sequence[Question]) -> list[str]:
         asked = {part for question in questions for part in question.labels}

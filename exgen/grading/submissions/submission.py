@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from exgen.grading.doubts import Doubts
 from exgen.grading.submissions.stamps import Stamp
 from exgen.model.students import Student
 
@@ -31,6 +32,6 @@ class Submission:
     state: Literal["", "finished", "unfinished", "absent"] = ""
     canvas_id: str = ""
     variants: dict[str, str] = field(default_factory=dict)  # codes, by label
-    doubts: dict[str, str] = field(default_factory=dict)  # by label; "" is the whole attempt
+    doubts: dict[str, Doubts] = field(default_factory=dict)  # by label; "" is the whole attempt
     lms_share: Fraction | None = None  # the LMS's own mark, out of 1
     lms_rounding: Fraction = Fraction(0)  # how much of that share its rounding may explain

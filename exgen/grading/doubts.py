@@ -1,0 +1,90 @@
+"""Why a person should look at a mark. Code tests the kind; the words are here alone."""
+
+from collections.abc import Hashable, Iterable
+from enum import Enum, unique
+from typing import NamedTuple
+
+from exgen.phrases import few
+
+
+@unique
+class Why(Enum):
+    # About one answer.
+    UNREADABLE = "{note}"
+    NO_COLUMN = "the file has no column for this part"
+    UNSPLIT = "the report's cell cannot be split into this problem's parts"
+    REPEATED = "answered more than once, and no timestamp shows which is the latest: {places}"
+    OVERTAKEN = "points were given for an earlier answer, which has changed"
+
+    # Whose a row is.
+    NOBODY = "there is no id, email or name to say whose answers these are"
+    NO_ID = "it has no id or email"
+    UNKNOWN = "no student with a sheet has this id or email"
+    AMBIGUOUS = "{fits}"
+    STRANGERS_NAME = "the id fits {student}, but the name is not theirs"
+    MISNAMED = "the id is theirs, but the name given is {given:.60}, not {name}"
+    NAME_OF = "the name is that of {student}"
+    SEVERAL_PEOPLE = "these rows may be different people's: {rows}; correct or remove the others"
+    OTHERS_FILE = "they handed in the answers of {student} ({place})"
+    SEVERAL_UPLOADERS = "their answers were handed in by more than one person: {names}"
+    FAULTY_FILE = "{fault}"
+    ONLY_FAULTY_FILES = "nothing they handed in can be marked: {files}"
+
+    # Which sheet or variant it was worked on. `code` is such as "the sheet code K7M2".
+    NO_CODE = "there is no sheet code, so the student's numbers are not known"
+    CODE_OF = "the sheet code is that of {student}"
+    OTHERS_CODE = "{code} belongs to {student}"
+    QUIZ_CODE = "{code} is that of a quiz question, not of a sheet"
+    REISSUED_CODE = "{code} belongs to the {issue.standing} issue; {issue.cure}"
+    UNKNOWN_CODE = "{code} is not one of this build"
+    OWN_CODE = "theirs is {code}"
+    SHARED_CODE = "several students gave the sheet code {code}: {students}"
+    SEVERAL_CODES = "they sent answers under more than one sheet code"
+    FITS_VERSION = (
+        "their answers fit {sheet} better ({evidence}); "
+        "if that is what they had, correct the version in the responses file"
+    )
+    FITS_REISSUE = (
+        "their answers fit {sheet} of the {issue.standing} issue better ({evidence}); {issue.cure}"
+    )
+    NUMBERS_FIT = "{there} of their {count} numbers, against {here}"
+    CHOICES_FIT = "only their choices can tell"
+
+    # Which attempt counts.
+    ASKED_TWICE = "the quiz asked problem {problem} more than once"
+    NOT_ASKED = "the attempt has no question for {parts}"
+    UNORDERED = "the times do not show which attempt was the {attempt}"
+    RIVAL_ATTEMPT = "another attempt could be the best: {unsettled}"
+
+    def of(self, **facts: Hashable) -> "Doubt":
+        """A fact that is a tuple is worded as a short list."""
+        return Doubt(self, tuple(facts.items()))
+
+
+class Doubt(NamedTuple):
+    kind: Why
+    facts: tuple[tuple[str, Hashable], ...] = ()
+
+    def fact(self, name: str) -> Hashable:
+        return dict(self.facts).get(name)
+
+    def __str__(self) -> str:
+        return self.kind.value.format_map({name: _shown(fact) for name, fact in self.facts})
+
+
+Doubts = tuple[Doubt, ...]
+
+
+class UnmatchedError(Exception):
+    """It is not clear whose a row is."""
+
+    def __init__(self, *doubts: Doubt) -> None:
+        self.doubts = doubts
+
+
+def worded(doubts: Iterable[Doubt]) -> str:
+    return "; ".join(map(str, doubts))
+
+
+def _shown(fact: Hashable) -> object:
+    return few(list(map(str, fact))) if type(fact) is tuple else fact
