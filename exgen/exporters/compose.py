@@ -1,6 +1,6 @@
 """From the manifest to the neutral document."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, partial
@@ -11,7 +11,6 @@ from typing import NamedTuple, overload
 from exgen.exporters.document import (
     Answer,
     DataFile,
-    Figure,
     Layout,
     Option,
     Part,
@@ -39,6 +38,8 @@ _DATA = (
     "The file `%s` holds {{_rows}} observations of %s, already centred and scaled, with these "
     "correlations. If you use software, round its results to the places asked."
 )
+
+_Values = dict[str, str]
 
 
 class _Sources(NamedTuple):
@@ -83,65 +84,55 @@ class ProblemComposer:
         )
         return tuple(Text(rule, {}) for rule in rules if rule)
 
-    def problem(self, variant: Variant, stem: str = "") -> Problem:
+    def problem(self, variant: Variant, stem: str = "", *, solved: bool = True) -> Problem:
         """`stem` is that of the sheet, which names the data file; a pool variant has none."""
-        values = variant.slots()
-        sources = self._sources_of(variant)
-        parts, answers = [], []
-        for position, (part, key) in enumerate(
-            zip(self.definition.parts, variant.keys, strict=True)
-        ):
-            parts.append(self._part(position, key.options, variant.story, values))
-            answers.append(self._answer(parts[-1], part, key, variant.story, values))
-        problem = Problem(
+        values, sources, data = variant.slots(), self._sources_of(variant), None
+        if self.issued.data:
+            from exgen.generator.sample_data import data_csv, row_count
+
+            # A slot keeps a pool's text to one source; a stem may hold what a slot cannot.
+            name = f"{stem}-data{self.number}.csv" if stem else "data-{{_code}}.csv"
+            values |= {"_code": variant.code, "_rows": str(row_count(self.definition, variant))}
+            sources = self._with_data(sources, name, variant.story)
+            content = partial(data_csv, self.definition, variant)
+            data = DataFile(name.replace("{{_code}}", variant.code), content)
+        parts = tuple(
+            self._part(position, key.options, variant.story, values)
+            for position, key in enumerate(variant.keys)
+        )
+        return Problem(
             self.number,
             self.definition.title,
             self._total,
             self.rules,
             tuple([Text(source, values) for source in sources.statement]),
-            tuple(parts),
-            Solution(
-                tuple([Text(source, values) for source in sources.working]),
-                tuple(answers),
-                self._figures(variant, values) if self._plots else (),
-            ),
+            parts,
+            self._solution(variant, parts, sources.working, values) if solved else None,
+            data,
         )
-        return self._with_data(problem, variant, stem) if self.issued.data else problem
 
-    def _figures(self, variant: Variant, values: dict[str, str]) -> tuple[Figure, ...]:
+    def _solution(
+        self, variant: Variant, parts: Sequence[Part], working: Sequence[str], values: _Values
+    ) -> Solution:
         def told(text: str) -> Text:
             return Text(self.definition.told(text, variant.story), values)
 
-        return tuple(figures(self._plots, variant.drawn, variant.code, told))
+        answers = zip(parts, self.definition.parts, variant.keys, strict=True)
+        return Solution(
+            tuple([Text(source, values) for source in working]),
+            tuple([self._answer(*each, variant.story, values) for each in answers]),
+            tuple(figures(self._plots, variant.drawn, variant.code, told)) if self._plots else (),
+        )
 
-    def _with_data(self, problem: Problem, variant: Variant, stem: str) -> Problem:
-        from exgen.generator.sample_data import data_csv, row_count
-
-        assert self.definition.data is not None and problem.solution is not None
-        # A slot keeps a pool's text to one source; a stem may hold what a slot cannot.
-        name = f"{stem}-data{self.number}.csv" if stem else "data-{{_code}}.csv"
-        rows = str(row_count(self.definition, variant))
-        values = variant.slots() | {"_code": variant.code, "_rows": rows}
+    def _with_data(self, sources: _Sources, name: str, story: str) -> _Sources:
+        assert self.definition.data is not None
         columns = ", ".join(f"`{column}`" for column in self.definition.variables)
         code = (
-            block
+            self.definition.told(block, story).replace("{{" + DATA_FILE + "}}", name)
             for language, lines in self.definition.data.code.items()
             for block in (f"**With the data, in {language}.**", f"```\n{lines}\n```")
         )
-        working = (
-            Text(
-                self.definition.told(c, variant.story).replace("{{" + DATA_FILE + "}}", name),
-                values,
-            )
-            for c in code
-        )
-        return problem._replace(
-            statement=(*problem.statement, Text(_DATA % (name, columns), values)),
-            solution=problem.solution._replace(working=(*problem.solution.working, *working)),
-            data=DataFile(
-                name.replace("{{_code}}", variant.code), partial(data_csv, self.definition, variant)
-            ),
-        )
+        return _Sources((*sources.statement, _DATA % (name, columns)), (*sources.working, *code))
 
     def feedback(self, variant: Variant, mistake: str) -> Text:
         source = self.definition.told(self.definition.feedback[mistake], variant.story)
@@ -167,9 +158,7 @@ class ProblemComposer:
                 for step in paragraph.steps:
                     yield working_line(self.definition, step, branches, rounded)
 
-    def _part(
-        self, position: int, shown: tuple[str, ...], story: str, values: dict[str, str]
-    ) -> Part:
+    def _part(self, position: int, shown: tuple[str, ...], story: str, values: _Values) -> Part:
         if asked := self._without_numbers.get((position, shown, story)):
             return asked
         part, own_label = self.definition.parts[position], label(self.number, position)
@@ -187,7 +176,7 @@ class ProblemComposer:
         return asked
 
     def _answer(
-        self, asked: Part, part: model.Part, key: Key, story: str, values: dict[str, str]
+        self, asked: Part, part: model.Part, key: Key, story: str, values: _Values
     ) -> Answer:
         if isinstance(part, NumberPart):
             windows = ", or ".join(starmap(_span, key.windows))
@@ -211,7 +200,7 @@ class ProblemComposer:
         text = Text(f"**{short}**", values)
         return Answer(asked.label, asked.letter, short, "", text, tuple(reasons))
 
-    def _other_answers(self, key: Key, story: str, values: dict[str, str]) -> Iterator[Text]:
+    def _other_answers(self, key: Key, story: str, values: _Values) -> Iterator[Text]:
         about = {m.id: self.definition.told(m.text, story) for m in self.definition.methods}
         for method in key.methods:
             if method.answer != key.answer:
@@ -224,38 +213,40 @@ def _span(low: str, high: str) -> str:
 
 
 class Composer:
-    def __init__(self, manifest: Manifest, preamble: str = "", *, figures: bool = True) -> None:
+    def __init__(self, manifest: Manifest, preamble: str = "") -> None:
         self.manifest = manifest
         s = manifest.settings
-        figures &= s.figures
         self.layout = Layout(
             s.title, s.course, s.due, s.instructions, s.language, s.paper, s.work_space, preamble
         )
         self.problems = [
             {
-                name: ProblemComposer(number, problem, manifest.exercises[name], figures=figures)
+                name: ProblemComposer(number, problem, manifest.exercises[name], figures=s.figures)
                 for name in problem.weights
             }
             for number, problem in enumerate(manifest.problems, start=1)
         ]
 
-    def sheet(self, issued: IssuedSheet) -> Sheet:
+    def sheet(self, issued: IssuedSheet, *, solved: bool = True) -> Sheet:
         problems = tuple(
-            composers[variant.exercise].problem(variant, issued.stem)
+            composers[variant.exercise].problem(variant, issued.stem, solved=solved)
             for composers, variant in zip(self.problems, issued.variants, strict=True)
         )
         student = issued.owner.id if issued.kind == "student" else ""
         return Sheet(issued.stem, student, issued.owner.name, issued.code, problems, issued.version)
 
-    def sheets(self) -> "Sheets":
-        return Sheets(self, [sheet for sheet in self.manifest.sheets if sheet.current])
+    def sheets(self, *, solved: bool) -> "Sheets":
+        current = [sheet for sheet in self.manifest.sheets if sheet.current]
+        return Sheets(partial(self.sheet, solved=solved), current)
 
 
 class Sheets(Sequence[Sheet]):
     """Composed as they are needed, so that a large class is never in memory at once."""
 
-    def __init__(self, composer: Composer, issued: Sequence[IssuedSheet]) -> None:
-        self._composer = composer
+    def __init__(
+        self, compose: Callable[[IssuedSheet], Sheet], issued: Sequence[IssuedSheet]
+    ) -> None:
+        self._compose = compose
         self._issued = issued
 
     def __len__(self) -> int:
@@ -267,5 +258,5 @@ class Sheets(Sequence[Sheet]):
     def __getitem__(self, index: slice) -> "Sheets": ...
     def __getitem__(self, index: int | slice) -> "Sheet | Sheets":
         if isinstance(index, slice):
-            return Sheets(self._composer, self._issued[index])
-        return self._composer.sheet(self._issued[index])
+            return Sheets(self._compose, self._issued[index])
+        return self._compose(self._issued[index])

@@ -33,20 +33,19 @@ def export(name: str, engine: str, composer: Composer, warn: Warn) -> Iterator[F
     if name == "html":
         from exgen.exporters.web import sheet
 
-        sheets = Composer(composer.manifest, figures=False).sheets()
-        return sheet.files(composer.layout, sheets, warn)
+        return sheet.files(composer.layout, composer.sheets(solved=False), warn)
     if name == "pdf" and engine == "typst":
         from exgen.exporters import pdf
 
-        return pdf.files(composer.layout, composer.sheets(), warn)
+        return pdf.files(composer.layout, composer.sheets(solved=True), warn)
     from exgen.exporters import latex
 
     write = latex.compiled_files if name == "pdf" else latex.files
-    return write(composer.layout, composer.sheets(), warn)
+    return write(composer.layout, composer.sheets(solved=True), warn)
 
 
 def data_files(manifest: Manifest) -> Iterator[File]:
     if any(problem.data for problem in manifest.problems):
-        for sheet in Composer(manifest, figures=False).sheets():
+        for sheet in Composer(manifest).sheets(solved=False):
             for data in filter(None, (problem.data for problem in sheet.problems)):
                 yield f"handouts/{data.name}", data.content()

@@ -47,7 +47,7 @@ def files(composer: Composer, warn: Warn) -> Iterator[File]:
         with file.element("quiz"):
             for pool in pools(composer):
                 file.write("\n", _category(settings.title, pool))
-                for question in pool.questions:
+                for question in pool.questions():
                     file.write("\n", _cloze(question, settings.policy.imprecise))
     yield "lms/moodle.xml", buffer.getvalue()
 

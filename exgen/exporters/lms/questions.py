@@ -79,11 +79,10 @@ class Pool(NamedTuple):
     def points(self) -> Decimal:
         return self.issued.points
 
-    @property
-    def questions(self) -> Iterator[Question]:
+    def questions(self, *, solved: bool = True) -> Iterator[Question]:
         for variant in self.issued.pool:
             composer = self.composers[variant.exercise]
-            yield Question(composer, variant, composer.problem(variant))
+            yield Question(composer, variant, composer.problem(variant, solved=solved))
 
 
 def pools(composer: Composer) -> Iterator[Pool]:

@@ -9,7 +9,5 @@ from exgen.exporters.web.rendering import render
 
 def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     for sheet in sheets:
-        unsolved = tuple(problem._replace(solution=None) for problem in sheet.problems)
-        handout = sheet._replace(problems=unsolved)
-        page = render("sheet.html", layout=layout, sheet=handout)
+        page = render("sheet.html", layout=layout, sheet=sheet)
         yield f"handouts/{sheet.stem}.html", page

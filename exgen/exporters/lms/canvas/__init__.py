@@ -52,7 +52,7 @@ def _contents(composer: Composer) -> Iterator[tuple[str, bytes | Iterator[bytes]
                     ):
                         file.write(_selection(group))
                         file.flush()  # the items are written past it
-                        for question in group.pool.questions:
+                        for question in group.pool.questions():
                             attachments = dict(_attachments(question))
                             scratch.write(b"\n" + item(ident, question, group, list(attachments)))
                             for path, content in attachments.items():

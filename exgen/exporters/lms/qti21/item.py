@@ -59,8 +59,6 @@ class ItemWriter:
     def __init__(self, first: Question, settings: Settings) -> None:
         composer = first.composer
         self._definition = composer.definition
-        # QTI cannot hold feedback back until a test closes, and a retake may draw the same item.
-        self._solved = settings.attempts == 1
         self._names = Names(self._definition)
         self._marking = Marking(self._definition, composer.issued, settings.policy, self._names)
         root = node(
@@ -91,11 +89,11 @@ class ItemWriter:
             parts=dict(self._part_slots(question)),
             code=question.code_html(),
             feedback="".join(self._feedback(question)),
-            solution="".join(_solution(question)) if self._solved else _LINE(_WITHHELD),
+            solution="".join(_solution(question)) if problem.solution else _LINE(_WITHHELD),
             **self._marking.slots(variant),
         )
         files = [(f"{identifier}.xml", content)]
-        if self._solved:
+        if problem.solution:
             files += [(_file_name(figure), to_svg(figure)) for figure in question.solution.figures]
         if problem.data:
             files.append((problem.data.name, problem.data.content()))

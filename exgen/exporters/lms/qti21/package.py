@@ -32,7 +32,8 @@ def _contents(composer: Composer) -> Iterator[File]:
     for pool in pools(composer):
         section = _add_section(test_part, pool, settings.instructions)
         writers: dict[str, ItemWriter] = {}
-        for question in pool.questions:
+        # QTI cannot hold feedback back until a test closes, and a retake may draw the same item.
+        for question in pool.questions(solved=settings.attempts == 1):
             exercise = question.variant.exercise
             if exercise not in writers:
                 writers[exercise] = ItemWriter(question, settings)

@@ -123,10 +123,10 @@ class _Writer:
     def _problem(self, results: Sequence[PartResult]) -> ProblemFeedback:
         variant = results[0].variant
         composer = self._composers[results[0].number - 1][variant.exercise]
-        problem = composer.problem(variant, self._stems.get(variant.code, ""))._replace(data=None)
         # An answer that never arrived may still be handed in, and each part helps with the next.
-        if any(result.awaits_review and not result.response for result in results):
-            problem = problem._replace(solution=None)
+        withheld = any(result.awaits_review and not result.response for result in results)
+        stem = self._stems.get(variant.code, "")
+        problem = composer.problem(variant, stem, solved=not withheld)._replace(data=None)
         marks = {variant.keys[result.position].id: result.mark for result in results}
         diagnoser, parts = self._diagnoser(composer), []
         ratios = tuple(map(_ratios, results))
