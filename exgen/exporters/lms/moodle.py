@@ -20,7 +20,7 @@ from exgen.exporters.lms.questions import (
     Pool,
     Question,
     data_html,
-    figure_html,
+    feedback_html,
     pools,
     with_ruled_tables,
 )
@@ -38,6 +38,7 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # some sites' databases refuse 
 _HEAVIEST = 99_000  # a question's mark is the sum of its weights, stored in five whole digits
 # Moodle makes a box as wide as its longest answer, which would give away a 0 or a sign.
 _BOX_WIDTH = "%0%-98765432109"
+_SOLUTION = feedback_html(to_html)
 
 
 def files(composer: Composer, warn: Warn) -> Iterator[File]:
@@ -69,10 +70,9 @@ def _cloze(question: Question, imprecise: Decimal) -> etree._Element:
     data = question.problem.data
     attached = {data.name: data.content()} if data else {}
     _add_html(element, "questiontext", _text(question, imprecise), attached)
-    figures = {f"{figure.name}.svg": figure for figure in question.solution.figures}
-    shown = "".join(figure_html(f, _address(name), to_html) for name, f in figures.items())
-    attached = {name: to_svg(figure) for name, figure in figures.items()}
-    _add_html(element, "generalfeedback", question.solution_html(to_html, shown), attached)
+    figures = {f"{figure.name}.svg": to_svg(figure) for figure in question.solution.figures}
+    solution = _SOLUTION.whole(question.solution, map(_address, figures))
+    _add_html(element, "generalfeedback", solution, figures)
     add(element, "idnumber", question.variant.code)
     return element
 

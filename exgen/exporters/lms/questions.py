@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial
 from html import escape
 from typing import NamedTuple
 
 from exgen.exporters.compose import Composer, ProblemComposer
-from exgen.exporters.document import Figure, Part, Problem, Solution, Text
-from exgen.exporters.markup.plain import to_plain
+from exgen.exporters.document import Part, Problem, Solution, Text
+from exgen.exporters.solution_html import SolutionHtml
 from exgen.model.manifest import IssuedProblem
 from exgen.model.variant import Key, Variant
 
@@ -57,17 +58,6 @@ class Question(NamedTuple):
         part = f" part {only.letter}" if only and len(self.problem.parts) > 1 else ""
         return f"<p><small>Variant {self.variant.code}{part}</small></p>"
 
-    def solution_html(self, to_html: ToHtml, figures: str = "") -> str:
-        items = []
-        for answer in self.solution.answers:
-            accepted = f" (accepted: {answer.accepted})" if answer.accepted else ""
-            reasons = "".join(f"<br/>{to_html(reason, inline=True)}" for reason in answer.reasons)
-            items.append(
-                f"({answer.letter}) {to_html(answer.text, inline=True)}{accepted}{reasons}"
-            )
-        working = "".join(map(to_html, self.solution.working))
-        return f"{working}{figures}<p><strong>Answers</strong><br/>{'<br/>'.join(items)}</p>"
-
 
 class Pool(NamedTuple):
     number: int
@@ -92,12 +82,16 @@ def pools(composer: Composer) -> Iterator[Pool]:
         yield Pool(first.number, title, issued, composers)
 
 
-def figure_html(figure: Figure, source: str, to_html: ToHtml) -> str:
-    alternative = escape(to_plain(figure.description))
-    caption = to_html(figure.description, inline=True)
-    return (
-        f'<p><img src="{source}" alt="{alternative}" style="max-width:100%"/><br/>'
-        f"<small>{caption}</small></p>"
+def feedback_html(to_html: ToHtml) -> SolutionHtml:
+    """How a solution is set in the general feedback of Moodle and of Canvas."""
+    return SolutionHtml(
+        block=to_html,
+        inline=partial(to_html, inline=True),
+        reason=lambda text: f"<br/>{to_html(text, inline=True)}",
+        figure_tags='<p><img src="{source}" alt="{words}" style="max-width:100%"/><br/>'
+        "<small>{caption}</small></p>",
+        answer_tags="<br/>({letter}) {text}{accepted}{reasons}",
+        whole_tags="{working}<p><strong>Answers</strong>{answers}</p>",
     )
 
 

@@ -10,14 +10,25 @@ from html import escape
 
 from markupsafe import Markup
 
-from exgen.exporters.document import Answer, Figure, Part, Problem, Solution, Text
-from exgen.exporters.markup.plain import to_plain
+from exgen.exporters.document import Answer, Part, Problem, Solution, Text
+from exgen.exporters.solution_html import SolutionHtml
 from exgen.exporters.svg import to_svg
 from exgen.exporters.web.flow import to_blocks, to_inline
 from exgen.exporters.wording import heading_of, new_rules, signed
 from exgen.phrases import counted
 
 _escaped = lru_cache(maxsize=1024)(escape)
+_SOLUTION = SolutionHtml(
+    block=to_blocks,
+    inline=to_inline,
+    reason=to_blocks,
+    figure_tags='<figure><img src="{source}" alt="{words}"><figcaption>{caption}</figcaption>'
+    "</figure>",
+    answer_tags='<div class="answer"><span class="faint">Answer</span> <div class="prose">'
+    "{text}{accepted}{reasons}</div></div>",
+    accepted=lambda span: f' <span class="faint accepted">Accepted: {signed(span)}</span>',
+    gap="\n",
+)
 
 
 def _blocks(texts: Iterable[Text]) -> str:
@@ -77,16 +88,12 @@ def options(part: Part) -> Markup:
 
 
 def answer(key: Answer) -> Markup:
-    span = signed(key.accepted)
-    accepted = f' <span class="faint accepted">Accepted: {span}</span>' if span else ""
-    return Markup(
-        '<div class="answer"><span class="faint">Answer</span> <div class="prose">'
-        f"{to_inline(key.text)}{accepted}{_blocks(key.reasons)}</div></div>"
-    )
+    return Markup(_SOLUTION.answer(key))
 
 
 def working(solution: Solution) -> Markup:
-    body = _blocks(solution.working) + "".join(map(_figure, solution.figures))
+    sources = (_data_url(to_svg(figure), "image/svg+xml") for figure in solution.figures)
+    body = _SOLUTION.working(solution, sources)
     return Markup(body and f'<div class="working prose"><h3>Worked solution</h3>{body}</div>')
 
 
@@ -99,12 +106,6 @@ def solved(problem: Problem) -> Markup:
     )
     ending = working(problem.solution)
     return Markup(f'<section class="problem">{statement(problem)}{parts}{ending}</section>')
-
-
-def _figure(figure: Figure) -> str:
-    url, words = _data_url(to_svg(figure), "image/svg+xml"), escape(to_plain(figure.description))
-    caption = f"<figcaption>{to_inline(figure.description)}</figcaption>"
-    return f'<figure><img src="{url}" alt="{words}">{caption}</figure>'
 
 
 def _data_url(content: bytes, media_type: str) -> str:

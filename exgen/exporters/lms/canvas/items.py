@@ -34,7 +34,7 @@ def item(group_ident: str, question: Question, group: Group, attachments: Sequen
     data, *images = attachments if question.problem.data else ["", *attachments]
     text, blanks = question_html(question, asking, data, apart=not group.label.isdigit())
     ident, title = f"{group_ident}_{question.variant.code}", clean(question.name)
-    solution = solution_html(question, images)
+    solution = solution_html(question.solution, images)
     ids = {part.id for part in asking.parts}
     parts = [(part, key) for part, key in question.parts() if part.id in ids]
     if asking.form is Form.BLANKS:

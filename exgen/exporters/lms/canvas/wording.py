@@ -1,7 +1,7 @@
 """The HTML of a Canvas question and of its solution."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from urllib.parse import quote
 
 from exgen.errors import ExgenError
@@ -11,7 +11,7 @@ from exgen.exporters.lms.questions import (
     TYPE_A_DECIMAL,
     Question,
     data_html,
-    figure_html,
+    feedback_html,
     with_ruled_tables,
 )
 from exgen.exporters.markup.html import to_html
@@ -36,6 +36,9 @@ def html(text: Text, *, inline: bool = False) -> str:
     return with_ruled_tables(converted)
 
 
+solution_html = feedback_html(html).whole
+
+
 def question_html(
     question: Question, asking: Asking, data: str, apart: bool
 ) -> tuple[str, list[str]]:
@@ -56,11 +59,6 @@ def question_html(
             f"{LONGEST:,}. Shorten the exercise, or leave canvas out of --to."
         )
     return text, list(names.values())
-
-
-def solution_html(question: Question, images: Sequence[str]) -> str:
-    figures = zip(question.solution.figures, images, strict=True)
-    return question.solution_html(html, "".join(figure_html(*figure, html) for figure in figures))
 
 
 def _opening(question: Question, asking: Asking, data: str, apart: bool) -> Iterator[str]:

@@ -1,17 +1,18 @@
 """An item: one variant's question, its marking and its feedback."""
 
 from collections.abc import Iterator
+from functools import partial
 from html import escape
 from typing import NamedTuple
 
-from exgen.exporters.document import Figure, File, Text
+from exgen.exporters.document import Figure, File, Solution
 from exgen.exporters.lms.qti21.elements import ROOT, Element, file_template, node, template
 from exgen.exporters.lms.qti21.marking import Marking
 from exgen.exporters.lms.qti21.names import FEEDBACK, SOLUTION, Names, verdict
 from exgen.exporters.lms.questions import IMPRECISE, TYPE_A_DECIMAL, Question, data_html
 from exgen.exporters.lms.xml import clean
 from exgen.exporters.markup.html import to_mathml_html
-from exgen.exporters.markup.plain import to_plain
+from exgen.exporters.solution_html import SolutionHtml
 from exgen.exporters.svg import to_svg
 from exgen.exporters.wording import box_label, places_asked
 from exgen.model.definition import Part
@@ -21,7 +22,7 @@ from graders import Outcome
 
 _CARRIED = "Not the key, but it follows rightly from your own earlier answers."
 _WITHHELD = "There is no worked solution here, because this test can be taken again."
-_PIXELS_A_POINT = 4 / 3
+_inline = partial(to_mathml_html, inline=True)
 
 
 def _feedback(identifier: str, title: str, *content: Element | str) -> Element:
@@ -35,10 +36,17 @@ _CHOICE = template(node("simpleChoice", "{1}. {2}", identifier="{0}")).format
 _VALUE = template(node("value", "{}")).format
 _TICK = template(node("mapEntry", mapKey="{}", mappedValue="1")).format
 _LINE = template(node("div", "{}")).format
-_FIGURE = template(
-    node("p", node("img", src="{0}", alt="{1}", width="{2:.0f}", height="{3:.0f}")),
-    node("div", "{4}"),
-).format
+_SOLUTION = SolutionHtml(
+    block=to_mathml_html,
+    inline=_inline,
+    reason=lambda text: _LINE(_inline(text)),
+    figure_tags=template(
+        node("p", node("img", src="{source}", alt="{words}", width="{width}", height="{height}")),
+        node("div", "{caption}"),
+    ),
+    answer_tags=_LINE("({letter}) {text}{accepted}") + "{reasons}",
+    whole_tags="{working}<p><strong>Answers</strong></p>{answers}",
+)
 
 
 class Item(NamedTuple):
@@ -89,7 +97,7 @@ class ItemWriter:
             parts=dict(self._part_slots(question)),
             code=question.code_html(),
             feedback="".join(self._feedback(question)),
-            solution="".join(_solution(question)) if problem.solution else _LINE(_WITHHELD),
+            solution=_solution(problem.solution),
             **self._marking.slots(variant),
         )
         files = [(f"{identifier}.xml", content)]
@@ -155,22 +163,10 @@ class ItemWriter:
                 yield _FEEDBACK(verdict(part.id, Outcome.CARRIED), part.letter, _CARRIED)
 
 
-def _solution(question: Question) -> Iterator[str]:
-    solution = question.solution
-    yield from map(to_mathml_html, solution.working)
-    for figure in solution.figures:
-        size = (length * _PIXELS_A_POINT for length in (figure.width, figure.height))
-        alternative = escape(to_plain(figure.description))
-        yield _FIGURE(_file_name(figure), alternative, *size, _inline(figure.description))
-    yield to_mathml_html(Text("**Answers**", {}))
-    for answer in solution.answers:
-        accepted = f" (accepted: {answer.accepted})" if answer.accepted else ""
-        yield _LINE(f"({answer.letter}) {_inline(answer.text)}{accepted}")
-        yield from (_LINE(_inline(reason)) for reason in answer.reasons)
-
-
-def _inline(text: Text) -> str:
-    return to_mathml_html(text, inline=True)
+def _solution(solution: Solution | None) -> str:
+    if not solution:
+        return _LINE(_WITHHELD)
+    return _SOLUTION.whole(solution, map(_file_name, solution.figures))
 
 
 def _file_name(figure: Figure) -> str:
