@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 from itertools import starmap
 from string import ascii_uppercase
-from typing import NamedTuple, overload
+from typing import NamedTuple, assert_never, overload
 
 from exgen.exporters.document import (
     Answer,
@@ -24,7 +24,14 @@ from exgen.files.spreadsheet import points_text
 from exgen.formulas.intervals import significant_digits
 from exgen.formulas.notation import working_line
 from exgen.model import definition as model
-from exgen.model.definition import DATA_FILE, Definition, NumberPart, Paragraph, TicksPart
+from exgen.model.definition import (
+    DATA_FILE,
+    ChoicePart,
+    Definition,
+    NumberPart,
+    Paragraph,
+    TicksPart,
+)
 from exgen.model.manifest import IssuedProblem, IssuedSheet, Manifest, label
 from exgen.model.variant import Key, Variant
 
@@ -62,7 +69,6 @@ class ProblemComposer:
         self.part_points = issued.part_points(definition.name)
         self._points = [points_text(points, 2) for points in self.part_points.values()]
         self._total = points_text(Fraction(issued.points), 2)
-        self._without_numbers: dict[tuple[int, tuple[str, ...], str], Part] = {}
         self._sources: dict[tuple[str, str, str], _Sources] = {}
 
     @staticmethod
@@ -74,15 +80,21 @@ class ProblemComposer:
 
     @cached_property
     def rules(self) -> tuple[Text, ...]:
-        places = self.definition.working_places
-        rounding = _ROUNDING.format(places, significant_digits(places))
-        kinds = {part.kind for part in self.definition.parts}
-        rules = (
-            self.definition.convention,
-            rounding * ("number" in kinds),
-            _TICKS * ("ticks" in kinds),
-        )
+        parts = sorted(self.definition.parts, key=lambda part: part.kind)
+        rules = dict.fromkeys([self.definition.convention, *map(self._rule, parts)])
         return tuple(Text(rule, {}) for rule in rules if rule)
+
+    def _rule(self, part: model.Part) -> str:
+        match part:
+            case NumberPart():
+                places = self.definition.working_places
+                return _ROUNDING.format(places, significant_digits(places))
+            case ChoicePart():
+                return ""
+            case TicksPart():
+                return _TICKS
+            case _:
+                assert_never(part)
 
     def problem(self, variant: Variant, stem: str = "", *, solved: bool = True) -> Problem:
         """`stem` is that of the sheet, which names the data file; a pool variant has none."""
@@ -159,46 +171,55 @@ class ProblemComposer:
                     yield working_line(self.definition, step, branches, rounded)
 
     def _part(self, position: int, shown: tuple[str, ...], story: str, values: _Values) -> Part:
-        if asked := self._without_numbers.get((position, shown, story)):
-            return asked
+        def told(text: str) -> Text:
+            return Text(self.definition.told(text, story), values)
+
         part, own_label = self.definition.parts[position], label(self.number, position)
-        texts = [] if isinstance(part, NumberPart) else [part.options[name] for name in shown]
-        prompt, *options = (
-            Text(self.definition.told(text, story), values) for text in (part.prompt, *texts)
+        asked = partial(
+            Part,
+            part.id,
+            own_label,
+            own_label[-1],
+            part.kind,
+            told(part.prompt),
+            self._points[position],
         )
-        asked = Part(part.id, own_label, own_label[-1], part.kind, prompt, self._points[position])
-        if isinstance(part, NumberPart):
-            asked = asked._replace(symbol=self.definition.symbols[part.id], places=part.places)
-        else:
-            asked = asked._replace(options=tuple(map(Option, shown, ascii_uppercase, options)))
-        if part.kind != "ticks" and not any("{{" in text.source for text in (prompt, *options)):
-            self._without_numbers[position, shown, story] = asked
-        return asked
+        match part:
+            case NumberPart():
+                return asked(symbol=self.definition.symbols[part.id], places=part.places)
+            case ChoicePart() | TicksPart():
+                texts = part.options
+                options = (told(texts[name]) for name in shown)
+                return asked(options=tuple(map(Option, shown, ascii_uppercase, options)))
+            case _:
+                assert_never(part)
 
     def _answer(
         self, asked: Part, part: model.Part, key: Key, story: str, values: _Values
     ) -> Answer:
-        if isinstance(part, NumberPart):
-            windows = ", or ".join(starmap(_span, key.windows))
-            accepted = "" if windows == key.answer else windows
-            text = Text(f"${asked.symbol} = {{{{answer}}}}$", {"answer": key.answer})
-            others = tuple(self._other_answers(key, story, values)) if key.methods else ()
-            return Answer(asked.label, asked.letter, key.answer, accepted, text, others)
+        answer = partial(Answer, asked.label, asked.letter)
         right = [option for option in asked.options if option.id in key.answer.split()]
-        short = ", ".join(option.letter for option in right)
-        if not isinstance(part, TicksPart):
-            text = Text(f"**{short}.** {right[0].text.source}", values)
-            return Answer(asked.label, asked.letter, short, "", text)
-        reasons = (
-            Text(
-                f"**{option.letter} is {'true' if option in right else 'false'}.** "
-                + self.definition.told(part.claims[option.id].reason, story),
-                values,
-            )
-            for option in asked.options
-        )
-        text = Text(f"**{short}**", values)
-        return Answer(asked.label, asked.letter, short, "", text, tuple(reasons))
+        letters = ", ".join([option.letter for option in right])
+        match part:
+            case NumberPart():
+                windows = ", or ".join(starmap(_span, key.windows))
+                text = Text(f"${asked.symbol} = {{{{answer}}}}$", {"answer": key.answer})
+                others = tuple(self._other_answers(key, story, values)) if key.methods else ()
+                return answer(key.answer, "" if windows == key.answer else windows, text, others)
+            case ChoicePart():
+                return answer(letters, "", Text(f"**{letters}.** {right[0].text.source}", values))
+            case TicksPart():
+                reasons = (
+                    Text(
+                        f"**{option.letter} is {'true' if option in right else 'false'}.** "
+                        + self.definition.told(part.claims[option.id].reason, story),
+                        values,
+                    )
+                    for option in asked.options
+                )
+                return answer(letters, "", Text(f"**{letters}**", values), tuple(reasons))
+            case _:
+                assert_never(part)
 
     def _other_answers(self, key: Key, story: str, values: _Values) -> Iterator[Text]:
         about = {m.id: self.definition.told(m.text, story) for m in self.definition.methods}

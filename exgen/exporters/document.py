@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never
 
 # Wider than what an author may write: exgen's own slots, such as `{{_code}}`, start with _.
 SLOT = re.compile(r"\{\{([\w()]+)\}\}")
@@ -56,6 +56,17 @@ class Part(NamedTuple):
     symbol: str = ""  # TeX, to label the box of a number
     places: int = 0
     options: tuple[Option, ...] = ()
+
+    @property
+    def has_reasons(self) -> bool:
+        """Whether its answer discusses each option, which even a right answer can learn from."""
+        match self.kind:
+            case "number" | "choice":
+                return False
+            case "ticks":
+                return True
+            case _:
+                assert_never(self.kind)
 
 
 class Answer(NamedTuple):

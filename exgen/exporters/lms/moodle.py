@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from html import escape
 from io import BytesIO
+from typing import assert_never
 from urllib.parse import quote
 
 from lxml import etree
@@ -109,14 +110,25 @@ def _text(question: Question, imprecise: Decimal) -> str:
     for (part, key), weight in zip(question.parts(), _weights(question), strict=True):
         prompt = _inert(question.prompt_html(part, to_html))
         prompt += "" if weight else " <em>This part is not marked.</em>"
-        if part.kind == "number":
-            blank = f"{{{weight}:NUMERICAL:{'~'.join(_numbers(question, key, imprecise))}}}"
-            html.append(f"<p>{prompt}<br/>{_label(part.symbol)} {blank} ({places_asked(part)})</p>")
-        else:
-            kind = "MULTICHOICE_V" if part.kind == "choice" else "MULTIRESPONSE"
-            blank = f"{{{weight}:{kind}:{'~'.join(_options(question, part, key))}}}"
-            html.append(f'<p>{prompt}</p><div style="margin-bottom:1em">{blank}</div>')
+        html.append(_asked(question, part, key, prompt, weight, imprecise))
     return "".join([*html, question.code_html()])
+
+
+def _asked(
+    question: Question, part: Part, key: Key, prompt: str, weight: int, imprecise: Decimal
+) -> str:
+    match part.kind:
+        case "number":
+            blank = f"{{{weight}:NUMERICAL:{'~'.join(_numbers(question, key, imprecise))}}}"
+            return f"<p>{prompt}<br/>{_label(part.symbol)} {blank} ({places_asked(part)})</p>"
+        case "choice":
+            kind = "MULTICHOICE_V"
+        case "ticks":
+            kind = "MULTIRESPONSE"
+        case _:
+            assert_never(part.kind)
+    blank = f"{{{weight}:{kind}:{'~'.join(_options(question, part, key))}}}"
+    return f'<p>{prompt}</p><div style="margin-bottom:1em">{blank}</div>'
 
 
 def _weights(question: Question) -> list[int]:

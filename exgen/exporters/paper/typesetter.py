@@ -5,6 +5,7 @@ Both engines' templates define the commands called here, and decide only how eac
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from typing import assert_never
 
 from exgen.exporters.document import Answer, Figure, Layout, Part, Problem, Sheet, Solution, Text
 from exgen.exporters.wording import (
@@ -101,6 +102,12 @@ class Typesetter(ABC):
         letter = self.plain(f"({part.letter})")
         return self.call("question", letter, self.text(part.prompt), self.plain(points), field)
 
+    def options(self, part: Part, command: str) -> str:
+        return "".join(
+            self.call(command, self.plain(f"{option.letter}."), self.text(option.text))
+            for option in part.options
+        )
+
     def answer(self, answer: Answer) -> str:
         accepted = self._signed(f"Accepted: {answer.accepted}") if answer.accepted else ""
         reasons = "".join(self.call("reason", self.text(reason)) for reason in answer.reasons)
@@ -143,9 +150,9 @@ class Typesetter(ABC):
 
     def _problem(self, problem: Problem) -> str:
         if solution := problem.solution:
-            answers = {answer.label: answer for answer in solution.answers}
             fields = [
-                self._claims(part) + self.answer(answers[part.label]) for part in problem.parts
+                (self._field(part) if part.has_reasons else "") + self.answer(answer)
+                for part, answer in zip(problem.parts, solution.answers, strict=True)
             ]
             ending = self.working(solution)
         else:
@@ -156,17 +163,17 @@ class Typesetter(ABC):
         )
         return "".join([self.statement(problem, counted(problem.points, "point")), *parts, ending])
 
-    def _claims(self, part: Part) -> str:
-        """A tick list's reasons mean little without the claims."""
-        return self._field(part) if part.kind == "ticks" else ""
-
     def _field(self, part: Part) -> str:
-        if part.kind != "number":
-            mark = "choice" if part.kind == "choice" else "tick"
-            options = [(self.plain(f"{o.letter}."), self.text(o.text)) for o in part.options]
-            return "".join(self.call(mark, *option) for option in options)
-        symbol = self.text(box_label(part)) if part.symbol else ""
-        return self.call("numberbox", symbol, self.plain(places_of(part)))
+        match part.kind:
+            case "number":
+                symbol = self.text(box_label(part)) if part.symbol else ""
+                return self.call("numberbox", symbol, self.plain(places_of(part)))
+            case "choice":
+                return self.options(part, "choice")
+            case "ticks":
+                return self.options(part, "tick")
+            case _:
+                assert_never(part.kind)
 
 
 def _paragraphs(blocks: Iterable[str]) -> str:

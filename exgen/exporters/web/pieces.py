@@ -7,6 +7,7 @@ from base64 import b64encode
 from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
+from typing import assert_never
 
 from markupsafe import Markup
 
@@ -14,7 +15,7 @@ from exgen.exporters.document import Answer, Part, Problem, Solution, Text
 from exgen.exporters.solution_html import SolutionHtml
 from exgen.exporters.svg import to_svg
 from exgen.exporters.web.flow import to_blocks, to_inline
-from exgen.exporters.wording import heading_of, new_rules, signed
+from exgen.exporters.wording import box_label, heading_of, new_rules, places_of, signed
 from exgen.phrases import counted
 
 _escaped = lru_cache(maxsize=1024)(escape)
@@ -80,6 +81,34 @@ def question(part: Part, points: str = "", element_id: str = "") -> Markup:
         f'<div class="question"{named}><span>({part.letter})</span> <div class="prose">'
         f"{to_inline(part.prompt)}</div> {_points(points, part.points)}</div>"
     )
+
+
+def entry(part: Part) -> Markup:
+    """Where a student answers. Its question has the id `ask-` and the part's label."""
+    label = part.label
+    match part.kind:
+        case "number":
+            return Markup(
+                f'<label class="entry"><span class="symbol">{to_inline(box_label(part))}</span>\n'
+                f'<input type="text" name="{label}" autocorrect="off" enterkeyhint="next" '
+                f'aria-labelledby="ask-{label}" aria-describedby="hint-{label}">\n'
+                f'<span class="faint" id="hint-{label}">{places_of(part)}</span></label>'
+            )
+        case "choice":
+            return _boxes(part, "radiogroup", "radio")
+        case "ticks":
+            return _boxes(part, "group", "checkbox")
+        case _:
+            assert_never(part.kind)
+
+
+def _boxes(part: Part, role: str, box: str) -> Markup:
+    lines = "".join(
+        f'<label class="option"><input type="{box}" name="{part.label}" value="{o.letter}">'
+        f'<b>{o.letter}.</b> <span class="prose">{to_inline(o.text)}</span></label>\n'
+        for o in part.options
+    )
+    return Markup(f'<div role="{role}" aria-labelledby="ask-{part.label}">\n{lines}</div>')
 
 
 def options(part: Part) -> Markup:

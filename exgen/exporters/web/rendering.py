@@ -32,6 +32,7 @@ def environment(package: str = _HERE) -> Environment:
         rules=pieces.rules,
         statement=pieces.statement,
         question=pieces.question,
+        entry=pieces.entry,
         options=pieces.options,
         answer=pieces.answer,
         working=pieces.working,
@@ -41,8 +42,6 @@ def environment(package: str = _HERE) -> Environment:
         paragraphs=wording.paragraphs,
         title_of=wording.title_of,
         counted=counted,
-        places=wording.places_of,
-        box_label=wording.box_label,
     )
     return pages
 

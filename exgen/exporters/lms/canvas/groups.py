@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from exgen.exporters.compose import Composer
 from exgen.exporters.lms.canvas.spellings import WIDEST, too_wide
 from exgen.exporters.lms.questions import Pool, pools
 from exgen.files.spreadsheet import points_text
-from exgen.model.definition import NumberPart, Part
+from exgen.model.definition import ChoicePart, NumberPart, Part, TicksPart
 from exgen.model.manifest import label
 
 NUMERICAL_PLACES = 4  # Canvas rounds what a student types into a numerical question to these
@@ -73,14 +73,21 @@ def _a_group_a_part(pool: Pool) -> Iterator[Group]:
 
 
 def _asking(parts: Sequence[Part]) -> Asking:
-    match parts:
-        case [NumberPart(places=places)]:
-            form = Form.NUMERICAL if places <= NUMERICAL_PLACES else Form.BLANKS
-        case [part]:
-            form = Form.CHOICE if part.kind == "choice" else Form.TICKS
+    forms = list(map(_form_alone, parts))
+    together = Form.DROPDOWNS if set(forms) <= {Form.CHOICE} else Form.BLANKS
+    return Asking(forms[0] if len(forms) == 1 else together, tuple(parts))
+
+
+def _form_alone(part: Part) -> Form:
+    match part:
+        case NumberPart():
+            return Form.NUMERICAL if part.places <= NUMERICAL_PLACES else Form.BLANKS
+        case ChoicePart():
+            return Form.CHOICE
+        case TicksPart():
+            return Form.TICKS
         case _:
-            form = Form.DROPDOWNS if all(p.kind == "choice" for p in parts) else Form.BLANKS
-    return Asking(form, tuple(parts))
+            assert_never(part)
 
 
 def departures(composer: Composer) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
 from itertools import starmap
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from lxml import etree
 
@@ -49,7 +49,7 @@ def item(group_ident: str, question: Question, group: Group, attachments: Sequen
     elif asking.form is Form.DROPDOWNS:
         _add_dropdowns(new, blanks, question, parts)
     else:
-        _add_choice(new, question, *parts[0])
+        _add_choice(new, question, *parts[0], single=asking.form is Form.CHOICE)
     return etree.tostring(new.root, encoding="UTF-8", xml_declaration=False)
 
 
@@ -101,13 +101,13 @@ def _add_ranges(new: _Item, key: Key) -> None:
         add(test, "varlte", high, respident=_ONLY_RESPONSE)
 
 
-def _add_choice(new: _Item, question: Question, part: Part, key: Key) -> None:
-    cardinality = "Single" if part.kind == "choice" else "Multiple"
+def _add_choice(new: _Item, question: Question, part: Part, key: Key, *, single: bool) -> None:
+    cardinality = "Single" if single else "Multiple"
     response = add(new.presentation, "response_lid", ident=_ONLY_RESPONSE, rcardinality=cardinality)
     texts = [f"{option.letter}. {html(option.text, inline=True)}" for option in part.options]
     labels = _add_options(add(response, "render_choice"), 0, key, texts, _HTML)
     _add_mistakes(new, question, key, _ONLY_RESPONSE, labels)
-    if part.kind == "choice":
+    if single:
         add(_scoring(new), "varequal", labels[key.answer], respident=_ONLY_RESPONSE)
         return
     every = add(_scoring(new), "and")
@@ -156,10 +156,14 @@ def _empty_labels(position: int, count: int) -> str:
 def _spellings(question: Question, parts: Sequence[tuple[Part, Key]]) -> Iterator[list[str]]:
     exact = exact_keys(question.composer.definition, question.variant)
     for part, key in parts:
-        if part.kind == "number":
-            yield number_spellings(key, part.places, exact[part.id])
-        else:
-            yield letter_spellings([o.letter for o in part.options if o.id in key.answer.split()])
+        match part.kind:
+            case "number":
+                yield number_spellings(key, part.places, exact[part.id])
+            case "choice" | "ticks":
+                right = key.answer.split()
+                yield letter_spellings([o.letter for o in part.options if o.id in right])
+            case _:
+                assert_never(part.kind)
 
 
 def _add_mistakes(

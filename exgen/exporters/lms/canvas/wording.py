@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import assert_never
 from urllib.parse import quote
 
 from exgen.errors import ExgenError
@@ -87,15 +88,19 @@ def _part(question: Question, part: Part, form: Form | None) -> tuple[str, str]:
         return f"<p>{prompt}<br/>", "</p>"
     if form is not Form.BLANKS:
         return f"<p>{prompt}", "</p>"
-    if part.kind == "number":
-        return f"<p>{prompt}<br/>{symbol} = ", f" ({places_asked(part)})</p>"
+    match part.kind:
+        case "number":
+            return f"<p>{prompt}<br/>{symbol} = ", f" ({places_asked(part)})</p>"
+        case "choice":
+            wanted = "the letter of your choice"
+        case "ticks":
+            wanted = (
+                "the letters of all that you choose, in alphabetical order, with commas between "
+                "(this box earns marks only if all are right)"
+            )
+        case _:
+            assert_never(part.kind)
     options = "<br/>".join(f"{o.letter}. {html(o.text, inline=True)}" for o in part.options)
-    wanted = "the letter of your choice"
-    if part.kind == "ticks":
-        wanted = (
-            "the letters of all that you choose, in alphabetical order, with commas between "
-            "(this box earns marks only if all are right)"
-        )
     return f'<p>{prompt}</p><p style="margin-left:2em">{options}</p><p>Type {wanted}: ', "</p>"
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 from html import escape
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
+from exgen.exporters import document
 from exgen.exporters.document import Figure, File, Solution
 from exgen.exporters.lms.qti21.elements import ROOT, Element, file_template, node, template
 from exgen.exporters.lms.qti21.marking import Marking
@@ -109,14 +110,22 @@ class ItemWriter:
 
     def _declaration(self, part: Part) -> Element:
         content = [node("correctResponse", f"{{parts[{part.id}].right}}")]
-        if part.kind == "ticks":
-            content.append(node("mapping", f"{{parts[{part.id}].ticks}}", defaultValue="-1"))
+        match part.kind:
+            case "number":
+                cardinality, base = "single", "float"
+            case "choice":
+                cardinality, base = "single", "identifier"
+            case "ticks":
+                cardinality, base = "multiple", "identifier"
+                content.append(node("mapping", f"{{parts[{part.id}].ticks}}", defaultValue="-1"))
+            case _:
+                assert_never(part)
         return node(
             "responseDeclaration",
             *content,
             identifier=self._names.responses[part.id],
-            cardinality="multiple" if part.kind == "ticks" else "single",
-            baseType="float" if part.kind == "number" else "identifier",
+            cardinality=cardinality,
+            baseType=base,
         )
 
     def _body(self, first: Question) -> Iterator[Element]:
@@ -127,23 +136,13 @@ class ItemWriter:
             slots, response = f"parts[{part.id}]", self._names.responses[part.id]
             worth = node("em", f"({counted(part.points, 'point')})")
             yield node("div", f"{{{slots}.prompt}} ", worth)
-            if part.kind == "number":
-                box = node("textEntryInteraction", responseIdentifier=response, expectedLength="12")
-                yield node("p", f"{{{slots}.shown}} ", box, f" ({places_asked(part)})")
-            else:
-                yield node(
-                    "choiceInteraction",
-                    f"{{{slots}.shown}}",
-                    responseIdentifier=response,
-                    shuffle="false",  # already shuffled, and the solution names options by letter
-                    maxChoices="1" if part.kind == "choice" else "0",
-                )
+            yield _interaction(part, response, f"{{{slots}.shown}}")
         yield node("div", "{code}")
 
     def _part_slots(self, question: Question) -> Iterator[tuple[str, _PartSlots]]:
         for part, key in question.parts():
             prompt = question.prompt_html(part, to_mathml_html)
-            if part.kind == "number":
+            if not part.options:
                 yield part.id, _PartSlots(prompt, _VALUE(key.answer), "", _inline(box_label(part)))
                 continue
             names = self._names.choices[part.id]
@@ -161,6 +160,23 @@ class ItemWriter:
                 yield _FEEDBACK(verdict(part.id, Outcome.IMPRECISE), part.letter, IMPRECISE)
             if self._marking.carries(part.id):
                 yield _FEEDBACK(verdict(part.id, Outcome.CARRIED), part.letter, _CARRIED)
+
+
+def _interaction(part: document.Part, response: str, shown: str) -> Element:
+    match part.kind:
+        case "number":
+            box = node("textEntryInteraction", responseIdentifier=response, expectedLength="12")
+            return node("p", f"{shown} ", box, f" ({places_asked(part)})")
+        case "choice" | "ticks":
+            return node(
+                "choiceInteraction",
+                shown,
+                responseIdentifier=response,
+                shuffle="false",  # already shuffled, and the solution names options by letter
+                maxChoices="1" if part.kind == "choice" else "0",
+            )
+        case _:
+            assert_never(part.kind)
 
 
 def _solution(solution: Solution | None) -> str:

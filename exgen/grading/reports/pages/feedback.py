@@ -134,8 +134,7 @@ class _Writer:
             part = problem.parts[result.position]
             diagnosis: tuple[Text, ...] = ()
             answer, right = None, result.mark.outcome is Outcome.CORRECT
-            # After a right answer, only the reasons of a tick list add anything.
-            if problem.solution and (not right or part.kind == "ticks"):
+            if problem.solution and (not right or part.has_reasons):
                 answer = problem.solution.answers[result.position]
                 diagnosis = tuple(diagnoser.explain(result, problem.parts, marks))
             parts.append(_part(result, part, _standing((own,)), diagnosis, answer))

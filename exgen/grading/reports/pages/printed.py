@@ -50,10 +50,7 @@ class _Printer(Typst):
         return self.statement(problem, marked.points) + parts + ending
 
     def _marked_part(self, one: PartFeedback) -> str:
-        options = "".join(
-            self.call("listed", self.plain(f"{option.letter}."), self.text(option.text))
-            for option in one.part.options
-        )
+        options = self.options(one.part, "listed")
         said = "\n\n".join([*map(self.text, one.diagnosis), self.plain(one.remark)]).strip()
         mark = self.call("marked", one.tone, self.plain(one.typed), self.plain(one.verdict), said)
         answer = self.answer(one.answer) if one.answer else ""
