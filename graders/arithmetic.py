@@ -24,6 +24,8 @@ _VULGAR = "¼-¾⅐-⅞"
 _TOKEN = re.compile(
     rf"(?P<whole>\d*) ?(?P<vulgar>[{_VULGAR}])"
     r"|(?P<digits>(?:[1-9]\d{0,2}(?:[ ']\d{3}(?!\d))+|[.,]?\d+)(?:[.,]\d+)*)"
+    # Decimal places may be spaced in threes too: 12 345.678 9
+    r"(?P<spaced>(?<=[.,]\d{3})(?: \d{3})* \d{1,3}(?![.,]?\d))?"
     r"(?:\.?e(?P<exponent>[-+]?\d+))?"
     r"|[^\W\d]+|\S"
 )
@@ -179,7 +181,9 @@ class _Parser:
         if token["vulgar"]:
             part = Fraction(unicodedata.numeric(token["vulgar"])).limit_denominator(10)
             return int(token["whole"] or 0) + part
-        value = _decimal(token["digits"], self.decimal_mark)
+        value = _decimal(
+            token["digits"] + (token["spaced"] or "").replace(" ", ""), self.decimal_mark
+        )
         return value * Fraction(10) ** int(_exponent(Fraction(token["exponent"] or 0)))
 
     def root(self, value: Fraction) -> Fraction:

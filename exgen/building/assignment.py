@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, ValidationError
 from pydantic_core import ErrorDetails
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError, unknown
 from exgen.files.text import decode
 from exgen.model.settings import Credit, Line, PolicySettings, Section, Settings, Words
@@ -58,10 +59,10 @@ class Assignment(Settings):
         return Settings.model_construct(**{n: getattr(self, n) for n in Settings.model_fields})
 
 
-def read_assignment(path: Path) -> Assignment:
+def read_assignment(path: Path, warn: Warn = lambda note: None) -> Assignment:
     try:
         # Decimal keeps the places that were typed: 0.90 prints as 0.90.
-        content = tomllib.loads(read_text(path), parse_float=Decimal)
+        content = tomllib.loads(read_text(path, warn), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
         raise ExgenError(
             f"{path}: this is not valid TOML: {error}. Put text in straight quotes (single ones "
@@ -75,12 +76,12 @@ def read_assignment(path: Path) -> Assignment:
         raise ExgenError(f"{path}: {_explain(first)}") from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, warn: Warn) -> str:
     if not path.is_file():
         raise ExgenError(f"{path}: there is no such file.")
     if path.stat().st_size > _MOST_BYTES:
         raise ExgenError(f"{path}: it is larger than the limit of 1 MB. Is it the right file?")
-    return decode(path.read_bytes(), str(path))
+    return decode(path.read_bytes(), str(path), warn)
 
 
 def _explain(error: ErrorDetails) -> str:

@@ -59,11 +59,11 @@ def build(
     formats = chosen_formats(to)
     if engine not in ENGINES:
         raise ExgenError(unknown("engine", engine, ENGINES))
-    request = read_assignment(path)
+    request = read_assignment(path, notes.append)
     if roster is None and request.roster:
         roster = path.parent / request.roster
     students = _students(roster, notes)
-    preamble = read_text(path.parent / request.preamble) if request.preamble else ""
+    preamble = read_text(path.parent / request.preamble, notes.append) if request.preamble else ""
     with located(path):
         plans = plan(request, path.parent)
 

@@ -12,8 +12,10 @@ from decimal import Decimal
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.files.sources import TABLE_SUFFIXES, File, check_unpacked_size
+from exgen.files.sources import MAX_FILE_BYTES, TABLE_SUFFIXES, File, unpacked
+from exgen.files.workbooks import UNCALCULATED, extents, with_uncalculated_shown
 
 MAX_ROWS = 1_000_000
 MAX_CELLS = 20_000_000
@@ -53,7 +55,7 @@ class Cells(NamedTuple):
     unit: Unit
 
 
-def read_grids(file: File, is_header: HeaderTest) -> list[Cells]:
+def read_grids(file: File, is_header: HeaderTest, warn: Warn) -> list[Cells]:
     """Read a file's grids; there are none if it is not a table."""
     if file.suffix not in TABLE_SUFFIXES:
         return []
@@ -61,8 +63,8 @@ def read_grids(file: File, is_header: HeaderTest) -> list[Cells]:
         raise ExgenError(f"{file.name}: {file.fault}")
     # The content decides, since some systems name their tab-separated exports `.xls`.
     if file.data.startswith((_ZIP_START, _XLS_START)):
-        return _workbook(file)
-    return _json(file) if file.suffix == ".json" else [_delimited(file, is_header)]
+        return _workbook(file, warn)
+    return _json(file, warn) if file.suffix == ".json" else [_delimited(file, is_header, warn)]
 
 
 def find_header(rows: Iterable[Row], is_header: HeaderTest) -> Row | None:
@@ -91,8 +93,10 @@ def _clean(text: str) -> str:
     return text.strip()
 
 
-def _delimited(file: File, is_header: HeaderTest) -> Cells:
-    lines = _lines(file)
+def _delimited(file: File, is_header: HeaderTest, warn: Warn) -> Cells:
+    lines = _lines(file, warn)
+    # One student's overlong answer must not stop the class.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
     # A tab comes first, so that a file of one column keeps its decimal commas.
     delimiters = "\t,;"
     if stated := re.fullmatch(r'"?sep=([^\w"])"?[,;\s]*', lines[0], re.IGNORECASE):
@@ -114,8 +118,8 @@ def _delimited(file: File, is_header: HeaderTest) -> Cells:
     return Cells(file.name, rows, "line")
 
 
-def _lines(file: File) -> list[str]:
-    lines = re.split(r"\r\n?|\n", file.text(), maxsplit=MAX_ROWS + 1)
+def _lines(file: File, warn: Warn) -> list[str]:
+    lines = re.split(r"\r\n?|\n", file.text(warn), maxsplit=MAX_ROWS + 1)
     check_extent(file.name, len(lines) - 1)
     return lines
 
@@ -143,8 +147,8 @@ def _records(file: File, lines: list[str], delimiter: str, *, strict: bool) -> I
 
 def _unclosed_quote(file: File, line: int) -> ExgenError:
     return ExgenError(
-        f'{file.name}, line {line}: a quote (") is not closed at the end of its cell, or the cell '
-        f"is longer than {csv.field_size_limit():,} characters. Close the quote or remove it."
+        f'{file.name}, line {line}: a quote (") is not closed at the end of its cell. '
+        "Close the quote or remove it."
     )
 
 
@@ -171,14 +175,13 @@ def _check_shifts(
             )
 
 
-def _workbook(file: File) -> list[Cells]:
+def _workbook(file: File, warn: Warn) -> list[Cells]:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    if file.data.startswith(_ZIP_START):
-        check_unpacked_size(file)
+    data = _checked_workbook(file, warn) if file.data.startswith(_ZIP_START) else file.data
     grids = []
     try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(file.data)) as workbook:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             for name in workbook.sheet_names:
                 sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
                 if sheet.end is None:
@@ -186,7 +189,8 @@ def _workbook(file: File) -> list[Cells]:
                 source = f"{file.name}, sheet '{name}'"
                 check_extent(source, sheet.end[0] + 1, sheet.end[1] + 1)
                 values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-                if rows := _numbered(map(_spreadsheet_text, row) for row in values):
+                filled = (row if row.count("") < len(row) else [] for row in values)
+                if rows := _numbered(map(_spreadsheet_text, row) for row in filled):
                     grids.append(Cells(source, rows, "row"))
     except BaseException as error:
         # Some damage makes the reader panic, with an exception that cannot be imported.
@@ -197,6 +201,18 @@ def _workbook(file: File) -> list[Cells]:
             "Save it again as XLSX or CSV, without a password."
         ) from error
     return grids
+
+
+def _checked_workbook(file: File, warn: Warn) -> bytes:
+    members = unpacked(file)
+    for rows, columns in extents(members):
+        check_extent(f"{file.name}, with cells down to row {rows}", rows, columns)
+    if shown := with_uncalculated_shown(members):
+        warn(
+            f"{file.name}: some formulas have no stored value, and are read as {UNCALCULATED} "
+            "Open the workbook in a spreadsheet and save it, to store them."
+        )
+    return shown or file.data
 
 
 def _numbered(rows: Iterable[Iterable[str]], start: int = 1) -> list[Row]:
@@ -214,11 +230,11 @@ def _spreadsheet_text(value: object) -> str:
     return str(getattr(value, "value", value))
 
 
-def read_json(file: File) -> object:
+def read_json(file: File, warn: Warn) -> object:
     """Numbers arrive as text, and objects as tuples of pairs, so that a repeated key is seen."""
     try:
         return json.loads(
-            file.text(),
+            file.text(warn),
             parse_float=Number,
             parse_int=Number,
             parse_constant=str,
@@ -247,8 +263,8 @@ def json_text(value: object) -> str:
     return text.encode("utf-8", "replace").decode("utf-8")
 
 
-def _json(file: File) -> list[Cells]:
-    items = read_json(file)
+def _json(file: File, warn: Warn) -> list[Cells]:
+    items = read_json(file, warn)
     if isinstance(items, list) and len(items) == 1 and isinstance(items[0], list):
         items = items[0]  # Moodle wraps its rows in a list of sheets.
     if not isinstance(items, list) or not all(isinstance(item, tuple) for item in items):

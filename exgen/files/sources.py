@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.files.text import decode
 
@@ -39,8 +40,8 @@ class File(NamedTuple):
     def suffix(self) -> str:
         return _suffix(self.name)
 
-    def text(self) -> str:
-        return decode(self.data, self.name)
+    def text(self, warn: Warn) -> str:
+        return decode(self.data, self.name, warn)
 
 
 def read_files(paths: Iterable[Path]) -> Iterator[File]:
@@ -65,9 +66,13 @@ def read_files(paths: Iterable[Path]) -> Iterator[File]:
         ) from error
 
 
-def check_unpacked_size(workbook: File) -> None:
+def unpacked(workbook: File) -> dict[str, bytes]:
     with _open_zip(workbook.name, io.BytesIO(workbook.data)) as archive:
         _check_total(workbook.name, (member.file_size for member in archive.infolist()))
+        try:
+            return {member.filename: _unpack(archive, member) for member in archive.infolist()}
+        except (*_ZIP_ERRORS, OSError) as error:
+            raise ExgenError(f"{workbook.name}: {_DAMAGED}") from error
 
 
 def _suffix(name: str) -> str:

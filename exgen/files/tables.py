@@ -66,7 +66,7 @@ def read_tables(paths: Iterable[Path], is_header: HeaderTest, warn: Warn) -> Ite
 
 def tables_in(file: File, is_header: HeaderTest, warn: Warn) -> Iterator[Table]:
     """Read the tables of one file."""
-    grids = read_grids(file, is_header)
+    grids = read_grids(file, is_header, warn)
     if not grids:
         warn(
             f"{file.name}: skipped, as it holds no table "

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.files.sources import File
 from exgen.files.spreadsheet import as_typed, csv_bytes, read_points
@@ -49,8 +50,8 @@ class Entry:
         return bool(self.points or self.comment or self.others)
 
 
-def read_entries(file: File) -> list[Entry]:
-    tables = list(tables_in(file, _is_header, lambda skipped: None))
+def read_entries(file: File, warn: Warn = lambda note: None) -> list[Entry]:
+    tables = list(tables_in(file, _is_header, warn))
     if not tables:
         raise ExgenError(
             f"{file.name}: it has no header with {', '.join(_NEEDED)}. Put the header back. "

@@ -39,7 +39,7 @@ def is_answers_file(file: File) -> bool:
     """It is known by its content, since students rename files; or, if damaged, by its name."""
     try:
         small = file.suffix in (".json", ".txt") and len(file.data) <= MAX_BYTES
-        start = file.text().lstrip() if small else file.data[:100].decode("latin-1").lstrip()
+        start = (file.text(lambda _: None) if small else file.data[:100].decode("latin-1")).lstrip()
     except ExgenError:
         start = ""
     named = _OWN_NAME.search(file.name)
@@ -57,7 +57,7 @@ class AnswersReader:
     def read(self, file: File, uploader: Uploader | None) -> Submission:
         """A file that cannot be marked comes back with its fault, and never stops the class."""
         try:
-            fields = _fields(file)
+            fields = _fields(file, self._warn)
         except ExgenError as error:
             reason = str(error).removeprefix(file.name).lstrip(":, ").rstrip(".")
             return Submission(file.name, self._named_in(file), {}, uploader=uploader, fault=reason)
@@ -85,13 +85,13 @@ class AnswersReader:
         return next(filter(None, map(self._owners.get, endings)), Student(""))
 
 
-def _fields(file: File) -> dict[str, tuple[tuple[str, object], ...]]:
+def _fields(file: File, warn: Warn) -> dict[str, tuple[tuple[str, object], ...]]:
     if file.fault:
         raise ExgenError(file.fault)
     if len(file.data) > MAX_BYTES:
         raise ExgenError(f"it is past the limit of {MAX_BYTES // MEGABYTE} MB for an answers file")
     try:
-        content = read_json(file)
+        content = read_json(file, warn)
     except ExgenError:
         content = None
     fields = dict(content) if isinstance(content, tuple) else {}
