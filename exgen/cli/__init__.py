@@ -18,9 +18,6 @@ from exgen.garbage import seldom_collected
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
-        # A redirected stream on Windows cannot hold every name or Greek letter.
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
         try:
             with seldom_collected():
                 return super().invoke(ctx)
@@ -29,9 +26,10 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[init, list_, show, build, grade, simulate, new, check, preview]
+    cls=_Commands,
+    commands=[init, list_, show, build, grade, simulate, new, check, preview],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.help_option("-h", "--help")
 @click.version_option(package_name="exgen-stats")
 def main() -> None:
     """Give each student a different statistics homework, and mark their answers."""
@@ -41,6 +39,10 @@ def run() -> None:
     """The program, which has the process to itself."""
     # numpy would start threads for linear algebra that is never done.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would write to a file or pipe in a code page that has no Greek letters.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         main()
     finally:
