@@ -25,6 +25,10 @@ def test_only_the_solution_s_source_holds_the_answer():
 def test_sources_compile_on_their_own(program, tmp_path):
     if not shutil.which(program):
         pytest.skip(f"{program} is not on the PATH")
+    # Debian ships lualatex without its font loader, which is in texlive-luatex.
+    finding = ["kpsewhich", "luaotfload-main.lua"]
+    if program == "lualatex" and subprocess.run(finding, capture_output=True).returncode:
+        pytest.skip("lualatex cannot load fonts, as luaotfload is not installed")
     one = sheet_of(*NOTATION, EVERY_SYMBOL)._replace(name="Тест 李明 اختبار")
     layout = replace(LAYOUT, title=f"{NAMES[0]} {NAMES[-1]}")
     for _, source in latex.files(layout, [one], pytest.fail):
