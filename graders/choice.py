@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from fractions import Fraction
 from functools import lru_cache
+from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 from graders.marks import DEFAULT_POLICY, FULL, NOTHING, Mark, Outcome, Policy
@@ -76,18 +77,36 @@ def grade_ticks(typed: str, key: TickKey) -> Mark:
     return Mark(outcome, credit, chosen=ticked, mistakes=mistakes)
 
 
+def as_answered(ids: str, shown: Sequence[str]) -> str:
+    """Ids, with spaces between, as they must be typed: as letters, if they could pass for some.
+
+    `shown` are the ids of all the options, in the order printed.
+    """
+    if not any(_is_letters(squashed(name).removeprefix("option"), len(shown)) for name in shown):
+        return ids
+    return " ".join(sorted(ascii_uppercase[shown.index(name)] for name in ids.split()))
+
+
+@lru_cache(maxsize=4096)
+def _is_letters(word: str, printed: int) -> bool:
+    """Letters run together must be in order, so that "bad" is not read as A, B and D."""
+    return bool(word) and list(word) == sorted(set(word) & set(ascii_lowercase[:printed]))
+
+
 def _unreadable(reason: str) -> Mark:
     return Mark(Outcome.UNREADABLE, note=f"the answer {reason}")
 
 
 def _meant(typed: str, options: Sequence[Option]) -> list[int]:
-    # An id typed exactly is never in doubt, unless it is also another option's letter.
-    exact = [i for i, option in enumerate(options) if typed.strip() in (option.id, option.letter)]
-    if exact:
-        return exact
+    """A printed letter comes first, since it is all that a student sees of an option's name."""
     answer = squashed(typed)
-    named = [i for i, option in enumerate(options) if answer and answer in _spellings(option)]
-    return named or _reworded(typed, tuple(options))
+    letter = answer.removeprefix("option").upper()
+    return (
+        [i for i, option in enumerate(options) if option.letter == letter]
+        or [i for i, option in enumerate(options) if option.id == typed.strip()]
+        or [i for i, option in enumerate(options) if answer and answer in _spellings(option)]
+        or _reworded(typed, tuple(options))
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -111,7 +130,7 @@ def _spellings(option: Option) -> set[str]:
     openings = (re.split(r"[,;:] ", text)[0] for text in option.texts)
     names = {squashed(name) for name in (option.id, *option.texts, *openings)}
     letter = option.letter.casefold()
-    return {letter, f"option{letter}", *names, *(letter + name for name in names)}
+    return {*names, *(letter + name for name in names)}
 
 
 def _listed(typed: str, options: Sequence[Option]) -> set[str]:
@@ -125,10 +144,10 @@ def _listed(typed: str, options: Sequence[Option]) -> set[str]:
 
 def _ticked(typed: str, options: Sequence[Option]) -> tuple[str, ...]:
     """The claims ticked, in the key's order; none if any of the answer is left unexplained."""
-    by_name = {name.casefold(): o.id for o in options for name in (o.id, o.letter)}
+    by_name = {o.id.casefold(): o.id for o in options}
+    by_name |= {o.letter.casefold(): o.id for o in options}
     words = [word for word in re.findall(r"\w+", typed.casefold()) if word != "and"]
-    # Letters run together must be in order, so that "bad" is not read as A, B and D.
-    if len(words) == 1 and words[0] not in by_name and list(words[0]) == sorted(set(words[0])):
+    if len(words) == 1 and _is_letters(words[0], len(options)):
         words = list(words[0])
     if all(word in by_name for word in words) and not re.search(r"\w\s*[-–]\s*\w", typed):
         found, rest = {by_name[word] for word in words}, ""

@@ -6,6 +6,7 @@ from exgen.exporters.document import File
 from exgen.files.spreadsheet import csv_bytes, points_text
 from exgen.model.manifest import Manifest, label
 from exgen.model.variant import Variant
+from graders.choice import as_answered
 
 _KEY_COLUMNS = "student code part exercise case id givens answer low high points"
 
@@ -42,7 +43,7 @@ def _key_rows(manifest: Manifest) -> Iterator[tuple[str, ...]]:
                 v.case,
                 k.id,
                 givens,
-                k.answer,
+                as_answered(k.answer, k.options),
                 k.low,
                 k.high,
                 points,

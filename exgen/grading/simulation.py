@@ -15,6 +15,7 @@ from exgen.grading.review.history import SIMULATED
 from exgen.model.manifest import IssuedSheet, label, read_manifest
 from exgen.model.variant import Key, Variant
 from graders import NumberKey
+from graders.choice import as_answered
 
 _ERRORS = {"mistake": 7, "imprecise": 2, "slip": 2, "blank": 1}
 _ABILITIES = {10: 2, 25: 3, 60: 3, 200: 2}  # the weight of a right answer, against those above
@@ -53,7 +54,9 @@ def _answers(marker: Marker, variant: Variant, habits: dict[str, int]) -> Iterat
     for key in variant.keys:
         answer = _answer(key, habits, (variant.code, key.id))
         graded = keys[key.id]
-        erred = any(typed.get(k.id, k.answer) != k.answer for k in variant.keys)
+        erred = any(
+            typed[k.id] != as_answered(k.answer, k.options) for k in variant.keys if k.id in typed
+        )
         if erred and answer == key.answer and (reworks := marker.reworks(variant, key.id)):
             uses, compute = reworks[0]
             own = dict(zip(keys, (mark.value for mark in marker.mark(variant, typed)), strict=True))
@@ -65,8 +68,8 @@ def _answers(marker: Marker, variant: Variant, habits: dict[str, int]) -> Iterat
                         answer = f"{float(result):.{graded.places}f}"
                     else:
                         answer = graded.options[int(result)].id
-        typed[key.id] = answer
-        yield answer
+        typed[key.id] = as_answered(answer, key.options)
+        yield typed[key.id]
 
 
 def _answer(key: Key, habits: dict[str, int], labels: tuple[str, str]) -> str:
