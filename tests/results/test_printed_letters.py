@@ -35,7 +35,7 @@ def test_ticked_letters_beat_ids(typed):
 
 def test_printed_letters_and_the_key_earn_full_marks_from_every_source(course):
     sheets = course.build(LETTERS, STUDENTS).manifest.sheets
-    full = dict.fromkeys(STUDENTS, ("1", "graded"))
+    full = dict.fromkeys(STUDENTS, ("2", "graded"))
     rows = "".join(f"{s.owner.id};{';'.join(printed(s).values()).lower()}\n" for s in sheets)
     course.grade(f"student;1a;1b\n{rows}")
     assert course.scores() == full
@@ -47,7 +47,7 @@ def test_printed_letters_and_the_key_earn_full_marks_from_every_source(course):
     for sheet in sheets:
         course.write(f"in/{sheet.stem}.json", answers_file(sheet, printed(sheet)).decode())
     exgen.grade(course.out, course.folder / "in", out=course.folder / "files")
-    assert {row["points"] for row in read_csv(course.folder / "files" / "scores.csv")} == {"1"}
+    assert {row["points"] for row in read_csv(course.folder / "files" / "scores.csv")} == {"2"}
 
 
 def test_simulated_students_answer_by_letter(course):
