@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from exgen.grading.doubts import Doubts, worded
-from exgen.grading.submissions.submission import Submission
-from exgen.model.manifest import IssuedSheet, Manifest
+from exgen.model.manifest import Manifest
 from exgen.model.students import Student
 from exgen.model.variant import Variant
 from graders import Mark
@@ -67,6 +66,7 @@ class StudentResult:
     lms_points: Fraction | None = None  # the mark that the LMS keeps: that of its highest attempt
     canvas_id: str = ""
     accepted: bool = False  # the instructor has looked at the doubt, and lets the total stand
+    sources: tuple[str, ...] = ()  # the files that hold their answers
 
     @property
     def doubt(self) -> str:
@@ -105,12 +105,6 @@ class StudentResult:
         return round(points, 2) != round(self.lms_points, 2)
 
 
-class Matched(NamedTuple):
-    submission: Submission
-    sheet: IssuedSheet | None  # None for a faulty file, and for an attempt in an LMS
-    doubts: Doubts = ()
-
-
 class Unmatched(NamedTuple):
     """A row that could not be marked, because it is not clear whose it is."""
 
@@ -122,13 +116,6 @@ class Unmatched(NamedTuple):
     @property
     def reason(self) -> str:
         return worded(self.doubts)
-
-
-class Matching(NamedTuple):
-    """Every student of the class with what they sent, and the rows that fit nobody."""
-
-    found: dict[Student, list[Matched]]
-    unmatched: list[Unmatched]
 
 
 class Marked(NamedTuple):

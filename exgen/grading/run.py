@@ -33,7 +33,8 @@ def grade(
     build: PathName,
     *responses: PathName,
     out: PathName | None = None,
-    attempt: Attempt = "best",
+    attempt: Attempt | None = None,
+    mark_anyway: bool = False,
     gradebook: PathName | None = None,
     column: str | None = None,
     out_of: float | None = None,
@@ -48,7 +49,7 @@ def grade(
     under `column` and scaled to `out_of`. `never_lower` stays as it was last set, until it is
     given again. `progress` hears the name of each stage and file.
     """
-    if attempt not in ATTEMPTS:
+    if attempt is not None and attempt not in ATTEMPTS:
         raise ExgenError(unknown("choice of attempt", attempt, ATTEMPTS))
     if gradebook is None and (column, out_of) != (None, None):
         raise ExgenError("--column and --out-of describe a gradebook. Give --gradebook FILE too.")
@@ -65,7 +66,7 @@ def grade(
         history = History(grades, manifest, never_lower=never_lower, trial=trial)
         issues, warn = OtherIssues(manifest), grades.notes.append
         _, grades.students, grades.unmatched = _marked(
-            grades.manifest, issues, paths, attempt, warn, progress
+            grades.manifest, issues, paths, attempt, mark_anyway, warn, progress
         )
         review = Review(grades, history)
         review.apply()
@@ -100,14 +101,15 @@ def _marked(
     manifest: Manifest,
     issues: OtherIssues,
     paths: Sequence[Path],
-    attempt: Attempt,
+    attempt: Attempt | None,
+    mark_anyway: bool,
     warn: Warn,
     progress: Callable[[str], None],
 ) -> Marked:
     progress("reading the answers")
     submissions = read_submissions(paths, manifest, issues, warn)
     matching = match(manifest, issues, submissions, warn)
-    return mark(manifest, issues, matching, attempt, warn, progress)
+    return mark(manifest, issues, matching, attempt, warn, progress, mark_anyway=mark_anyway)
 
 
 def _outdated_gradebook(grades: Grades) -> list[str]:

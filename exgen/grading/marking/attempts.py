@@ -3,37 +3,33 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from exgen.aliases import Warn
-from exgen.grading.doubts import Doubt, Doubts, Why, worded
-from exgen.grading.grades import Marked, Matched, Matching, PartResult, StudentResult
+from exgen.grading.doubts import Doubt, Why, worded
+from exgen.grading.grades import Marked, StudentResult
 from exgen.grading.marking.fit import Fit
 from exgen.grading.marking.marker import markers
+from exgen.grading.marking.problem import Answer, labels, marked_problem
+from exgen.grading.matching.matched import Matched, Matching
 from exgen.grading.submissions.submission import Submission
 from exgen.grading.submissions.withdrawn import OtherIssues
-from exgen.model.manifest import IssuedSheet, Manifest, label
+from exgen.model.manifest import IssuedSheet, Manifest
 from exgen.model.students import Student
-from exgen.model.variant import Variant
 from exgen.phrases import few
-from graders import Mark, Outcome
 
 Attempt = Literal["best", "first", "last"]
-
-
-class _Answer(NamedTuple):
-    text: str = ""
-    doubts: Doubts = ()  # with a doubt, the text is shown but not marked
 
 
 def mark(
     manifest: Manifest,
     issues: OtherIssues,
     matching: Matching,
-    attempt: Attempt,
+    attempt: Attempt | None,
     warn: Warn,
     progress: Callable[[str], None] = lambda name: None,
+    *,
+    mark_anyway: bool = False,
 ) -> Marked:
     examiner = Examiner(manifest, issues, matching, attempt, warn)
     results = []
@@ -52,7 +48,7 @@ class Examiner:
         manifest: Manifest,
         issues: OtherIssues,
         matching: Matching,
-        attempt: Attempt,
+        attempt: Attempt | None,
         warn: Warn,
     ) -> None:
         self._fit = Fit(manifest, issues)
@@ -60,7 +56,7 @@ class Examiner:
         self._found = matching.found
         rows = (matched.submission for sent in matching.found.values() for matched in sent)
         self._answered = {part for row in rows for part in row.answers}
-        self._attempt = attempt
+        self._attempt = attempt or "best"
         self._warn = warn
         self._total = Fraction(manifest.points)
         self._markers = markers(manifest)
@@ -72,7 +68,8 @@ class Examiner:
 
     def result(self, student: Student) -> StudentResult:
         sent = self._found[student]
-        result = self._counted(student, sent)
+        filled = (m.submission.source for m in sent if any(m.submission.answers.values()))
+        result = replace(self._counted(student, sent), sources=tuple(dict.fromkeys(filled)))
         quizzed = [matched for matched in sent if matched.submission.state]
         if not quizzed:
             return result
@@ -155,13 +152,13 @@ class Examiner:
         parts = []
         for number, variant in enumerate(sheet.variants, start=1):
             answers = {}
-            for part in _labels(number, len(variant.keys)):
+            for part in labels(number, len(variant.keys)):
                 if part in standing:
                     answers[part] = _answer(standing.pop(part), part)
                 else:
                     missing = filled and part not in placed
-                    answers[part] = _Answer(doubts=(Why.NO_COLUMN.of(),) if missing else ())
-            parts += self._marked(number, variant, answers)
+                    answers[part] = Answer(doubts=(Why.NO_COLUMN.of(),) if missing else ())
+            parts += marked_problem(self._markers, number, variant, answers)
         for part, rows in standing.items():
             if rows[0].submission.answers[part]:
                 self._warn(f"{student.id} answered {part}, which is not on their sheet.")
@@ -182,45 +179,18 @@ class Examiner:
             self._note(student, "Submitted more than once, and the latest counts")
 
     def _from_lms(self, student: Student, submission: Submission) -> StudentResult:
-        by_code: dict[str, dict[str, _Answer]] = {}
+        by_code: dict[str, dict[str, Answer]] = {}
         for part, code in submission.variants.items():
-            answer = _Answer(submission.answers[part], submission.doubts.get(part, ()))
+            answer = Answer(submission.answers[part], submission.doubts.get(part, ()))
             by_code.setdefault(code, {})[part] = answer
         parts = [
             part
             for code, answers in by_code.items()
-            for part in self._marked(*self._pooled[code], answers)
+            for part in marked_problem(self._markers, *self._pooled[code], answers)
         ]
         parts.sort(key=lambda part: (part.number, part.position))
         doubts = submission.doubts.get("", ())
         return StudentResult(student, self._total, parts=parts, doubts=doubts)
-
-    def _marked(
-        self, number: int, variant: Variant, answers: Mapping[str, _Answer]
-    ) -> list[PartResult]:
-        marker = self._markers[number, variant.exercise]
-        asked = [
-            (position, part, answers[part])
-            for position, part in enumerate(_labels(number, len(variant.keys)))
-            if part in answers
-        ]
-        clear = {variant.keys[at].id: answer.text for at, _, answer in asked if not answer.doubts}
-        marks = marker.mark(variant, clear)
-        results = []
-        for position, part, (text, doubts) in asked:
-            mark = marks[position]
-            if doubts and text:
-                mark = Mark(Outcome.UNREADABLE, note=worded(doubts))
-            elif mark.outcome is Outcome.UNREADABLE:
-                doubts = (Why.UNREADABLE.of(note=mark.note),)
-            points = marker.points[position]
-            results.append(PartResult(part, number, position, variant, text, mark, points, doubts))
-        return results
-
-
-@cache
-def _labels(number: int, count: int) -> list[str]:
-    return [label(number, position) for position in range(count)]
 
 
 def _in_order(attempts: Sequence[Submission]) -> list[Submission]:
@@ -262,15 +232,15 @@ def _standing(rows: list[Matched]) -> list[Matched]:
     return [matched for matched in rows if not matched.submission.stamp.before(latest.stamp)]
 
 
-def _answer(rows: Sequence[Matched], part: str) -> _Answer:
+def _answer(rows: Sequence[Matched], part: str) -> Answer:
     if len(rows) == 1:
-        return _Answer(rows[0].submission.answers[part])
+        return Answer(rows[0].submission.answers[part])
     places = {m.submission.answers[part]: m.submission.place for m in reversed(rows)}
     if len(places) == 1:
-        return _Answer(next(iter(places)))
+        return Answer(next(iter(places)))
     texts = list(dict.fromkeys(matched.submission.answers[part] for matched in rows))
     doubt = Why.REPEATED.of(places=tuple(places[text] for text in texts))
-    return _Answer(" | ".join(text or "(blank)" for text in texts), (doubt,))
+    return Answer(" | ".join(text or "(blank)" for text in texts), (doubt,))
 
 
 def _doubts(used: Sequence[Matched], filled: Sequence[Matched]) -> Iterator[Doubt]:

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from exgen.aliases import Warn
 from exgen.grading.doubts import Doubt, Doubts, UnmatchedError, Why
-from exgen.grading.grades import Matched, Matching, Unmatched
+from exgen.grading.grades import Unmatched
+from exgen.grading.matching.matched import Matched, Matching
 from exgen.grading.matching.mixups import with_mixups
 from exgen.grading.matching.outsiders import Outsiders
 from exgen.grading.submissions.submission import Submission, Uploader

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from exgen.grading.doubts import Why
-from exgen.grading.grades import Matched
+from exgen.grading.matching.matched import Matched
 from exgen.model.students import Student, loosely
 from exgen.people.sameness import address, several_names
 

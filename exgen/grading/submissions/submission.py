@@ -28,6 +28,7 @@ class Submission:
     long: bool = False  # a row an answer, where a blank may simply have no row
     uploader: Uploader | None = None
     fault: str = ""  # why a file that was handed in cannot be marked
+    source: str = ""  # the name of the file that it came from
     # The rest comes from an LMS report, in which each row is one attempt.
     state: Literal["", "finished", "unfinished", "absent"] = ""
     canvas_id: str = ""
