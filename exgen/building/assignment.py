@@ -44,6 +44,11 @@ class ProblemRequest(Section):
     data: bool = False
     mistakes: dict[str, Credit] = {}
 
+    @property
+    def names(self) -> list[str]:
+        """Each exercise's name, or its file's without the folder."""
+        return [Path(name.strip()).name for name in dict.fromkeys(self.exercise)]
+
 
 class Assignment(Settings):
     seed: Annotated[Words, Field(min_length=1)]

@@ -1,6 +1,5 @@
 """From an assignment, a roster and any earlier manifest to the new manifest."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from exgen.aliases import Warn
 from exgen.building.assignment import Assignment
 from exgen.building.planning import Plan
 from exgen.building.reissue import changed_keys, conflicts, solve_again
+from exgen.building.seeds import fingerprint
 from exgen.errors import ExgenError, located
 from exgen.generator import streams
 from exgen.generator.dealing import Generator, apportion, numbers
@@ -45,10 +45,11 @@ def issue(
     students: Sequence[Student],
     old: Manifest | None,
     *,
+    source: str,
     reissue: bool,
     warn: Warn,
 ) -> Issuance:
-    seed_check = hashlib.sha256(f"exgen seed {assignment.seed}".encode()).hexdigest()[:16]
+    seed_check = fingerprint(assignment.seed)
     if old and old.seed_check == seed_check:
         named = (sheet.owner for sheet in old.sheets if sheet.kind == "student")
         students = under_issued_ids(named, students, warn)
@@ -100,7 +101,7 @@ def issue(
     manifest = Manifest(
         seed_check=seed_check,
         identity=old.identity if old and old.seed_check == seed_check else "",
-        source="",
+        source=source,
         settings=assignment.settings(),
         students=list(students),
         exercises={name: definition.as_issued() for name, definition in used.items()},
@@ -200,15 +201,20 @@ def _complete(
     new = sorted((owner for owner in owner_ids if owner not in held.owned), key=_lower_first)
     picks = {owner: streams.pick(evenly, *labels, "exercise", owner) for owner in new}
     for name, size in apportion(assignment.pool, evenly, *labels).items():
-        generator = Generator(*plan.sources[name], *labels, warn)
         takers = [owner for owner in new if picks[owner] == name]
         issued, pool = (
             [variant for variant in variants if variant.exercise == name]
             for variants in (held.owned.values(), held.pool)
         )
+        if not takers and len(pool) >= size:
+            continue  # what was issued stands, even where it could not be dealt afresh
+        generator = Generator(*plan.sources[name], *labels, warn)
         dealt = generator.for_students(takers, issued, pool, codes)
         held.owned.update(zip(takers, dealt, strict=True))
-        held.pool.extend(generator.for_pool(size, pool, [*issued, *dealt], codes))
+        # Variants of a case that is no longer dealt keep their places in the pool.
+        wanted = [v for v in pool if v.case in generator.weights or "" in generator.weights]
+        room = size - len(pool) + len(wanted)
+        held.pool.extend(generator.for_pool(room, wanted, [*issued, *dealt], codes))
     pooled = {(variant.exercise, numbers(variant.givens)) for variant in held.pool if held.owned}
     if shared := sum((v.exercise, numbers(v.givens)) in pooled for v in held.owned.values()):
         warn(

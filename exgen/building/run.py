@@ -10,7 +10,9 @@ from exgen.aliases import PathName
 from exgen.building import staleness
 from exgen.building.assignment import read_assignment, read_text
 from exgen.building.issuing import issue
+from exgen.building.origin import check_owner, source_of
 from exgen.building.planning import plan
+from exgen.building.seeds import check_secret, fingerprint
 from exgen.errors import ExgenError, located, unknown
 from exgen.exporters import tables
 from exgen.exporters.compose import Composer
@@ -25,7 +27,7 @@ from exgen.exporters.formats import (
 )
 from exgen.files.output import reported, writing
 from exgen.garbage import seldom_collected
-from exgen.model.manifest import FILE_NAME, Manifest, read_manifest
+from exgen.model.manifest import FILE_NAME, Manifest, read_back, read_manifest
 from exgen.model.students import Student
 
 
@@ -71,9 +73,14 @@ def build(
         old = read_manifest(folder) if (folder / FILE_NAME).exists() else None
         if old and roster is None:
             students = old.students
+        if old:
+            check_owner(folder, old, path, request.title, chosen=out is not None)
         with located(path):
+            issued = old is not None and old.seed_check == fingerprint(request.seed)
+            check_secret(request.seed, path, issued, notes.append)
+            source = source_of(path, folder)
             manifest, reissued = issue(
-                request, plans, students, old, reissue=reissue, warn=notes.append
+                request, plans, students, old, source=source, reissue=reissue, warn=notes.append
             )
             if old is None or old.settings.title != manifest.settings.title:
                 _check_neighbours(folder, manifest, notes, refuse=out is None)
@@ -84,7 +91,7 @@ def build(
             kept = next(name for name in names if not (folder / name).exists())
             output.add_record(kept, (folder / FILE_NAME).read_bytes())
             notes.append(f"The earlier manifest is kept as {kept}, to grade withdrawn sheets.")
-        output.add_record(FILE_NAME, manifest.to_bytes())
+        output.add_record(FILE_NAME, read_back(manifest.to_bytes()))
         output.add("tables", tables.files(manifest))
         others = output.standing(set(FORMATS) - set(formats))
         outdated = [*formats, *(_outdated(old, manifest, others, notes) if old else others)]

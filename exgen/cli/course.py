@@ -55,6 +55,9 @@ def build(
     tops = Counter(file.relative_to(built.folder).parts[0] for file in built.files)
     table(("written", "files"), ((name, str(count)) for name, count in sorted(tops.items())))
     if "handouts" in tops:
-        click.echo("Only handouts/ is for students; everything else may hold answers.")
+        click.echo(
+            "Give each student only their own files from handouts/, never the folder or all.pdf, "
+            "which hold everyone's. Everything else may hold answers."
+        )
     for text in built.notes:
         note(text)

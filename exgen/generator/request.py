@@ -1,9 +1,7 @@
-"""What an instructor asks of an exercise's givens and cases, as grids and whole weights."""
+"""What an instructor asks of an exercise's givens, as grids."""
 
-import math
 from collections.abc import Mapping
 from decimal import Decimal, InvalidOperation
-from fractions import Fraction
 from typing import Any
 
 from exgen.authoring.exercise import Exercise
@@ -21,14 +19,6 @@ def narrow(exercise: Exercise, settings: Mapping[str, Any]) -> Space:
         with located(f"set {name}"):
             grids[name] = _grid(setting, exercise.grids[name])
     return Space(exercise, grids)
-
-
-def whole_weights(weights: Mapping[str, Decimal | Fraction]) -> dict[str, int]:
-    """The smallest whole numbers in the same proportion."""
-    scale = math.lcm(*(Fraction(weight).denominator for weight in weights.values()))
-    whole = {name: int(Fraction(weight) * scale) for name, weight in weights.items()}
-    common = math.gcd(*whole.values()) or 1
-    return {name: weight // common for name, weight in whole.items()}
 
 
 def _grid(setting: Any, default: Grid) -> Grid:

@@ -3,11 +3,13 @@
 import hashlib
 import json
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
+from io import BytesIO
 from itertools import chain
 from pathlib import Path
 from string import ascii_lowercase
@@ -26,6 +28,7 @@ from exgen.model.variant import Variant
 FORMAT = 2
 FILE_NAME = "manifest.json"
 SheetKind = Literal["student", "copy", "version"]
+_UNREADABLE = (ValueError, TypeError, ArithmeticError, LookupError, AttributeError, RecursionError)
 
 
 @dataclass
@@ -37,7 +40,7 @@ class IssuedProblem:
     mistakes: dict[str, Decimal]  # credit
     pool: list[Variant]
     data: bool = False  # whether each variant comes with a data file
-    named: list[str] = field(default_factory=list)  # its exercises, as the assignment names them
+    named: list[str] = field(default_factory=list)  # its exercises, or the names of their files
 
     def part_points(self, exercise: str) -> dict[str, Fraction]:
         weights = self.weights[exercise]
@@ -127,8 +130,19 @@ def read_manifest(build: Path) -> Manifest:
             return _parsed(lines, stated)
     except OSError as error:
         raise ExgenError(f"{path}: it cannot be read: {error.strerror}.") from None
-    except (ValueError, TypeError, ArithmeticError, LookupError, AttributeError, RecursionError):
+    except _UNREADABLE:
         raise ExgenError(f"{path}: it is damaged. Restore it from a backup.") from None
+
+
+def read_back(content: bytes) -> bytes:
+    """A manifest's bytes, once they are known to open. No second copy of the class is kept."""
+    try:
+        _parsed(BytesIO(content), FORMAT, most_sheets=1)
+    except _UNREADABLE as error:
+        raise ExgenError(
+            f"exgen could not read back the manifest that it made, so nothing is written: {error}"
+        ) from error
+    return content
 
 
 def refuse_newer(path: Path, opening: bytes, newest: int) -> int:
@@ -139,8 +153,8 @@ def refuse_newer(path: Path, opening: bytes, newest: int) -> int:
     return stated
 
 
-def _parsed(lines: Iterable[bytes], stated: int) -> Manifest:
-    rest, sheets = [], []
+def _parsed(lines: Iterable[bytes], stated: int, most_sheets: int | None = None) -> Manifest:
+    rest, sheets = [], deque[IssuedSheet](maxlen=most_sheets)
     for line in lines:
         if line.startswith(b'{"kind":'):
             sheets.append(_sheet(line.rstrip(b",\r\n"), stated))
@@ -154,7 +168,7 @@ def _parsed(lines: Iterable[bytes], stated: int) -> Manifest:
     )
     manifest.sheets += sheets
     if not (stated and _is_whole(manifest)):
-        raise ValueError
+        raise ValueError("its variants do not fit its problems.")
     return manifest
 
 

@@ -236,7 +236,10 @@ def test_withdrawn_sheets_do_not_outlive_a_reissue_that_was_cut_short(course):
     ("damage", "message"),
     [
         (lambda content: content[: len(content) // 2], "it is damaged"),
-        (lambda content: content.replace(b'"format":2', b'"format":99'), "it was written by a new"),
+        (
+            lambda content: content.replace(b'"format":', b'"format":9', 1),
+            "it was written by a new",
+        ),
     ],
 )
 def test_a_damaged_or_newer_record_is_refused_by_name(tmp_path, name, damage, message):

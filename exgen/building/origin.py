@@ -1,0 +1,123 @@
+"""The assignment file that a build came from, and whether the two still agree."""
+
+import os
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path, PurePath
+
+from exgen.building.assignment import Assignment, ProblemRequest, read_assignment
+from exgen.building.scheme import check_policy, issued_problem
+from exgen.building.seeds import fingerprint
+from exgen.errors import ExgenError, located
+from exgen.model.manifest import FILE_NAME, IssuedProblem, Manifest
+
+
+def source_of(assignment: Path, folder: Path) -> str:
+    """The way from a build's folder to its assignment, which moving both together keeps."""
+    try:
+        return PurePath(os.path.relpath(assignment.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # they are on two drives
+        return ""
+
+
+def check_owner(folder: Path, old: Manifest, path: Path, title: str, chosen: bool) -> None:
+    """A build is another file's while that file is there, unless folder and title are `chosen`."""
+    owners = _assignments(folder, old)
+    intended = chosen and title == old.settings.title
+    if owners and not intended and not any(map(path.samefile, owners)):
+        raise ExgenError(
+            f"{folder} holds “{old.settings.title}”, built from {_shown(owners[0])}. Give {path} "
+            "a name of its own, or another folder with --out. If it replaces that file, remove "
+            "that file first."
+        )
+
+
+def check_current(path: Path, manifest: Manifest) -> None:
+    """Refuse the manifest at `path` if its assignment has been edited to give other marks."""
+    owners = _assignments(path.parent, manifest) if path.name == FILE_NAME else []
+    edits = [_edit(owner, manifest) for owner in owners]
+    if edits and all(edits):
+        raise ExgenError(
+            f"{_shown(owners[0])} has changed since {path.parent} was built: {edits[0]} Build "
+            "again, so that the change counts, or give --as-built to grade without it."
+        )
+
+
+def _assignments(folder: Path, manifest: Manifest) -> list[Path]:
+    """The files that are likeliest to be the build's assignment. None, if it is gone."""
+    folder = folder.resolve()
+    files = [folder / manifest.source] if manifest.source else _nearby(folder)
+    likeness = {f: _likeness(f, folder, manifest) for f in files if os.access(f, os.R_OK)}
+    best = max([1, *likeness.values()])
+    return [file for file, own in likeness.items() if own == best]
+
+
+def _nearby(folder: Path) -> Iterator[Path]:
+    """Where to look for the assignment of a manifest that does not say, as in format 1."""
+    for parent in (folder, *folder.parents[:2]):
+        yield from sorted(parent.glob("*.toml"))
+    if folder.parent.name == "output":
+        for pattern in ("*/*.toml", "*/*/*.toml"):
+            yield from (f for f in sorted(folder.parents[1].glob(pattern)) if f.stem == folder.name)
+
+
+def _likeness(file: Path, folder: Path, manifest: Manifest) -> int:
+    """2 with the build's seed and title, 1 where it may have been edited, 0 for a stranger."""
+    named = bool(manifest.source) or file.stem == folder.name
+    try:
+        assignment = _read(file)
+    except ExgenError:
+        return named
+    seed = fingerprint(assignment.seed) == manifest.seed_check
+    title = assignment.title == manifest.settings.title
+    return seed + title if manifest.source else seed * (title + (title or named))
+
+
+def _edit(file: Path, manifest: Manifest) -> str:
+    """A sentence on the first edit that bears on marks, if there is one."""
+    try:
+        return next(_edits(_read(file), manifest), "")
+    except ExgenError as error:
+        return str(error).removeprefix(f"{file}: ")
+
+
+def _edits(assignment: Assignment, manifest: Manifest) -> Iterator[str]:
+    """The manifest's own definitions stand in for the exercises, whose code is never run."""
+    requests, problems = assignment.problem, manifest.problems
+    if len(requests) != len(problems):
+        yield f"the number of problems is {len(requests)}, not {len(problems)}."
+    for number, (request, built) in enumerate(zip(requests, problems, strict=True), start=1):
+        if not _is_same_problem(request, built):
+            yield f"problem {number} is another problem."
+        with located(f"problem {number}"):
+            definitions = [manifest.exercises[name] for name in built.weights]
+            asked = issued_problem(built.id, request, definitions, assignment.policy)
+        if any(asked.part_points(name) != built.part_points(name) for name in built.weights):
+            yield f"problem {number} has other points, weights or dropped parts."
+        if _credits(asked, manifest) != _credits(built, manifest):
+            yield f"problem {number} gives other credit for mistakes."
+    check_policy(assignment.policy, manifest.exercises.values())
+    for name, value in assignment.policy:
+        if name != "mistakes" and value != getattr(manifest.settings.policy, name):
+            yield f"[policy] has another value of '{name}'."
+
+
+def _is_same_problem(request: ProblemRequest, built: IssuedProblem) -> bool:
+    same_id = request.id == built.id if request.id else "#" in built.id
+    # Format 1 does not say which file held an exercise, so there any file may be the one.
+    known = zip(request.names, built.weights, built.named or request.names, strict=False)
+    same = (name == own or (name.endswith(".py") and name == file) for name, own, file in known)
+    return same_id and len(request.names) == len(built.weights) and all(same)
+
+
+def _credits(problem: IssuedProblem, manifest: Manifest) -> dict[str, Fraction]:
+    own = (mistake for name in problem.weights for mistake in manifest.exercises[name].feedback)
+    return {mistake: Fraction(problem.mistakes.get(mistake, 0)) for mistake in own}
+
+
+def _shown(file: Path) -> str:
+    return source_of(file, Path()) or str(file)
+
+
+def _read(file: Path) -> Assignment:
+    return read_assignment(file, lambda note: None)  # the build has given these notes
