@@ -13,6 +13,7 @@ from exgen.authoring.requirement import Case, Requirement, positive_definite
 from exgen.authoring.source_lines import authors_line
 from exgen.authoring.special_steps import Function
 from exgen.errors import ExgenError, unknown
+from exgen.formulas import DEEPEST
 from exgen.formulas.tree import (
     Condition,
     Formula,
@@ -55,6 +56,7 @@ class Working:
         self.correlated: set[str] = set()  # the names that `correlations` has seen
         self.place = authors_line()
         self.places: dict[str, str] = {}  # the author's file and line for each name
+        self._depths: dict[str, int] = {}  # of each step
 
     def given(
         self,
@@ -125,6 +127,7 @@ class Working:
         checked = as_quantity(self._checked(formula))
         self._declare(name)
         self.definition.steps[name] = checked
+        self._depths[name] = self._depth(checked)
         if symbol:
             self.definition.symbols[name] = _bare(symbol)
         return named(name)
@@ -258,10 +261,23 @@ class Working:
 
     def _checked(self, operand: Operand) -> Formula:
         formula = as_formula(operand)
+        if self._depth(formula) > DEEPEST:
+            raise ExgenError(
+                f"a formula is limited to {DEEPEST:,} operations one inside another, with those of "
+                "its steps. Each term of a sum counts as one, so add up partial sums."
+            )
         for name in formula.names():
             if name not in self.grids and name not in self.definition.steps:
                 raise ExgenError(f"'{name}' belongs to another exercise.")
         return formula
+
+    def _depth(self, formula: Formula) -> int:
+        deepest, depth, level = 0, 0, {id(formula): formula}
+        while level:
+            below = (self._depths.get(f.value, -1) + 1 for f in level.values() if f.op == "name")
+            deepest = max(deepest, depth + max(below, default=0))
+            depth, level = depth + 1, {id(arg): arg for f in level.values() for arg in f.args}
+        return deepest
 
     def _when(self, condition: Condition) -> Formula:
         return self._checked(as_condition(condition))
