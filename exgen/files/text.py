@@ -16,8 +16,9 @@ _WINDOWS = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1257")
 def decode(data: bytes, name: str, warn: Warn) -> str:
     # The whole file, since its only unusual character may be on the last line.
     found = detect(data, max_bytes=len(data) + 1, include_encodings=_UNICODE + _WINDOWS)
-    encoding, text = found["encoding"] or "", None
-    with suppress(UnicodeError, LookupError):
+    # It names none for ASCII with many control characters, which a student may paste.
+    encoding, text = found["encoding"] or "utf-8", None
+    with suppress(UnicodeError):
         text = data.decode(encoding)
     if text is None or "\0" in text:
         raise ExgenError(f"{name}: this is not readable text. Save it again as UTF-8.")

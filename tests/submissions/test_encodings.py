@@ -15,7 +15,7 @@ def test_one_symbol_on_the_last_line_is_utf_8(symbol, rows):
 
 
 @seeded
-@given(st.text(st.characters(exclude_categories=["Cc", "Cs"])))
+@given(st.text(st.characters(min_codepoint=1, exclude_categories=["Cs"])))
 def test_valid_utf_8_is_always_utf_8(text):
     assert decode(f"1a\n{text}".encode(), "a.csv", pytest.fail) == f"1a\n{text}"
 
