@@ -145,8 +145,8 @@ def test_a_slash_in_a_title_makes_no_category():
     paths = etree.fromstring(built.files["moodle.xml"]).xpath("question/category/text/text()")
     levels = [[name.strip() for name in re.split("(?<!/)/(?!/)", path)] for path in paths]
     assert levels == [
-        ["$course$", "top", "//Week 1//2", "1. A//B ＜i＞tests＜//i＞ & //"],
-        ["$course$", "top", "//Week 1//2", "2. Two signs"],
+        ["top", "//Week 1//2", "1. A//B ＜i＞tests＜//i＞ & //"],
+        ["top", "//Week 1//2", "2. Two signs"],
     ]
 
 

@@ -61,7 +61,8 @@ def category_name(pool: Pool) -> str:
 def _category(assignment: str, pool: Pool) -> etree._Element:
     element = etree.Element("question", type="category")
     levels = map(_category_level, (assignment, category_name(pool)))
-    add(add(element, "category"), "text", "/".join(["$course$/top", *levels]))
+    # With no context such as $course$ in front, it goes into the bank that the teacher has open.
+    add(add(element, "category"), "text", "/".join(["top", *levels]))
     return element
 
 
