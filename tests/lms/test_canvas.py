@@ -20,7 +20,7 @@ from tests.lms.quizzes import PROBLEMS, located_by, problem, quiz
 
 BLANKS, SEPARATE = "", 'canvas = "separate"'
 TYPED = "fill_in_multiple_blanks_question"
-ENDING = re.compile(r"Variant (\w+)(?: part ([a-z]))?</small></p>$")
+ENDING = re.compile(r"Variant (\w+)(?: parts? ([a-z, ]+))?</small></p>$")
 
 every_form = pytest.mark.parametrize("form", [BLANKS, SEPARATE], ids=["blanks", "separate"])
 every_problem = pytest.mark.parametrize("name", PROBLEMS)
@@ -34,9 +34,10 @@ def items_of(read, variant):
     """Each group's item for a variant, and the places of the parts that it asks."""
     for group in read.groups:
         (item,) = (item for item in group.items if item.ident.endswith(variant.code))
-        code, only = ENDING.search(item.text).groups()
+        code, listed = ENDING.search(item.text).groups()
         assert code == variant.code
-        asked = only or [name[-1] for name in item.labels if name != "response1"] or "a"
+        asked = listed.split(", ") if listed else ["a"]
+        assert [name[-1] for name in item.labels if name != "response1"] in ([], asked)
         yield group, item, [ascii_lowercase.index(letter) for letter in asked]
 
 
@@ -259,6 +260,12 @@ def test_the_quiz_takes_its_settings_and_shows_no_solution_early():
         "shuffle_answers": "false",
         "hide_results": "always",
         "show_correct_answers": "false",
+        "result_view_restricted": "true",
+        "display_points_awarded": "true",
+        "display_points_possible": "true",
+        "display_items": "false",
+        "display_item_feedback": "false",
+        "display_item_correct_answer": "false",
         "available": "false",
     }
     assert package(TEXTBOOK, pool=1).settings.find("time_limit") is None

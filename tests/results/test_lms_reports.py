@@ -1,6 +1,7 @@
 """Moodle's reports here are real downloads; Canvas's are made up, in the layout that it writes."""
 
 import contextlib
+import re
 import shutil
 from fractions import Fraction
 
@@ -302,17 +303,54 @@ def test_canvas_questions_of_one_part_each(course):
     assert of(grades, "s2").doubt == "the attempt has no question for 1a"
 
 
-@pytest.mark.parametrize("dropped_first", [True, False])
-@pytest.mark.parametrize("blanks_named", [True, False])
-def test_a_part_dropped_before_or_after_the_import(course, dropped_first, blanks_named):
-    dropped = "points = 3\nweights = { upper = 0 }\n"
-    variant = build_quiz(course, dropped * dropped_first)[0]
-    answers = [text for at, text in enumerate(right(variant)) if at != 1 or not dropped_first]
-    attempt = ("", "s1", NOON, {variant.code: (canvas_blanks(answers), 3.0)})
+@pytest.mark.parametrize("listed", [True, False], ids=["listed", "exported by 0.1.0"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("", "b"), ("b", "b"), ("a", "b"), ("d", "a"), ("d", "d"), ("ab", "abd"), ("ac", "")],
+)
+def test_answers_keep_their_parts_when_drop_changes(course, before, after, listed):
+    ids = dict(zip("abcd", (key.id for key in build_quiz(course)[0].keys), strict=True))
+    variant = build_quiz(course, f"drop = {[ids[letter] for letter in before]}\n")[0]
+    typed = {x: text for x, text in zip("abcd", right(variant), strict=True) if x not in before}
+    attempt = ("", "s1", NOON, {variant.code: (canvas_blanks(typed.values()), 3.0)})
     report = delimited(canvas_report(canvas_questions(course.out), [attempt])).decode()
-    build_quiz(course, dropped)
-    grades = course.grade(report if blanks_named else report.replace("[answer_", ""))
-    assert scores(grades)["s1"] == ("graded", 3)
+    build_quiz(course, f"drop = {[ids[letter] for letter in after]}\n")
+    result = of(course.grade(report if listed else re.sub(" parts .(, .)+", "", report)), "s1")
+    assert {part.label[-1]: part.response for part in result.parts if part.response} == typed
+    assert result.status == ("graded" if set(before) <= set(after) else "review")
+
+
+def test_a_new_quizs_report_is_known_for_what_it_is(course):
+    code = build_quiz(course)[0].code
+    header = (
+        f"Name,ID,SISID,Submitted,ItemID,ItemType,Find them. Variant {code},EarnedPoints,Status"
+    )
+    with pytest.raises(ExgenError, match=r"report of a New Quiz.*Classic Quiz"):
+        course.grade(f"{header}\nStudent s1,5,s1,{NOON},7,rich-fill-blank,1.5,0,Graded\n")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Nazwisko,Imię,Adres e-mail,Stan,Zakończono,Czas,Ocena/3.00,Pytanie 1,Odpowiedź 1",
+        "Họ,Tên,Email,Trạng thái,Hoàn thành,Thời gian,Đánh giá/3.00,Câu hỏi 1,Trả lời 1",
+        "Efternamn,Förnamn,Användare,Status,Avslutad,Tid,Betyg/3.00,Fråga 1,Svar 1",
+    ],
+)
+def test_headings_in_an_unknown_language_get_advice_that_helps(grade, header):
+    row = ["Example", "Ada", "ada", "?", "?", "15", "3.00", "Variant K3HR4KW", "del 1: 0.6"]
+    with pytest.raises(ExgenError, match="Moodle set to English"):
+        grade([header.split(","), row])
+
+
+def test_times_in_another_language_say_how_to_order_the_attempts(grade):
+    header, *rows = rows_of(REPORT)
+    at = header.index("Completed")
+    row = next(row for row in rows if "Finished" in row)
+    again = [[*row[:at], f"{day}. März 2027  09:00", *row[at + 1 :]] for day in (5, 9)]
+    for attempts in (1, 2):
+        notes = grade([header, *again[:attempts]], attempt="last").notes
+        assert any("Moodle set to English" in note for note in notes) == (attempts > 1)
 
 
 def test_a_canvas_report_saved_as_a_workbook(course):

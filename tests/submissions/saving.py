@@ -63,15 +63,15 @@ def answers_file(sheet, answers, /, **changes):
 
 
 def canvas_questions(build):
-    """The exported items' texts without tags, and their points, by the code and part they show."""
+    """The exported items' texts as a report has them, and their points, by code and only part."""
     questions = {}
     with zipfile.ZipFile(build / "lms" / "canvas.zip") as package:
         for name in filter(lambda name: name.endswith(".xml"), package.namelist()):
             for item in etree.fromstring(package.read(name)).iterfind(".//{*}item"):
                 html = item.findtext("{*}presentation/{*}material/{*}mattext")
-                text = unescape(re.sub("<[^>]*>", "", html))
+                text = unescape(re.sub(r"<[^>]*>|\[answer_.\]", "", html))
                 points = float(item.getparent().findtext(".//{*}points_per_item"))
-                questions[text.rpartition("Variant ")[2]] = text, points
+                questions[text.rpartition("Variant ")[2].partition(" parts ")[0]] = text, points
     return questions
 
 

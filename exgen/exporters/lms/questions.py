@@ -1,6 +1,6 @@
 """A pool variant as every LMS bank needs it: the document, its keys and its feedback."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
 from html import escape
@@ -53,10 +53,11 @@ class Question(NamedTuple):
         letter = f"({part.letter}) " if len(self.problem.parts) > 1 else ""
         return f"{letter}{to_html(part.prompt, inline=True)}"
 
-    def code_html(self, only: Part | None = None) -> str:
-        """What names the variant in an LMS's report, and the part if `only` that one is asked."""
-        part = f" part {only.letter}" if only and len(self.problem.parts) > 1 else ""
-        return f"<p><small>Variant {self.variant.code}{part}</small></p>"
+    def code_html(self, asked: Sequence[Part] = ()) -> str:
+        """What names the variant in an LMS's report, and its parts where not all need be asked."""
+        letters = ", ".join(part.letter for part in asked if len(self.problem.parts) > 1)
+        parts = letters and f" {'parts' if len(asked) > 1 else 'part'} {letters}"
+        return f"<p><small>Variant {self.variant.code}{parts}</small></p>"
 
 
 class Pool(NamedTuple):

@@ -13,13 +13,14 @@ from exgen.grading.submissions.submission import Submission
 from exgen.people.columns import Identity
 
 _QUESTION = re.compile(r"\d+:\s")
-_NAMED_BLANK = re.compile(r"\[answer_([a-z])\]")
+_PROMPT = re.compile(r"(?<![\w\\])\(([a-z])\) ")
+_AFTER_SKIPPED = re.compile(r"You do not enter this answer here\.\s*\(([a-z])\) ")
 _BETWEEN_BLANKS = re.compile(r"(?<!\\),")
 _ROUNDING = Fraction(1, 200)  # of a point, for each question
 
 
 def is_header(cells: Sequence[str]) -> bool:
-    return bool(_question_columns(cells))
+    return bool(_question_columns(cells)) or _from_new_quizzes(cells)
 
 
 def recognises(table: Table) -> bool:
@@ -28,6 +29,13 @@ def recognises(table: Table) -> bool:
 
 def read_report(table: Table, pools: Pools, warn: Warn) -> Iterator[Submission]:
     header = table.header
+    if _from_new_quizzes(header):
+        raise ExgenError(
+            f"{table.source}: this is the report of a New Quiz, which exgen cannot mark, since "
+            "Canvas does not document how it writes several blanks. Canvas's own marks stand, and "
+            "you can adjust them in SpeedGrader. For exgen's marks next time, import canvas.zip "
+            "as a Classic Quiz, or hand out the HTML sheets."
+        )
     columns = _question_columns(header)
     identity = Identity(header[: columns[0]])
     if not identity.present:
@@ -36,7 +44,7 @@ def read_report(table: Table, pools: Pools, warn: Warn) -> Iterator[Submission]:
             "Canvas set to English; that of an anonymous survey cannot be marked."
         )
     pools.check(table.source, [header[at] for at in columns], warn)
-    asked = {at: question for at in columns if (question := pools.question(header[at]))}
+    asked = {at: _as_asked(q, header[at]) for at in columns if (q := pools.question(header[at]))}
     worth = {at: read_mark(header[at + 1]) or Fraction(0) for at in asked}
     submitted = find_column(header[: columns[0]], "submitted")
     order = date_order(row.at(submitted) for row in table.rows)
@@ -47,8 +55,7 @@ def read_report(table: Table, pools: Pools, warn: Warn) -> Iterator[Submission]:
         # A question left blank still has its 0 points; one that was not drawn has nothing.
         drawn = [at for at in asked if row.cells[at] or row.cells[at + 1]]
         responses = [
-            _response(asked[at], header[at], as_written(row.cells[at], pools.decimal_mark))
-            for at in drawn
+            _response(asked[at], as_written(row.cells[at], pools.decimal_mark)) for at in drawn
         ]
         answers, codes, doubts = pools.sort(responses)
         earned = [read_mark(row.cells[at + 1]) for at in drawn]
@@ -68,6 +75,10 @@ def read_report(table: Table, pools: Pools, warn: Warn) -> Iterator[Submission]:
         )
 
 
+def _from_new_quizzes(header: Sequence[str]) -> bool:
+    return all(find_column(header, name) is not None for name in ("ItemID", "ItemType"))
+
+
 def _question_columns(header: Sequence[str]) -> list[int]:
     """A question's id and text head its responses, and its points head the points earned."""
     return [
@@ -77,13 +88,22 @@ def _question_columns(header: Sequence[str]) -> list[int]:
     ]
 
 
-def _response(question: Question, text: str, cell: str) -> Response:
-    # Where the heading still names the blanks, it says which parts had one.
-    named = _NAMED_BLANK.findall(text)
-    laid_out = question._replace(labels=tuple(p for p in question.labels if p[-1] in named))
+def _as_asked(question: Question, text: str) -> Question:
+    """A quiz exported by 0.1.0 lists no parts, but its wording shows which had a blank.
+
+    Those that carry points now cannot tell, since `drop` may have changed since the import.
+    """
+    if question.listed:
+        return question
+    shown = set(_PROMPT.findall(text))
+    last = max((part for part in question.labels if part[-1] in shown), default=None)
+    skipped = {chr(ord(following) - 1) for following in _AFTER_SKIPPED.findall(text)}
+    asked = (p for p in question.labels if p[-1] not in skipped and (last is None or p <= last))
+    return question._replace(labels=tuple(asked))
+
+
+def _response(question: Question, cell: str) -> Response:
     # A question with one part is a native one, whose commas separate ticks or mark decimals.
     pieces = _BETWEEN_BLANKS.split(cell) if len(question.labels) > 1 else [cell]
     blanks = [piece.replace("\\,", ",") for piece in pieces]
-    return Response(
-        question, cell, by_label(laid_out if named else question, blanks) if cell else {}
-    )
+    return Response(question, cell, by_label(question, blanks) if cell else {})

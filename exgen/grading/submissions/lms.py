@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from exgen.aliases import Warn
@@ -14,17 +13,20 @@ from exgen.grading.doubts import Doubts, Why
 from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.model.manifest import Manifest, label
 
-_SHOWN_CODE = re.compile(rf"(?i)Variant\s*({CODE_PATTERN})(?:\s+part\s+((?a:[a-z]))\b)?")
+_SHOWN_CODE = re.compile(
+    rf"(?i)Variant\s*({CODE_PATTERN})(?:\s+parts?\s+((?a:[a-z](?:,\s*[a-z])*))\b)?"
+)
 _MARK = re.compile(r"-?\d{1,9}(?:[.,]\d{1,20})?")
 
 
 class Question(NamedTuple):
-    """A variant, or one part of it, as an LMS asked it."""
+    """A variant, or some parts of it, as an LMS asked it."""
 
     code: str
     problem: int = 0  # from 1; 0 for a code that is not of this build
     labels: tuple[str, ...] = ()
     marked: tuple[str, ...] = ()  # the labels of the variant's parts that carry points
+    listed: bool = False  # its text lists the parts that it asks
 
 
 class Response(NamedTuple):
@@ -54,12 +56,13 @@ class Pools:
         shown = _SHOWN_CODE.findall(text)
         if not shown:
             return None
-        code, letter = shown[-1][0].upper(), shown[-1][1].lower()
+        code, letters = shown[-1][0].upper(), re.findall(r"\w", shown[-1][1].lower())
         whole = self._questions.get(code, Question(code))
-        if not letter:
+        if not letters:
             return whole
-        part = label(whole.problem, ascii_lowercase.index(letter))
-        return whole._replace(labels=(part,)) if part in whole.labels else Question(code)
+        asked = tuple(part for part in whole.labels if part[-1] in letters)
+        known = len(asked) == len(letters)
+        return whole._replace(labels=asked, listed=True) if known else Question(code)
 
     def check(self, source: str, texts: Sequence[str], warn: Warn) -> None:
         """Refuse the report of another quiz. `texts` are all its questions'."""
@@ -115,11 +118,10 @@ class Pools:
 
 
 def by_label(question: Question, blanks: Sequence[str]) -> dict[str, str] | None:
-    """Blanks are in the order of the parts; one dropped before the bank was built may have none."""
-    for labels in (question.labels, question.marked):
-        if len(labels) == len(blanks) and set(labels) <= set(question.labels):
-            return dict(zip(labels, map(str.strip, blanks), strict=True))
-    return None
+    """Blanks are in the order of the parts that were asked."""
+    if len(question.labels) != len(blanks):
+        return None
+    return dict(zip(question.labels, map(str.strip, blanks), strict=True))
 
 
 def read_mark(text: str) -> Fraction | None:

@@ -1,8 +1,10 @@
 """Moodle's Responses report: a row an attempt, and a question's blanks in one cell."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import Literal
 
 from exgen.aliases import Warn
@@ -21,28 +23,37 @@ _RESPONSE = re.compile(
 )
 _GRADE = re.compile(r"[^\W\d]+ ?/ ?(\d{1,9}(?:[.,](\d{1,9}))?)")
 _FIRST_BLANK = re.compile(r"([^\W\d]{1,12})\s*1\s*:")
+_OUT_OF = re.compile(r"\D+/ ?\d+[.,]\d+")
+_FIRST_QUESTION = re.compile(r"\D+ 1")
 _NOTHING = ("", "-")
+_IN_ENGLISH = "download it again with Moodle set to English (in your user menu, under Language)"
 
 
 def is_header(cells: Sequence[str]) -> bool:
     if find_column(cells, "right answer 1") is not None:
         return True
-    return bool(_response_columns(cells))
+    return bool(_response_columns(cells)) or _has_the_layout(cells)
 
 
 def recognises(table: Table) -> bool:
     """A table of an instructor's own may have a column headed Response 1 too."""
     header, columns = table.header, _response_columns(table.header)
+    if not columns and find_column(header, "right answer 1") is None:
+        cells = (cell for row in table.rows for cell in row.cells)
+        return _has_the_layout(header) and any(map(_FIRST_BLANK.match, cells))
     cells = (row.cells[at] for row in table.rows for at in columns)
-    return is_header(header) and (
-        any(map(_GRADE.fullmatch, header)) or any(map(_FIRST_BLANK.match, cells))
-    )
+    return any(map(_GRADE.fullmatch, header)) or any(map(_FIRST_BLANK.match, cells))
 
 
 def read_report(table: Table, pools: Pools, warn: Warn) -> Iterator[Submission]:
     report = _Report(table)
     texts = dict.fromkeys(row.cells[text] for row in table.rows for text, _ in report.pairs)
     pools.check(table.source, [text for text in texts if text not in _NOTHING], warn)
+    if unread := report.unread_time(table.rows):
+        warn(
+            f"{table.source}: times such as '{unread:.40}' cannot be read, so they do not show "
+            f"which attempt was first or last. For that, {_IN_ENGLISH}."
+        )
     for row in table.rows:
         place, who, state = table.place(row), report.student(row), report.state(row)
         if state != "finished":
@@ -78,8 +89,9 @@ class _Report:
         self._identity = Identity(header)
         if not self._identity.present:
             raise ExgenError(
-                f"{table.source}: no column gives an ID number, username or email address. Ask "
-                "Moodle's administrator to show one of them in reports, under 'Show user identity'."
+                f"{table.source}: no column gives an ID number, username or email address. If its "
+                f"headings are in another language, {_IN_ENGLISH}. Otherwise ask Moodle's "
+                "administrator to show one of them in reports, under 'Show user identity'."
             )
         self._grade: int | None = None
         self._out_of = self.rounding = Fraction(0)
@@ -111,9 +123,24 @@ class _Report:
     def stamp(self, row: Row) -> Stamp:
         return Stamp(row.at(self._completed), self._order)
 
+    def unread_time(self, rows: Sequence[Row]) -> str:
+        """One that cannot be read, of a student with several attempts."""
+        finished = [row for row in rows if self.state(row) == "finished"]
+        attempts = Counter(map(self.student, finished))
+        stamps = (self.stamp(row) for row in finished if attempts[self.student(row)] > 1)
+        return next((stamp.text for stamp in stamps if not stamp.sort_key()), "")
+
     def share(self, row: Row) -> Fraction | None:
         mark = read_mark(row.at(self._grade))
         return None if mark is None else mark / self._out_of
+
+
+def _has_the_layout(header: Sequence[str]) -> bool:
+    """In any language, the questions follow a heading like Grade/10.00."""
+    return any(
+        _OUT_OF.fullmatch(text) and _FIRST_QUESTION.fullmatch(after)
+        for text, after in pairwise(header)
+    )
 
 
 def _response_columns(header: Sequence[str]) -> list[int]:
@@ -129,6 +156,11 @@ def _pairs(table: Table) -> list[tuple[int, int]]:
         named = find_column(table.header, f"question {numbers[at]}")
         if (text := beside if named is None else named) is not None:
             pairs.append((text, at))
+    if not responses and find_column(table.header, "question 1", "right answer 1") is None:
+        raise ExgenError(
+            f"{table.source}: this looks like a Moodle report, but its headings are in a language "
+            f"that exgen does not know. In Results > Responses, {_IN_ENGLISH}."
+        )
     if not pairs or len(pairs) < len(responses):
         box = "question text" if responses else "response"
         raise ExgenError(

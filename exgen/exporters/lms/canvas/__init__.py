@@ -103,6 +103,13 @@ def _settings(quiz: str, manifest: Manifest) -> bytes:
         # A student who may see their responses sees the worked solution too.
         "hide_results": "always",
         "show_correct_answers": "false",
+        # The same for New Quizzes, to which a school may convert every import.
+        "result_view_restricted": "true",
+        "display_points_awarded": "true",
+        "display_points_possible": "true",
+        "display_items": "false",
+        "display_item_feedback": "false",
+        "display_item_correct_answer": "false",
         "available": "false",
     }.items():
         if value:

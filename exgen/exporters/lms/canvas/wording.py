@@ -53,7 +53,7 @@ def question_html(
     for part in parts[: last + 1]:
         before, after = _part(question, part, asking.form if part.id in asked else None)
         pieces += [_inert(before), f"[{names[part.id]}]" if part.id in names else "", after]
-    text = "".join([*pieces, question.code_html(parts[last] if len(asked) == 1 else None)])
+    text = "".join([*pieces, question.code_html([p for p in parts if p.id in asked])])
     if len(text) > LONGEST:
         raise ExgenError(
             f"its text has {len(text):,} characters, and Canvas discards one of more than about "
