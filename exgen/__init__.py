@@ -1,7 +1,28 @@
 """An exercise generator and grading engine for statistics instructors."""
 
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import lazy_loader
 
-# The public names are in __init__.pyi. Each is imported on first use, so that a command loads
-# only the libraries that it needs.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+# The public names are those of _public.pyi and the operators' functions. Each is imported on first
+# use, so that a command loads only the libraries that it needs.
+if TYPE_CHECKING:
+    from exgen._public import *  # noqa: F403
+    from exgen.formulas.operators import *  # noqa: F403
+else:
+    _load, _, _listed = lazy_loader.attach_stub(
+        __name__, str(Path(__file__).parent / "_public.pyi")
+    )
+
+    def __getattr__(name: str) -> object:
+        if name in _listed:
+            return _load(name)
+        operators = import_module("exgen.formulas.operators")
+        if name == "__all__":
+            return [*_listed, *operators.__all__]
+        return getattr(operators, name) if name in operators.__all__ else _load(name)
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

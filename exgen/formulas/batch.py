@@ -6,13 +6,13 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple, assert_never
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exgen.formulas import exact
+from exgen.formulas.operators import OPERATORS
 from exgen.formulas.rounding import round_half_away
 from exgen.formulas.tree import Formula, reached, resting_on
 
@@ -22,23 +22,6 @@ Integers = NDArray[np.int64]
 
 _FLOAT_DOUBT = 1e-11  # relative; far above the error of a few dozen float operations
 _LARGEST = 1e14  # in units of the last place: beyond it, floats no longer tell them apart
-
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "add": np.add,
-    "sub": np.subtract,
-    "mul": np.multiply,
-    "pow": np.power,
-    "neg": np.negative,
-    "abs": np.abs,
-    "max": np.maximum,
-    "min": np.minimum,
-    # Conditions are 1, 0 or NaN. The first may guard the second, as in Python.
-    "and": lambda a, b: np.where(a == 1, b, a),
-    "or": lambda a, b: np.where(a == 0, b, a),
-    "not": lambda a: 1 - a,
-    "where": lambda condition, a, b: np.where(condition == 1, a, b + 0 * condition),
-}
-_COMPARISONS: dict[str, np.ufunc] = {"lt": np.less, "le": np.less_equal, "eq": np.equal}
 
 
 def decimal_places(number: Decimal | str) -> int:
@@ -121,27 +104,31 @@ class Batch:
         return Column(units.astype(np.int64), places), halves == 2 * units
 
     def _compute(self, node: Formula) -> Floats:
-        result: Floats
         match node.op:
             case "number":
-                result = np.full(self.size, float(node.value))
+                return np.full(self.size, float(node.value))
             case "name":
-                result = self._lookup(node.value)
+                return self._lookup(node.value)
             case "call":
-                result = call(node.value, [self._settled(arg) for arg in node.args])
-            case "div":
-                divisor = self.signed(node.args[1])
-                result = self.values(node.args[0]) / np.where(divisor == 0, np.nan, divisor)
-            case "sqrt" | "sign":
-                result = getattr(np, node.op)(self.signed(node.args[0]))
-            case "ceil":
-                result = np.ceil(self._settled(node.args[0]))
-            case "lt" | "le" | "eq":
-                gap = self.signed(node.args[0] - node.args[1])
-                result = _COMPARISONS[node.op](gap, 0) + 0 * gap
+                return call(node.value, [self._settled(arg) for arg in node.args])
+        operator = OPERATORS[node.op]
+        match operator.jumps:
+            case "never":
+                args = list(map(self.values, node.args))
+            case "at zero":
+                args = list(map(self.signed, node.args))
+            case "at whole numbers":
+                args = list(map(self._settled, node.args))
+            case "at a tie":
+                return operator.batch(self.signed(node.args[0] - node.args[1]), 0)
             case _:
-                result = _OPERATIONS[node.op](*map(self.values, node.args))
-        return result
+                assert_never(operator.jumps)
+        for position, relation, limit, _ in operator.domain:
+            near = self._settled(node.args[position], whole=np.full(self.size, float(limit)))
+            moved = near != self.values(node.args[position])
+            settled = np.where(moved, near, args[position])
+            args[position] = np.where(relation(near, limit), settled, np.nan)
+        return operator.batch(*args)
 
     def _lookup(self, name: str) -> Floats:
         if name not in self.givens:
@@ -204,14 +191,6 @@ class Batch:
                 return self.givens[node.value].places
             case "name":
                 return self.most_places(self.steps[node.value])
-            case "mul":
-                return self.most_places(node.args[0]) + self.most_places(node.args[1])
-            case "pow":
-                return self.most_places(node.args[0]) * int(node.args[1].value)
-            case "add" | "sub" | "neg" | "abs" | "max" | "min":
-                return reduce(np.maximum, map(self.most_places, node.args))
-            case "where":
-                return np.where(self.holds(node.args[0]), *map(self.most_places, node.args[1:]))
-            case "div" | "sqrt" | "call":
+            case "call":
                 return math.inf
-        return 0
+        return OPERATORS[node.op].places(self, *node.args)

@@ -144,19 +144,12 @@ class Formula:
         return list(self._names)
 
     def as_data(self) -> Data:
-        """Nested tuples for the manifest. A function is left out: variants hold its value."""
+        """Nested tuples, equal for formulas that are written alike."""
         if self.op == "call":
             return ("frozen", self.value.name)
         if self.op in _LEAVES:
             return (self.op, str(self.value))
         return (self.op, *(arg.as_data() for arg in self.args))
-
-    @staticmethod
-    def from_data(data: Data) -> Formula:
-        op, *rest = data
-        if op in _LEAVES:
-            return Formula(op, value=Decimal(rest[0]) if op == "number" else rest[0])
-        return Formula(op, *map(Formula.from_data, rest))
 
 
 def reached(
@@ -228,35 +221,10 @@ def as_condition(condition: Condition) -> Formula:
     return condition
 
 
-def sqrt(x: Operand) -> Formula:
-    """The square root; undefined below zero."""
-    return Formula("sqrt", x)
-
-
-def sign(x: Operand) -> Formula:
-    """-1, 0 or 1."""
-    return Formula("sign", x)
-
-
-def ceil(x: Operand) -> Formula:
-    """The least whole number that is not below x."""
-    return Formula("ceil", x)
-
-
 def total(terms: Iterable[Operand]) -> Formula:
     """The sum of some terms, written with no leading zero."""
     first, *others = list(terms) or [0]
     return reduce(Formula.__add__, others, as_formula(first))
-
-
-def maximum(first: Operand, *others: Operand) -> Formula:
-    """The largest of the arguments. For a list, write maximum(*values)."""
-    return reduce(lambda a, b: Formula("max", a, b), others, as_formula(first))
-
-
-def minimum(first: Operand, *others: Operand) -> Formula:
-    """The smallest of the arguments."""
-    return reduce(lambda a, b: Formula("min", a, b), others, as_formula(first))
 
 
 def where(condition: Formula, then: Operand, otherwise: Operand) -> Formula:

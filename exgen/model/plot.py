@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from exgen.errors import ExgenError, unknown
-from exgen.formulas.tree import Condition, Formula, Operand, as_condition, ceil, sign
+from exgen.formulas.operators import ceil, sign
+from exgen.formulas.tree import Condition, Formula, Operand, as_condition
 from exgen.model.stored import Stored
 
 Kind = Literal["line", "dashes", "area", "dot", "ring", "bar", "heading", "text"]

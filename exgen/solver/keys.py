@@ -182,7 +182,8 @@ def solve(exercise: Exercise, draws: Sequence[Draw]) -> list[Variant]:
 
 def _round(values: Floats, places: int) -> Floats:
     """In units of the last place. A tie that floats leave a little short is still a tie."""
-    return round_half_away(values * 10**places + np.copysign(1e-9, values))
+    nudged: Floats = values * 10**places + np.copysign(1e-9, values)
+    return round_half_away(nudged)
 
 
 def _rows(columns: Sequence[Sequence[Any]], size: int) -> list[tuple[Any, ...]]:

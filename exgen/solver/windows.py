@@ -8,7 +8,8 @@ import numpy as np
 
 from exgen.authoring.exercise import Exercise
 from exgen.formulas.batch import Batch, Column, Flags, Floats
-from exgen.formulas.intervals import HonestWork, Interval, hull
+from exgen.formulas.honest_work import HonestWork
+from exgen.formulas.intervals import Interval, hull
 from exgen.formulas.tree import Formula, named
 from exgen.model.definition import Departure, NumberPart
 from exgen.model.variant import Landing

@@ -1,4 +1,4 @@
-"""Formulas compiled into response processing, to agree with `exgen.arithmetic.exact`.
+"""Formulas compiled into response processing, to agree with `exgen.formulas.exact`.
 
 An engine computes in binary floats, where 0.3 - 0.1 - 0.2 is not 0. So a sum that cancels to within
 rounding error is set to 0, which settles ties, signs, roots and divisions by zero alike. NULL
@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
+from exgen.errors import ExgenError
 from exgen.exporters.lms.qti21.elements import (
     Element,
     assign,
@@ -23,6 +24,8 @@ from exgen.exporters.lms.qti21.elements import (
     template,
     variable,
 )
+from exgen.formulas.operator_record import Qti
+from exgen.formulas.operators import OPERATORS
 from exgen.formulas.tree import CONDITIONS, Formula
 from exgen.model.definition import Definition
 
@@ -54,37 +57,29 @@ class Compiler:
             return Value(number(formula.value), exact=True)
         if formula.op == "name":
             return self._named(formula.value, own)
+        operator = OPERATORS[formula.op]
+        if operator.qti is None:
+            raise ExgenError(f"QTI cannot work out {formula.op}, so it cannot follow it through.")
         values = [self.compile(argument, own) for argument in formula.args]
-        match formula.op:
-            case "add" | "sub":
-                return self._sum("sum" if formula.op == "add" else "subtract", *values)
-            case "lt" | "le" | "eq":
-                return self._comparison(formula.op, *values)
-            case "where":
-                return self._either(values[0], values[1], values[2], "float")
-            case "and" | "or" if any(value.fallible for value in values):
-                # The second half may be undefined where the first decides. Engines differ on that.
-                first, second = values
-                halves = (second, first) if formula.op == "and" else (first, second)
-                return self._either(first, *halves, "boolean")
-        exact = formula.op in ("sign", "ceil") or (
-            formula.op in ("neg", "abs", "max", "min") and all(value.exact for value in values)
-        )
-        fallible = formula.op in ("div", "sqrt") or any(value.fallible for value in values)
-        return Value(self._plain(formula.op, *(v.expression for v in values)), exact, fallible)
+        terms: Qti = _Terms(self)
+        result = operator.qti(terms, *values)
+        assert isinstance(result, Value)
+        copied = not operator.calculated and all(value.exact for value in values)
+        fallible = bool(operator.domain) or any(value.fallible for value in values)
+        return Value(result.expression, copied or operator.jumps != "never", fallible)
 
     def stored(self, expression: Element) -> Element:
         """A short expression with the same value, for use more than once."""
         if not len(expression):
             return expression
-        return self._worked_out(assign("", expression), kind="float")
+        return self.worked_out(assign("", expression), kind="float")
 
     def or_zero(self, expression: Element) -> Element:
         undefined = node("isNull", variable(""))
         zeroed = first_of((undefined, [assign("", number(0))]))
-        return self._worked_out(assign("", expression), zeroed, kind="float")
+        return self.worked_out(assign("", expression), zeroed, kind="float")
 
-    def _worked_out(self, *rules: Element, kind: str) -> Element:
+    def worked_out(self, *rules: Element, kind: str) -> Element:
         """Run rules once, on a new variable. They refer to it by an empty identifier."""
         text = template(*rules)
         if text not in self._stored:
@@ -111,63 +106,65 @@ class Compiler:
             else value._replace(expression=self.stored(value.expression))
         )
 
-    def _plain(self, op: str, *arguments: Element) -> Element:
-        first = arguments[0]
-        match op:
-            case "neg":
-                return negated(first)
-            case "max":
-                return larger(*arguments)
-            case "abs":
-                return function("abs", first)
-            case "sqrt":
-                # OpenOlat's engine takes the root of a negative number, and then crashes on it.
-                first = self.stored(first)
-                root = assign("", node("power", first, number("0.5")))
-                defined = node("gte", first, number(0))
-                rule = first_of((defined, [root]), otherwise=assign("", node("null")))
-                return self._worked_out(rule, kind="float")
-            case "sign":
-                return _as_float(function("signum", first))
-            case "ceil":
-                first = self.stored(first)
-                return _as_float(function("ceil", node("subtract", first, _error_in(first))))
-        return node({"mul": "product", "div": "divide", "pow": "power"}.get(op, op), *arguments)
 
-    def _sum(self, tag: str, first: Value, second: Value) -> Value:
-        fallible = first.fallible or second.fallible
-        left, right = first.expression, second.expression
-        if first.exact and second.exact:
-            return Value(node(tag, left, right), fallible=fallible)
-        # Terms that cancel are of one size, so either will do as the yardstick.
-        if len(right):
-            left = yardstick = self.stored(left)
-        else:
-            yardstick = right
-        cancels = node("lte", function("abs", variable("")), _error_in(yardstick))
-        zeroed = first_of((cancels, [assign("", number(0))]))
-        total = self._worked_out(assign("", node(tag, left, right)), zeroed, kind="float")
-        return Value(total, fallible=fallible)
+class _Terms(NamedTuple):
+    """The `Qti` on which the operators' records call."""
 
-    def _comparison(self, op: str, first: Value, second: Value) -> Value:
-        sides = first.expression, second.expression
-        if not (first.exact and second.exact) and "0" not in (side.text for side in sides):
-            sides = self._sum("subtract", first, second).expression, number(0)
-        test = equal(*sides) if op == "eq" else node("lt" if op == "lt" else "lte", *sides)
-        return Value(test, fallible=first.fallible or second.fallible)
+    compiler: Compiler
 
-    def _either(self, condition: Value, then: Value, otherwise: Value, kind: str) -> Value:
+    def number(self, text: str) -> Value:
+        return Value(number(text))
+
+    def element(self, tag: str, *terms: Value) -> Value:
+        return Value(node(tag, *(term.expression for term in terms)))
+
+    def function(self, name: str, term: Value) -> Value:
+        return Value(function(name, term.expression))
+
+    def negated(self, term: Value) -> Value:
+        return Value(negated(term.expression))
+
+    def larger(self, first: Value, second: Value) -> Value:
+        return Value(larger(first.expression, second.expression))
+
+    def kept(self, term: Value) -> Value:
+        return Value(self.compiler.stored(term.expression))
+
+    def error_in(self, term: Value) -> Value:
+        return Value(node("product", number(_ROUNDING_ERROR), function("abs", term.expression)))
+
+    def only_if(self, condition: Value, term: Value) -> Value:
+        return self.either(condition, term, Value(node("null")))
+
+    def either(self, condition: Value, then: Value, otherwise: Value, kind: str = "float") -> Value:
         branches = [(condition.expression, [assign("", then.expression)])]
         if condition.fallible:
             branches.append((node("isNull", condition.expression), [assign("", node("null"))]))
         rule = first_of(*branches, otherwise=assign("", otherwise.expression))
-        fallible = condition.fallible or then.fallible or otherwise.fallible
-        return Value(self._worked_out(rule, kind=kind), then.exact and otherwise.exact, fallible)
+        return Value(self.compiler.worked_out(rule, kind=kind))
 
+    def sum(self, tag: str, first: Value, second: Value) -> Value:
+        if first.exact and second.exact:
+            return self.element(tag, first, second)
+        # Terms that cancel are of one size, so either will do as the yardstick.
+        if len(second.expression):
+            first = yardstick = self.kept(first)
+        else:
+            yardstick = second
+        cancels = node("lte", function("abs", variable("")), self.error_in(yardstick).expression)
+        zeroed = first_of((cancels, [assign("", number(0))]))
+        total = assign("", self.element(tag, first, second).expression)
+        return Value(self.compiler.worked_out(total, zeroed, kind="float"))
 
-def _error_in(term: Element) -> Element:
-    return node("product", number(_ROUNDING_ERROR), function("abs", term))
+    def comparison(self, tag: str, first: Value, second: Value) -> Value:
+        sides = first.expression, second.expression
+        if not (first.exact and second.exact) and "0" not in (side.text for side in sides):
+            sides = self.sum("subtract", first, second).expression, number(0)
+        return Value(equal(*sides) if tag == "equal" else node(tag, *sides))
 
-
-def _as_float(whole: Element) -> Element:
-    return node("sum", whole, number(0))
+    def joined(self, tag: str, first: Value, second: Value) -> Value:
+        if not (first.fallible or second.fallible):
+            return self.element(tag, first, second)
+        # The second half may be undefined where the first decides. Engines differ on that.
+        halves = (second, first) if tag == "and" else (first, second)
+        return self.either(first, *halves, "boolean")

@@ -3,11 +3,6 @@ from .building.run import Build as Build
 from .building.run import build as build
 from .errors import ExgenError as ExgenError
 from .formulas.tree import Formula as Formula
-from .formulas.tree import ceil as ceil
-from .formulas.tree import maximum as maximum
-from .formulas.tree import minimum as minimum
-from .formulas.tree import sign as sign
-from .formulas.tree import sqrt as sqrt
 from .formulas.tree import total as total
 from .formulas.tree import where as where
 from .grading.grades import Grades as Grades

@@ -1,0 +1,87 @@
+"""The range of results that honest rounding can give, for many variants at once."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from exgen.formulas.batch import Batch, Floats, call
+from exgen.formulas.intervals import Interval, agree, hull, places_for, significant_digits
+from exgen.formulas.operators import OPERATORS
+from exgen.formulas.tree import Formula, resting_on
+
+
+class HonestWork:
+    """Each result kept to the working places, and each earlier answer reused as it was asked."""
+
+    def __init__(
+        self,
+        batch: Batch,
+        working_places: int,
+        asked: Mapping[str, int],
+        routes: Mapping[str, Sequence[Formula]],
+        usual: HonestWork | None = None,
+    ) -> None:
+        """`usual` is the work on the batch from which this one has some steps replaced."""
+        self.batch = batch
+        self._working_places = working_places
+        self._asked = asked
+        self._routes = routes
+        self._steps: dict[str, Interval] = {}
+        self._ranges: dict[Formula, Interval] = {}
+        self._usual = usual
+        ways = {name: [step, *routes.get(name, ())] for name, step in batch.steps.items()}
+        self._changed = resting_on(batch.changed, ways)
+        # Routes may lean on each other (b1 from b2, b2 from b1), so they go one step deep.
+        self._direct: HonestWork = self
+        if routes:
+            self._direct = HonestWork(batch, working_places, asked, {}, usual and usual._direct)
+
+    def step(self, name: str) -> Interval:
+        """The step's range over every route that leads to its value in each variant."""
+        if name not in self._steps:
+            formula = self.batch.steps[name]
+            found = self.range(formula)
+            for route in self._routes.get(name, ()):
+                valid = agree(self.batch.values(formula), self.batch.values(route))
+                found = hull(*found, *self._direct.range(route)).only(valid, found)
+            self._steps[name] = found.kept_to(self._asked[name]) if name in self._asked else found
+        return self._steps[name]
+
+    def range(self, node: Formula) -> Interval:
+        if self._usual and self._changed.isdisjoint(node.names()):
+            return self._usual.range(node)
+        if node not in self._ranges:
+            self._ranges[node] = self._work_out(node)
+        return self._ranges[node]
+
+    def _work_out(self, node: Formula) -> Interval:
+        if node.op == "name" and node.value in self.batch.steps:
+            return self.step(node.value)
+        if not node.args:
+            return Interval(self.batch.values(node), self.batch.values(node))
+        args = [self.range(arg) for arg in node.args]
+        with np.errstate(all="ignore"):
+            if node.op == "call":
+                corners = (call(node.value, corner) for corner in itertools.product(*args))
+                found = hull(self.batch.values(node), *corners)
+            else:
+                found = OPERATORS[node.op].interval(*args)
+                if not OPERATORS[node.op].calculated:
+                    return found
+            return found.kept_to(self._places(node, args, found))
+
+    def _places(self, node: Formula, args: list[Interval], found: Interval) -> Floats | int:
+        """The working places, or more for a result so small that they would lose its digits."""
+        digits = significant_digits(self._working_places)
+        size = np.maximum(-found.low, found.high)
+        if not (size < 10.0 ** (digits - 1 - self._working_places)).any():
+            return self._working_places
+        places = places_for(digits, size)
+        if node.op in ("add", "sub"):
+            # Further out, what is left of a difference is float error.
+            terms = np.abs([*args[0], *args[1]]).max(axis=0)
+            places = np.minimum(places, places_for(8, terms))
+        return places.clip(self._working_places, 100)
