@@ -30,6 +30,7 @@ from exgen.cli.terminal import note, progress
     default=None,
     help="Whether grading again may lower a total. Later runs remember this.",
 )
+@click.option("--as-built", is_flag=True, help="Ignore edits to the assignment since its build.")
 @click.option("--pdf", is_flag=True, help="Write the feedback as PDF too.")
 def grade(build: Path, responses: tuple[Path, ...], **options: Any) -> None:
     """Mark RESPONSES (files, folders or zips) against the build in DIR.

@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from exgen.aliases import PathName, Warn
+from exgen.building.origin import check_current
 from exgen.errors import ExgenError, unknown
 from exgen.files.output import reported, writing
 from exgen.garbage import seldom_collected
@@ -35,6 +36,7 @@ def grade(
     out: PathName | None = None,
     attempt: Attempt | None = None,
     mark_anyway: bool = False,
+    as_built: bool = False,
     gradebook: PathName | None = None,
     column: str | None = None,
     out_of: float | None = None,
@@ -47,7 +49,8 @@ def grade(
     `build` is a build's folder, or a manifest in it, such as that of a withdrawn issue.
     Decisions in the folder's `review.csv` are applied. `gradebook` is an LMS's export to fill in,
     under `column` and scaled to `out_of`. `never_lower` stays as it was last set, until it is
-    given again. `progress` hears the name of each stage and file.
+    given again. `progress` hears the name of each stage and file. An assignment that was edited
+    to give other marks must be built again first, unless `as_built`.
     """
     if attempt is not None and attempt not in ATTEMPTS:
         raise ExgenError(unknown("choice of attempt", attempt, ATTEMPTS))
@@ -59,6 +62,8 @@ def grade(
     manifest = Path(build) if Path(build).is_file() else Path(build, FILE_NAME)
     folder = _default_folder(manifest) if out is None else Path(out)
     grades = Grades(read_manifest(Path(build)), [], [], [], folder)
+    if not as_built:
+        check_current(manifest, grades.manifest)
     export = None if gradebook is None else read_export(Path(gradebook), grades.notes.append)
 
     with writing(folder, grades.notes.append) as output:

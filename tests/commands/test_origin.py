@@ -12,7 +12,7 @@ from exgen.authoring.bank import BUILT_IN
 from exgen.building import seeds, staleness
 from exgen.building.origin import check_current
 from exgen.model.manifest import Manifest, read_manifest
-from tests.course import ONE_ACTIVE, Course, snapshot
+from tests.course import ONE_ACTIVE, Course, run, snapshot
 
 RELEASED = Path(__file__).parents[1] / "released/course"
 SOLVE = '[[problem]]\nexercise = "lasso.solve"\n'
@@ -78,6 +78,19 @@ def test_an_edit_that_changes_no_mark_is_let_through(moved):
     edit(moved.assignment, "3.0", "3.5")
     with pytest.raises(exgen.ExgenError, match="other points"):
         check(moved.out)
+
+
+def test_grading_stops_until_it_is_built_again_or_told_to_go_on(moved):
+    answers = moved.write("answers.csv", "student,1a\ns1,\n")
+    moved.set_up(ONE_ACTIVE + SOLVE + "points = 5")
+    assert "Build again" in run("grade", moved.out, answers).stderr
+    assert not moved.graded.exists()
+    assert run("grade", moved.out, answers, "--as-built").exit_code == 0
+    assert exgen.grade(moved.out, answers, as_built=True).students[0].max_points == 6
+    moved.rebuild()
+    assert exgen.grade(moved.out, answers).students[0].max_points == 8
+    moved.assignment.unlink()
+    assert exgen.grade(moved.out, answers).students[0].max_points == 8
 
 
 def test_a_released_build_finds_its_assignment_by_its_seed(released):
