@@ -112,6 +112,12 @@ def _summary(report: "Report") -> Iterator[tuple[str, list[str]]]:
     yield "redrawn", causes
     guesses = [f"{part} = {g.answer} ({g.share:.1%})" for part, g in report.guesses.items()]
     yield "best guess", [", ".join(guesses)] if guesses else []
+    if gamed := report.gamed:
+        answers = ", ".join(f"{part} = {answer}" for part, answer in gamed.answers.items())
+        yield "gamed", [f"{gamed.share:.1%} of the number marks, by sharing {answers}"]
+    if carried := report.carried:
+        kinds = ", ".join(f"{kind} {share:.0%}" for kind, share in carried.kinds.items())
+        yield "carried", [f"{carried.share:.0%} of the numbers worked from an honest slip: {kinds}"]
     if report.texts and not any(fault.kind == "text" for fault in report.faults):
         yield "texts", [f"{report.texts} written as Typst, LaTeX, HTML, MathML and plain text"]
 

@@ -29,6 +29,25 @@ class Guess:
     share: float
 
 
+@dataclass(frozen=True)
+class Gamed:
+    """The best answers found that a whole class could share."""
+
+    share: float  # of the number marks, less those for answers declared obvious
+    answers: dict[str, str]  # by part; the rest are left blank
+    parts: dict[str, float]  # how much of the share each number part gives
+    variants: int  # on which it was measured, none of which had a say in the answers
+
+
+@dataclass(frozen=True)
+class Carried:
+    """How often a number that is rightly worked from one honest slip earns full marks."""
+
+    share: float
+    kinds: dict[str, float]  # the same, by kind of slip
+    answers: int  # how many were marked
+
+
 @dataclass
 class Report:
     """The check of one exercise. A share is from 0 to 1."""
@@ -45,6 +64,8 @@ class Report:
     redrawn: dict[str, float] = field(default_factory=dict)  # by cause, of the draws that are left
     guesses: dict[str, Guess] = field(default_factory=dict)  # by part
     texts: int = 0
+    gamed: Gamed | None = None
+    carried: Carried | None = None
 
     @property
     def faults(self) -> list[Finding]:
