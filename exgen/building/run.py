@@ -104,8 +104,7 @@ def build(
         if set(formats) & set(BANK_FORMATS):
             from exgen.exporters.lms import steps
 
-            banks = [name for name in BANK_FORMATS if name in {*formats, *(others - set(outdated))}]
-            output.add("steps", steps.files(composer, banks))
+            output.add("steps", steps.files(composer, folder, formats, others - set(outdated)))
         files = output.commit(outdated)
 
     if left := [sheet.owner.id for sheet in manifest.sheets if not sheet.current]:

@@ -1,5 +1,8 @@
+import shlex
+
 from lxml import html
 
+from tests.course import ONE_ACTIVE, read_csv, run
 from tests.lms.canvas_reader import Package
 from tests.lms.quizzes import PROBLEMS, problem, quiz
 from tests.lms.test_moodle import clozes
@@ -79,3 +82,34 @@ def test_the_build_warns_where_canvas_cannot_follow_the_assignment():
 def test_a_window_too_wide_to_list_is_reported():
     built = quiz(problem("sensitive", "set = { a = 1 }"), pool=1)
     assert any("the window of scaled is too wide to list" in note for note in built.notes)
+
+
+def test_a_bank_left_from_a_smaller_pool_is_described_as_it_is(course):
+    course.build(top="pool = 2", to="moodle,canvas,qti21")
+    for written in (["moodle"], ["moodle"], ["canvas", "qti21"]):
+        course.build(top="pool = 3", to=written)
+        shown = html.fromstring((course.out / "lms" / "import-steps.html").read_bytes())
+        behind = ["canvas", "qti21"] if written == ["moodle"] else []
+        assert shown.xpath("//section[contains(., 'smaller pool')]/@id") == behind
+        for name in ("moodle", "canvas", "qti21"):
+            assert rows(shown.get_element_by_id(name))[-1][1] == ("2" if name in behind else "3")
+
+
+def test_the_command_shown_fills_in_a_moodle_gradebook(course, monkeypatch):
+    variant = course.build(ONE_ACTIVE, ["s1"]).manifest.problems[0].pool[0]
+    cell = f"part 1: {variant.keys[0].answer}; part 2: ; part 3: "
+    course.write(
+        "out/REPORT.csv",
+        f"ID number,Grade/3.00,Question 1,Response 1\ns1,1.00,Variant {variant.code},{cell}\n",
+    )
+    course.write(
+        "out/EXPORT.csv",
+        "First name,Last name,ID number,Email address,Quiz: Homework (Real),ITEM (Real),"
+        "Last downloaded from this course\nStudent,s1,s1,0@example.com,1.00,-,1800000000\n",
+    )
+    shown = html.fromstring((course.out / "lms" / "import-steps.html").read_bytes())
+    monkeypatch.chdir(course.out)
+    assert run(*shlex.split(shown.findtext(".//pre"))[1:]).exit_code == 0
+    (row,) = read_csv(course.graded / "gradebook.csv")
+    assert row["ITEM (Real)"] == "1"
+    assert "Quiz: Homework (Real)" not in row

@@ -1,4 +1,4 @@
-"""In plain words: how to import this build into Moodle or Canvas, and how each will mark it."""
+"""In plain words: what this build will hold in Moodle or Canvas, and how each will mark it."""
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -37,32 +37,6 @@ def canvas_rows(composer: Composer) -> list[Row]:
     return [Row(g.title, len(g.pool.issued.pool), Fraction(g.points)) for g in groups(composer)]
 
 
-def moodle_steps(composer: Composer) -> list[str]:
-    settings, rows = composer.manifest.settings, problem_rows(composer)
-    limit = f", and under Timing set “Time limit” to {settings.time_limit} minutes"
-    wording = " Paste the assignment's instructions into its description."
-    return [
-        "In the course, open More > Question bank and choose Import from the menu at the top.",
-        "Choose “Moodle XML format” and upload moodle.xml. Under General, leave “Get category from "
-        f"file” ticked. Moodle should report {sum(row.questions for row in rows):,} questions, and "
-        f"file them in the categories below, inside “{settings.title}”.",
-        f"Add a Quiz to the course. Under Grade, set “Attempts allowed” to {settings.attempts}"
-        f"{limit if settings.time_limit else ''}. Give it a closing date, and keep the grading "
-        "method “Highest grade” and the question "
-        f"behaviour “Deferred feedback”.{wording if settings.instructions else ''}",
-        "Under “Review options”, untick “Specific feedback”, “General feedback” and “Right answer” "
-        "in every column but “After the quiz is closed”. Otherwise the first student to finish "
-        "sees a worked solution.",
-        "On the quiz's Questions tab, choose Add > a random question, once for each category.",
-        "Each slot starts at 1 mark. Give it the maximum mark in the table below, and set "
-        f"“Maximum grade” to {points_text(sum((row.points for row in rows), Fraction(0)))}.",
-        "To mark again with exgen: after the quiz, open Results > Responses, tick “question text”, "
-        "download the table, and give that file to exgen grade.",
-        "To replace this bank later, first delete its questions. Moodle adds a second import to "
-        "the first, and would draw from both.",
-    ]
-
-
 def moodle_differences(composer: Composer) -> list[str]:
     carried = [
         label(pool.number, position)
@@ -76,28 +50,6 @@ def moodle_differences(composer: Composer) -> list[str]:
         and "Moodle reads plain decimals only, as each question says. It takes 6/19 for 6, and on "
         "an English site it marks a decimal comma or a percentage wrong. exgen reads all of these.",
     )
-
-
-def canvas_steps(composer: Composer) -> list[str]:
-    settings, rows = composer.manifest.settings, canvas_rows(composer)
-    limit = f"{settings.time_limit} minutes" if settings.time_limit else "none"
-    return [
-        "In the course, open Settings > Import Course Content, choose “QTI .zip file” and upload "
-        "canvas.zip. Leave any box that converts it to New Quizzes unticked: the package is "
-        "written for Classic Quizzes.",
-        f"Open Quizzes > “{settings.title}” > Edit > Questions. It should hold the groups below, "
-        f"each picking 1 question, with {sum(row.questions for row in rows):,} questions in all.",
-        f"The quiz arrives unpublished, with its settings (attempts: {settings.attempts}; time "
-        f"limit: {limit}). Give it its dates, try Preview with the answers that key.csv has "
-        "under the variant's code (for a choice, type the option's letter), and publish it. "
-        "This package has not been tried on a live Canvas, so do not skip the preview.",
-        "Students see only their score. Once the quiz has closed, tick “Let Students See Their "
-        "Quiz Responses” and “Let Students See The Correct Answers” to show the worked solutions.",
-        "To mark again with exgen: after the quiz, open Quiz Statistics > Student Analysis, and "
-        "give the downloaded file to exgen grade.",
-        "To replace this quiz before anyone has taken it, delete it and its question bank, then "
-        "import again. Canvas otherwise makes a second copy, or keeps withdrawn variants.",
-    ]
 
 
 def canvas_differences(composer: Composer) -> list[str]:
