@@ -13,7 +13,7 @@ class Why(Enum):
     UNREADABLE = "{note}"
     NO_COLUMN = "the file has no column for this part"
     UNSPLIT = "the report's cell cannot be split into this problem's parts"
-    REPEATED = "answered more than once, and no timestamp shows which is the latest: {places}"
+    REPEATED = "answered more than once, and no timestamp shows which is the {end}: {places}"
     OVERTAKEN = "points were given for an earlier answer, which has changed"
 
     # Whose a row is.
@@ -47,6 +47,14 @@ class Why(Enum):
     FITS_REISSUE = (
         "their answers fit {sheet} of the {issue.standing} issue better ({evidence}); {issue.cure}"
     )
+    NO_CODE_BUT_FIT = "there is no sheet code, so they are marked on {sheet}, which fits {count}"
+    OTHERS_NUMBERS = (
+        "their answers fit the sheet of {student} better ({evidence}); "
+        "if the row is under the wrong id or code, correct it in the responses file"
+    )
+    NUMBERS_OF = "the numbers fit the sheet of {student}"
+    NUMBERS_UNDER = "nothing is under their id, but the answers of {student} fit their sheet"
+    UNMARKED_ROW = "nothing of theirs is marked, but {place} may be their work"
     NUMBERS_FIT = "{there} of their {count} numbers, against {here}"
     CHOICES_FIT = "only their choices can tell"
 

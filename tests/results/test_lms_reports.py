@@ -385,7 +385,8 @@ def test_any_damage_to_a_report_gives_marks_in_range_or_a_message(tmp_path_facto
     manifest, issues = read_manifest(INTERVAL), OtherIssues(INTERVAL / "manifest.json")
     with contextlib.suppress(ExgenError):
         submissions = read_submissions([path], manifest, issues, print)
-        found, unmatched = matching = match(manifest, issues, submissions, print)
+        matching = match(manifest, issues, submissions, print)
+        found, unmatched = matching.found, matching.unmatched
         assert sum(map(len, found.values())) + len(unmatched) == len(submissions)
         for result in mark(manifest, issues, matching, "best", print).students:
             assert Fraction(0) <= result.earned <= 12

@@ -153,4 +153,5 @@ def test_wrong_numbers_with_another_versions_choices_are_just_wrong(course):
         )
 
     rows = ([f"s{n}", "A", *map(guess, other)] for n in range(50))
-    assert not any(result.doubt for result in course.grade(table(manifest, *rows)).students)
+    grades = course.grade(table(manifest, *rows), mark_anyway=True)
+    assert not any(result.doubt for result in grades.students)

@@ -1,16 +1,18 @@
 """Which of a student's submissions counts, and its marks."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Literal
 
 from exgen.aliases import Warn
-from exgen.grading.doubts import Doubt, Why, worded
+from exgen.grading.doubts import Why, worded
 from exgen.grading.grades import Marked, StudentResult
+from exgen.grading.marking import rows
+from exgen.grading.marking.evidence import check_assignment, with_owners_named
 from exgen.grading.marking.fit import Fit
 from exgen.grading.marking.marker import markers
-from exgen.grading.marking.problem import Answer, labels, marked_problem
+from exgen.grading.marking.problem import Answer, doubted, labels, marked_problem
 from exgen.grading.matching.matched import Matched, Matching
 from exgen.grading.submissions.submission import Submission
 from exgen.grading.submissions.withdrawn import OtherIssues
@@ -31,13 +33,16 @@ def mark(
     *,
     mark_anyway: bool = False,
 ) -> Marked:
+    """With no `attempt`, the best counts in a quiz, and the last of anything else."""
     examiner = Examiner(manifest, issues, matching, attempt, warn)
     results = []
     for number, student in enumerate(matching.found, start=1):
         progress(f"student {number} of {len(matching.found)}")
         results.append(examiner.result(student))
+    if not mark_anyway:
+        check_assignment(manifest, matching, results)
     examiner.summarize()
-    return Marked(manifest, results, matching.unmatched)
+    return Marked(manifest, with_owners_named(matching, results), matching.unmatched)
 
 
 class Examiner:
@@ -54,9 +59,10 @@ class Examiner:
         self._fit = Fit(manifest, issues)
         self._alike: dict[str, list[str]] = {}  # the students of whom each note is true
         self._found = matching.found
-        rows = (matched.submission for sent in matching.found.values() for matched in sent)
-        self._answered = {part for row in rows for part in row.answers}
+        sent = (matched for own in matching.found.values() for matched in own)
+        self._answered = {part for matched in sent for part in matched.submission.answers}
         self._attempt = attempt or "best"
+        self._of_rows = attempt or "last"
         self._warn = warn
         self._total = Fraction(manifest.points)
         self._markers = markers(manifest)
@@ -76,7 +82,7 @@ class Examiner:
         finished = [m.submission for m in quizzed if m.submission.state == "finished"]
         doubts = next((matched.doubts for matched in quizzed if matched.doubts), ())
         return replace(
-            _doubted(result, *doubts) if finished else result,
+            doubted(result, *doubts) if finished else result,
             canvas_id=max(matched.submission.canvas_id for matched in quizzed),
             lms_points=self._kept_by_lms(result, finished) if finished and not doubts else None,
         )
@@ -127,25 +133,43 @@ class Examiner:
             chosen = counted[-1]
             settled = all(other.stamp.before(finished[-1].stamp) for other in finished[:-1])
         if not settled or len(counted) > len(finished):
-            return _doubted(chosen, Why.UNORDERED.of(attempt=self._attempt))
+            return doubted(chosen, Why.UNORDERED.of(attempt=self._attempt))
         return chosen
 
     def _from_sheet(self, student: Student, sent: Sequence[Matched]) -> StudentResult:
         # A row of the template that nobody filled in is not a submission.
         filled = [m for m in sent if m.submission.stamp.text or any(m.submission.answers.values())]
-        by_part: dict[str, list[Matched]] = {}
-        for matched in filled:
-            for part in matched.submission.answers:
-                by_part.setdefault(part, []).append(matched)
-        standing = {part: _standing(rows) for part, rows in by_part.items()}
-        used = list({id(m): m for rows in standing.values() for m in rows}.values()) or filled
+        parts = rows.by_part(filled)
+        if self._of_rows == "best":
+            attempts = rows.as_attempts(parts)
+        else:
+            attempts = [rows.at_one_end(parts, first=self._of_rows == "first")]
+        if any(len(own) > 1 for own in attempts[0].values()):
+            self._note(student, "Submitted more than once, and answers that differ go to review")
+        elif any(len(own) > 1 for own in parts.values()):
+            self._note(student, f"Submitted more than once, and the {self._end} counts")
+        results = [self._from_rows(student, sent, filled, attempt) for attempt in attempts]
+        result = _best(results) if results[1:] else results[0]
+        for doubts in {m.doubts: None for m in filled if not set(m.doubts) <= set(result.doubts)}:
+            which = "an earlier" if self._of_rows == "last" else "another"
+            self._warn(f"In {which} submission of {student.id}, {worded(doubts)}.")
+        return result
+
+    @property
+    def _end(self) -> str:
+        return "latest" if self._of_rows == "last" else self._of_rows
+
+    def _from_rows(
+        self,
+        student: Student,
+        sent: Sequence[Matched],
+        filled: Sequence[Matched],
+        attempt: rows.RowsByPart,
+    ) -> StudentResult:
+        standing = dict(attempt)
+        used = list({id(m): m for own in standing.values() for m in own}.values()) or filled
         sheet = (used or sent)[-1].sheet
         assert isinstance(sheet, IssuedSheet)
-        doubts = tuple(_doubts(used, filled))
-        self._note_repeats(student, by_part, standing)
-        for doubt in {worded(m.doubts): None for m in filled if not set(m.doubts) <= set(doubts)}:
-            self._warn(f"In an earlier submission of {student.id}, {doubt}.")
-
         # Without a place for a part, a blank cannot be told from a missing column.
         long = any(matched.submission.long for matched in filled)
         placed = self._answered if long else {p for m in sent for p in m.submission.answers}
@@ -154,29 +178,20 @@ class Examiner:
             answers = {}
             for part in labels(number, len(variant.keys)):
                 if part in standing:
-                    answers[part] = _answer(standing.pop(part), part)
+                    answers[part] = rows.answer_in(standing.pop(part), part, self._end)
                 else:
                     missing = filled and part not in placed
                     answers[part] = Answer(doubts=(Why.NO_COLUMN.of(),) if missing else ())
             parts += marked_problem(self._markers, number, variant, answers)
-        for part, rows in standing.items():
-            if rows[0].submission.answers[part]:
+        for part, own in standing.items():
+            if own[0].submission.answers[part]:
                 self._warn(f"{student.id} answered {part}, which is not on their sheet.")
-        coded = any(sheet.code in matched.submission.sheet.upper() for matched in used)
+        coded = any(matched.coded for matched in used)
         state: Literal["submitted", "absent"] = "submitted" if filled else "absent"
-        result = StudentResult(student, self._total, state, parts, doubts)
-        return _doubted(result, *self._fit.doubts(result, sheet, coded))
-
-    def _note_repeats(
-        self,
-        student: Student,
-        by_part: Mapping[str, Sequence[Matched]],
-        standing: Mapping[str, Sequence[Matched]],
-    ) -> None:
-        if any(len(rows) > 1 for rows in standing.values()):
-            self._note(student, "Submitted more than once, and answers that differ go to review")
-        elif any(len(rows) > 1 for rows in by_part.values()):
-            self._note(student, "Submitted more than once, and the latest counts")
+        result = StudentResult(
+            student, self._total, state, parts, tuple(rows.doubts_of(used, filled))
+        )
+        return doubted(result, *self._fit.doubts(result, sheet, coded))
 
     def _from_lms(self, student: Student, submission: Submission) -> StudentResult:
         by_code: dict[str, dict[str, Answer]] = {}
@@ -207,7 +222,7 @@ def _best(attempts: Sequence[StudentResult]) -> StudentResult:
     rivals = (r for r in attempts if r is not chosen and _most_after_review(r) > chosen.earned)
     if rival := next(rivals, None):
         unread = [f"{part.label} '{part.response:.60}'" for part in rival.parts if part.doubts]
-        return _doubted(chosen, Why.RIVAL_ATTEMPT.of(unsettled=rival.doubts or tuple(unread)))
+        return doubted(chosen, Why.RIVAL_ATTEMPT.of(unsettled=rival.doubts or tuple(unread)))
     return chosen
 
 
@@ -216,38 +231,3 @@ def _most_after_review(result: StudentResult) -> Fraction:
         return result.max_points
     points = (part.max_points if part.doubts else part.points for part in result.parts)
     return sum(points, Fraction(0))
-
-
-def _doubted(result: StudentResult, *doubts: Doubt) -> StudentResult:
-    if not doubts:
-        return result
-    return replace(result, doubts=tuple(dict.fromkeys([*result.doubts, *doubts])))
-
-
-def _standing(rows: list[Matched]) -> list[Matched]:
-    """The rows for a part that no later row replaces: one, unless the times leave it open."""
-    if len(rows) == 1:
-        return rows
-    latest = max(rows, key=lambda matched: matched.submission.stamp.sort_key()).submission
-    return [matched for matched in rows if not matched.submission.stamp.before(latest.stamp)]
-
-
-def _answer(rows: Sequence[Matched], part: str) -> Answer:
-    if len(rows) == 1:
-        return Answer(rows[0].submission.answers[part])
-    places = {m.submission.answers[part]: m.submission.place for m in reversed(rows)}
-    if len(places) == 1:
-        return Answer(next(iter(places)))
-    texts = list(dict.fromkeys(matched.submission.answers[part] for matched in rows))
-    doubt = Why.REPEATED.of(places=tuple(places[text] for text in texts))
-    return Answer(" | ".join(text or "(blank)" for text in texts), (doubt,))
-
-
-def _doubts(used: Sequence[Matched], filled: Sequence[Matched]) -> Iterator[Doubt]:
-    """Why the rows that count may not be this student's work on one sheet."""
-    yield from dict.fromkeys(doubt for matched in used for doubt in matched.doubts)
-    if any(matched.sheet is not used[0].sheet for matched in used):
-        yield Why.SEVERAL_CODES.of()
-    uploaders = dict.fromkeys(filter(None, (matched.submission.uploader for matched in filled)))
-    if len({uploader.number for uploader in uploaders}) > 1:
-        yield Why.SEVERAL_UPLOADERS.of(names=tuple(uploader.name for uploader in uploaders))

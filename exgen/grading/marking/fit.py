@@ -3,16 +3,18 @@
 Numbers are the evidence. A guess often hits a choice, but seldom a number of several digits.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from exgen.grading.doubts import Doubt, Doubts, Why
 from exgen.grading.grades import PartResult, StudentResult, total
-from exgen.grading.marking.marker import Marker, markers
+from exgen.grading.marking.marker import markers
+from exgen.grading.marking.problem import Markers, marked_on
+from exgen.grading.matching.key_index import Number
+from exgen.grading.matching.matched import called
 from exgen.grading.submissions.withdrawn import OtherIssue, OtherIssues
-from exgen.model.manifest import IssuedSheet, Manifest, label
+from exgen.model.manifest import IssuedSheet, Manifest
 from exgen.model.students import loosely
 from exgen.model.variant import Key
 from graders import Outcome
@@ -20,9 +22,7 @@ from graders import Outcome
 # In significant digits: how much more another version must explain, and what one number can.
 _CLEAR_LEAD = 4
 _LEAD_IF_ALL_FIT = 2
-_FITTING = (Outcome.CORRECT, Outcome.MISTAKE, Outcome.IMPRECISE)
-
-_Markers = Mapping[tuple[int, str], Marker]
+FITTING = (Outcome.CORRECT, Outcome.MISTAKE, Outcome.IMPRECISE)
 
 
 class _Rival(NamedTuple):
@@ -36,8 +36,7 @@ class _Number(NamedTuple):
 
     @property
     def digits(self) -> int:
-        digits = f"{abs(self.value):e}".partition("e")[0].replace(".", "").rstrip("0")
-        return min(len(digits), _CLEAR_LEAD)
+        return min(len(typed_number(self.part).digits), _CLEAR_LEAD)
 
     def fits(self, sheet: IssuedSheet) -> bool:
         """Whether it is that sheet's answer, or where a named mistake leads there."""
@@ -52,7 +51,7 @@ class _Number(NamedTuple):
 class Fit:
     def __init__(self, manifest: Manifest, issues: OtherIssues) -> None:
         self._issues = issues
-        self._markers = cache(lambda issue: markers(issue.manifest))
+        self._markers = cache(lambda issue: markers(issue.manifest if issue else manifest))
         self._versions = [_Rival(sheet, None) for sheet in manifest.sheets if sheet.version]
 
     def doubts(self, result: StudentResult, sheet: IssuedSheet, coded: bool) -> Doubts:
@@ -61,11 +60,13 @@ class Fit:
         rivals = list(self._rivals(sheet)) if missed else []
         if not rivals:
             return ()
-        numbers = [_Number(p, p.as_float) for p in result.parts if _has_number(p)]
-        leads = [_lead(numbers, sheet, rival.sheet) for rival in rivals]
+        numbers = [_Number(p, p.as_float) for p in result.parts if is_number(p)]
+        carried = [self._carried(result, sheet, rival) for rival in rivals]
+        leads = [_lead(numbers, sheet, r.sheet, c) for r, c in zip(rivals, carried, strict=True)]
         if any(leads):
-            rival = rivals[leads.index(max(leads))]
-            there, here = (sum(n.fits(s) for n in numbers) for s in (rival.sheet, sheet))
+            at = leads.index(max(leads))
+            rival, here = rivals[at], sum(n.fits(sheet) for n in numbers)
+            there = sum(n.fits(rival.sheet) or n.part.label in carried[at] for n in numbers)
             evidence = Why.NUMBERS_FIT.of(there=there, count=len(numbers), here=here)
             return _doubts(result, rival, evidence)
         for rival in [] if coded else rivals:
@@ -74,6 +75,16 @@ class Fit:
             ):
                 return _doubts(result, rival, Why.CHOICES_FIT.of())
         return ()
+
+    def _carried(self, result: StudentResult, sheet: IssuedSheet, rival: _Rival) -> set[str]:
+        """The labels of wrong numbers that follow from the student's earlier ones on that sheet."""
+        wrong = [p for p in result.parts if p.mark.outcome is Outcome.WRONG and is_number(p)]
+        problems = {p.number for p in wrong if p.position} & set(_changed(sheet, rival.sheet))
+        if not problems:
+            return set()
+        there = marked_on(self._markers(rival.issue), rival.sheet, result.parts, problems)
+        carried = {part.label for part in there if part.mark.outcome is Outcome.CARRIED}
+        return carried & {part.label for part in wrong}
 
     def _rivals(self, sheet: IssuedSheet) -> Iterator[_Rival]:
         """The other sheets that the student may have been given."""
@@ -105,18 +116,34 @@ def _key(sheet: IssuedSheet, part: PartResult) -> Key | None:
     return keys[part.position] if part.position < len(keys) else None
 
 
-def _has_number(part: PartResult) -> bool:
+def is_number(part: PartResult) -> bool:
     """A 0 is the answer on many sheets, and the easiest guess."""
-    return bool(part.mark.value and part.variant.keys[part.position].low)
+    return bool(part.variant.keys[part.position].low and part.as_float)
 
 
-def _lead(numbers: Sequence[_Number], sheet: IssuedSheet, other: IssuedSheet) -> int:
+def typed_number(part: PartResult) -> Number:
+    return Number(part.number, part.position, part.as_float)
+
+
+def _changed(sheet: IssuedSheet, other: IssuedSheet) -> list[int]:
+    """The problems that both have, but with different variants."""
+    pairs = enumerate(zip(sheet.variants, other.variants, strict=False), start=1)
+    return [number for number, (own, theirs) in pairs if own.code != theirs.code]
+
+
+def _lead(
+    numbers: Sequence[_Number], sheet: IssuedSheet, other: IssuedSheet, carried: Collection[str]
+) -> int:
     """How many more digits the other sheet explains; 0 if chance could account for them."""
-    strays = (n for n in numbers if n.part.mark.outcome not in _FITTING)
-    gained = sum(n.digits for n in strays if n.fits(other) and not n.fits(sheet))
+
+    def explained(number: _Number) -> bool:
+        return number.part.label in carried or number.fits(other)
+
+    strays = (n for n in numbers if n.part.mark.outcome not in FITTING)
+    gained = sum(n.digits for n in strays if explained(n) and not n.fits(sheet))
     if not gained:
         return 0
-    unexplained = [n for n in numbers if not n.fits(other)]
+    unexplained = [n for n in numbers if not explained(n)]
     lead = gained - sum(n.digits for n in unexplained if n.fits(sheet))
     # A student really held their own sheet of another issue, so that needs less proof.
     needed = 1 if _same_owner(sheet, other) else _CLEAR_LEAD if unexplained else _LEAD_IF_ALL_FIT
@@ -124,20 +151,13 @@ def _lead(numbers: Sequence[_Number], sheet: IssuedSheet, other: IssuedSheet) ->
 
 
 def _choices_fit_better(
-    result: StudentResult, sheet: IssuedSheet, other: IssuedSheet, its_markers: _Markers
+    result: StudentResult, sheet: IssuedSheet, other: IssuedSheet, its_markers: Markers
 ) -> bool:
     """For a reissue that changed no number, but perhaps the claims or the order of the options."""
     if not _same_owner(sheet, other) or _numbers_of(sheet) != _numbers_of(other):
         return False
-    typed = {part.label: part.response for part in result.parts}
-    changed = [
-        number
-        for number, (own, variant) in enumerate(
-            zip(sheet.variants, other.variants, strict=False), 1
-        )
-        if own.code != variant.code
-    ]
-    there = (credit for n in changed for credit in _credits(its_markers, other, n, typed))
+    changed = _changed(sheet, other)
+    there = (part.mark.credit for part in marked_on(its_markers, other, result.parts, changed))
     return total(there) > total(p.mark.credit for p in result.parts if p.number in changed)
 
 
@@ -145,18 +165,9 @@ def _numbers_of(sheet: IssuedSheet) -> list[str]:
     return [key.answer for variant in sheet.variants for key in variant.keys if key.low]
 
 
-def _credits(
-    its_markers: _Markers, sheet: IssuedSheet, number: int, typed: Mapping[str, str]
-) -> Iterable[Fraction]:
-    variant = sheet.variants[number - 1]
-    marker = its_markers[number, variant.exercise]
-    answers = {key.id: typed.get(label(number, at), "") for at, key in enumerate(variant.keys)}
-    return [mark.credit for mark in marker.mark(variant, answers)]
-
-
 def _doubts(result: StudentResult, rival: _Rival, evidence: Doubt) -> Doubts:
     sheet, issue = rival
-    name = f"version {sheet.version}" if sheet.version else f"sheet {sheet.code}"
+    name = called(sheet)
     if issue is None:
         return (Why.FITS_VERSION.of(sheet=name, evidence=evidence),)
     if any(doubt.fact("issue") == issue for doubt in result.doubts):

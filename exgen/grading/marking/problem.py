@@ -1,13 +1,14 @@
 """The marks for one student's answers to one problem."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from exgen.grading.doubts import Doubts, Why, worded
-from exgen.grading.grades import PartResult
+from exgen.grading.doubts import Doubt, Doubts, Why, worded
+from exgen.grading.grades import PartResult, StudentResult
 from exgen.grading.marking.marker import Marker
-from exgen.model.manifest import label
+from exgen.model.manifest import IssuedSheet, label
 from exgen.model.variant import Variant
 from graders import Mark, Outcome
 
@@ -44,6 +45,27 @@ def marked_problem(
         points = marker.points[position]
         results.append(PartResult(part, number, position, variant, text, mark, points, doubts))
     return results
+
+
+def marked_on(
+    marking: Markers,
+    sheet: IssuedSheet,
+    parts: Sequence[PartResult],
+    problems: Iterable[int] | None = None,
+) -> list[PartResult]:
+    """The same answers, to all the problems or to some, as another sheet would mark them."""
+    answers = {part.label: Answer(part.response) for part in parts}
+    return [
+        part
+        for number in (range(1, len(sheet.variants) + 1) if problems is None else problems)
+        for part in marked_problem(marking, number, sheet.variants[number - 1], answers)
+    ]
+
+
+def doubted(result: StudentResult, *doubts: Doubt) -> StudentResult:
+    if not doubts:
+        return result
+    return replace(result, doubts=tuple(dict.fromkeys([*result.doubts, *doubts])))
 
 
 @cache

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 from exgen.aliases import Warn
 from exgen.grading.doubts import Doubt, Doubts, UnmatchedError, Why
 from exgen.grading.grades import Unmatched
-from exgen.grading.matching.matched import Matched, Matching
+from exgen.grading.matching.key_index import KeyIndex, Number
+from exgen.grading.matching.matched import Matched, Matching, called
 from exgen.grading.matching.mixups import with_mixups
 from exgen.grading.matching.outsiders import Outsiders
 from exgen.grading.submissions.submission import Submission, Uploader
@@ -32,16 +34,17 @@ def match(
             student, matched = matcher.match(submission)
             found.setdefault(student, []).append(matched)
         except AmbiguousError as error:
-            unmatched.append(_unmatched(submission, (Why.AMBIGUOUS.of(fits=str(error)),)))
+            unmatched.append(matcher.unmatched(submission, Why.AMBIGUOUS.of(fits=str(error))))
         except UnmatchedError as error:
-            unmatched.append(_unmatched(submission, error.doubts))
+            unmatched.append(matcher.unmatched(submission, *error.doubts))
+    # A row under a mistyped id may be hidden by that classmate's own.
+    for sent in found.values():
+        for matched in sent if len(sent) > 1 else ():
+            if matched.sheet and not (matched.coded or matched.submission.long):
+                matcher.trace(matched.submission)
     matcher.summarize(warn)
-    return Matching(with_mixups(found, set(manifest.students)), unmatched)
-
-
-def _unmatched(submission: Submission, doubts: Doubts) -> Unmatched:
-    answers = "; ".join(f"{part}: {text}" for part, text in submission.answers.items() if text)
-    return Unmatched(submission.place, submission.who, answers, doubts)
+    found = with_mixups(found, set(manifest.students))
+    return Matching(found, unmatched, matcher.traces, matcher.keys)
 
 
 def _tidy_code(typed: str) -> str:
@@ -52,7 +55,11 @@ class _Matcher:
     def __init__(
         self, manifest: Manifest, issues: OtherIssues, submissions: Sequence[Submission]
     ) -> None:
+        self.keys = KeyIndex(manifest)
+        self.traces: dict[Student, Doubt] = {}
         self._issues = issues
+        self._submissions = submissions
+        self._versioned = any(sheet.version for sheet in manifest.sheets)
         self._pooled = {variant.code for problem in manifest.problems for variant in problem.pool}
         self._named = {s.owner: s for s in manifest.sheets if s.kind == "student"}
         self._unnamed = {s.owner.id: s for s in manifest.sheets if s.kind != "student"}
@@ -78,6 +85,32 @@ class _Matcher:
         if submission.uploader:
             self._uploaders.setdefault(submission.uploader, student)
         return student, matched
+
+    def unmatched(self, submission: Submission, *doubts: Doubt) -> Unmatched:
+        if owner := self.trace(submission):
+            doubts += (Why.NUMBERS_OF.of(student=owner.id),)
+        answers = "; ".join(f"{part}: {text}" for part, text in submission.answers.items() if text)
+        return Unmatched(submission.place, submission.who, answers, doubts)
+
+    def trace(self, submission: Submission) -> Student | None:
+        """Note the student whose numbers a row has, who must then not pass for absent."""
+        holder = self.keys.holder(self._numbers(submission)) if self._named else None
+        if holder:
+            self.traces.setdefault(holder.sheet.owner, Why.UNMARKED_ROW.of(place=submission.place))
+        return holder.sheet.owner if holder else None
+
+    def _numbers(self, submission: Submission) -> list[Number]:
+        whole = submission.long and any(submission.who)
+        return self.keys.numbers_in(self._long[submission.who] if whole else submission.answers)
+
+    @cached_property
+    def _long(self) -> dict[Student, dict[str, str]]:
+        """Each person's answers in the tables that have a row an answer."""
+        answers: dict[Student, dict[str, str]] = {}
+        for submission in self._submissions:
+            if submission.long:
+                answers.setdefault(submission.who, {}).update(submission.answers)
+        return answers
 
     def summarize(self, warn: Warn) -> None:
         if repaired := [f"{typed} as {own}" for typed, own in self._repaired.items()]:
@@ -137,7 +170,12 @@ class _Matcher:
         sheet = sheet if code else stand_in
         if sheet is None and student and not (code or any(submission.answers.values())):
             return student, Matched(submission, None)
+        inferred: Doubts = ()
+        if sheet is None and not code and any(who):
+            sheet, inferred = self._by_numbers(submission)
         if sheet is None:
+            if student:
+                self.traces.setdefault(student, Why.UNMARKED_ROW.of(place=submission.place))
             raise UnmatchedError(self._foreign(submission, None) if code else Why.NO_CODE.of())
         if submission.uploader and not any(who):
             who = Student("", submission.uploader.name)
@@ -150,7 +188,15 @@ class _Matcher:
             return (stand_in or sheet).owner, Matched(submission, sheet, doubts)
         student = student or self._outsiders.admit(replace(submission, who=who))
         student, doubts = self._as_uploaded(submission, student)
-        return student, Matched(submission, sheet, doubts)
+        return student, Matched(submission, sheet, doubts + inferred)
+
+    def _by_numbers(self, submission: Submission) -> tuple[IssuedSheet | None, Doubts]:
+        numbers = self._numbers(submission)
+        holder = self.keys.best_version(numbers) if self._versioned else self.keys.holder(numbers)
+        if holder is None:
+            return None, ()
+        count = f"{holder.fitting} of their {len(numbers)} numbers"
+        return holder.sheet, (Why.NO_CODE_BUT_FIT.of(sheet=called(holder.sheet), count=count),)
 
     def _sender_of_faulty(self, submission: Submission) -> Student:
         uploader = submission.uploader
