@@ -14,6 +14,10 @@ class Why(Enum):
     NO_COLUMN = "the file has no column for this part"
     UNSPLIT = "the report's cell cannot be split into this problem's parts"
     REPEATED = "answered more than once, and no timestamp shows which is the {end}: {places}"
+    MAY_FOLLOW = (
+        "it may follow from {part}, whose value is not known; "
+        "give a reading for {part}, or decide here"
+    )
     OVERTAKEN = "points were given for an earlier answer, which has changed"
 
     # Whose a row is.
