@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from exgen.building.assignment import Assignment, ProblemRequest, read_assignment
 from exgen.building.scheme import check_policy, issued_problem
@@ -46,14 +47,16 @@ def check_current(path: Path, manifest: Manifest) -> None:
 def _assignments(folder: Path, manifest: Manifest) -> list[Path]:
     """The files that are likeliest to be the build's assignment. None, if it is gone."""
     folder = folder.resolve()
-    files = [folder / manifest.source] if manifest.source else _nearby(folder)
-    likeness = {f: _likeness(f, folder, manifest) for f in files if os.access(f, os.R_OK)}
-    best = max([1, *likeness.values()])
-    return [file for file, own in likeness.items() if own == best]
+    recorded = folder / manifest.source
+    if manifest.source and any(_likeness(recorded, manifest)):
+        return [recorded]
+    same_seed = {f: own.title for f in _nearby(folder) if (own := _likeness(f, manifest)).seed}
+    retitled = [f for f in same_seed if f.stem == folder.name and not manifest.source]
+    return [file for file, same_title in same_seed.items() if same_title] or retitled
 
 
 def _nearby(folder: Path) -> Iterator[Path]:
-    """Where to look for the assignment of a manifest that does not say, as in format 1."""
+    """Where to look for an assignment that has moved, or that format 1 does not name."""
     for parent in (folder, *folder.parents[:2]):
         yield from sorted(parent.glob("*.toml"))
     if folder.parent.name == "output":
@@ -61,16 +64,21 @@ def _nearby(folder: Path) -> Iterator[Path]:
             yield from (f for f in sorted(folder.parents[1].glob(pattern)) if f.stem == folder.name)
 
 
-def _likeness(file: Path, folder: Path, manifest: Manifest) -> int:
-    """2 with the build's seed and title, 1 where it may have been edited, 0 for a stranger."""
-    named = bool(manifest.source) or file.stem == folder.name
+class _Likeness(NamedTuple):
+    seed: bool
+    title: bool
+
+
+def _likeness(file: Path, manifest: Manifest) -> _Likeness:
+    """What a file shares with the build. One that does not parse may share the seed."""
+    if not os.access(file, os.R_OK):
+        return _Likeness(False, False)
     try:
         assignment = _read(file)
     except ExgenError:
-        return named
-    seed = fingerprint(assignment.seed) == manifest.seed_check
-    title = assignment.title == manifest.settings.title
-    return seed + title if manifest.source else seed * (title + (title or named))
+        return _Likeness(True, False)
+    same_seed = fingerprint(assignment.seed) == manifest.seed_check
+    return _Likeness(same_seed, assignment.title == manifest.settings.title)
 
 
 def _edit(file: Path, manifest: Manifest) -> str:

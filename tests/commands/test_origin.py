@@ -102,6 +102,16 @@ def test_a_released_build_finds_its_assignment_by_its_seed(released):
         check(Path("output/exam"))
 
 
+def test_a_renamed_assignment_is_still_the_builds_and_a_stranger_is_not(moved):
+    moved.set_up(ONE_ACTIVE)
+    renamed = moved.assignment.rename(moved.folder / "week1.toml")
+    moved.set_up(ONE_ACTIVE, top='title = "Another"', seed="another")
+    with pytest.raises(exgen.ExgenError, match=r"week1\.toml has changed"):
+        check(moved.out)
+    renamed.unlink()
+    check(moved.out)
+
+
 def test_a_manifest_holds_neither_the_seed_nor_its_place(course):
     course.build(seed="unguessable")
     content = (course.out / "manifest.json").read_text()

@@ -35,8 +35,9 @@ def again(course, *options):
 def test_grading_again_changes_nothing_and_says_when_to_build(graded):
     graded.grade(CLASS)
     before = snapshot(graded.graded)
-    graded.set_up(TEXTBOOK + "points = 6")
     assert "only after `exgen build`" in again(graded).stdout
+    graded.set_up(TEXTBOOK + "points = 6")
+    assert "Build again" in again(graded).stderr
     assert snapshot(graded.graded) == before
 
 
