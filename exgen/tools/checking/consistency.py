@@ -13,7 +13,7 @@ from exgen.formulas.batch import Batch, Column
 from exgen.formulas.intervals import agree
 from exgen.formulas.tree import named
 from exgen.generator.sample_data import data_csv, row_count
-from exgen.model.definition import DATA_FILE, SLOT, ChoicePart, Departure, NumberPart, TicksPart
+from exgen.model.definition import DATA_FILE, ChoicePart, Departure, NumberPart, TicksPart
 from exgen.model.variant import Variant
 from exgen.tools.checking.subject import Subject, among, first
 
@@ -21,23 +21,6 @@ from exgen.tools.checking.subject import Subject, among, first
 _CORRELATION = re.compile(r"(?:r|\\rho)('*)_\{?(\w),? ?(\w)?\}?")
 _MOST_VARIABLES = 7
 _OFTEN = 1 / 3  # of some case
-
-
-def check_shown(subject: Subject) -> None:
-    """A student must be told every given on which an answer rests."""
-    definition = subject.exercise.definition
-    stories = definition.stories or [""]
-    told = " ".join(definition.told(t, s) for t in definition.question_texts() for s in stories)
-    sources = [named(slot.strip("()")) for slot in SLOT.findall(told)]
-    sources += [paragraph.when for paragraph in definition.statement]
-    shown = {name for source in sources for name in definition.reached(source)}
-    for part in definition.parts:
-        for name in definition.reached(named(part.id)):
-            if name in definition.givens and name not in shown:
-                shown.add(name)
-                message = f"{part.id} rests on {name}, but the question never shows {{{{{name}}}}}."
-                subject.fault("not shown", subject.place(name), message)
-                shown.update(*(m for m in subject.exercise.lists.values() if name in m))
 
 
 def check_routes(subject: Subject, variants: Sequence[Variant], batch: Batch) -> None:

@@ -15,7 +15,7 @@ from exgen.generator.space import Space
 from exgen.model.variant import Variant
 from exgen.solver.windows import batch_of
 from exgen.tools.catalogue import check_count
-from exgen.tools.checking import consistency
+from exgen.tools.checking import consistency, shown
 from exgen.tools.checking.census import Census
 from exgen.tools.checking.guessing import check_guessing
 from exgen.tools.checking.key import check_key
@@ -103,9 +103,10 @@ def _examine(subject: Subject, space: Space, count: int) -> None:
     subject.report.checked = len(variants)
     batch = batch_of(exercise, [variant.givens for variant in variants]) if variants else None
     check_key(subject, variants, batch)
-    consistency.check_shown(subject)
+    shown.check_named(subject)
     if batch is None:
         return
+    shown.check_determined(subject, variants, batch)
     consistency.check_routes(subject, variants, batch)
     consistency.check_bounds(subject, variants, batch)
     consistency.check_correlations(subject, batch)

@@ -13,6 +13,7 @@ from exgen.exporters.markup.html import to_html, to_mathml_html
 from exgen.exporters.markup.latex import to_latex
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.markup.typst import to_typst
+from exgen.model.definition import SLOT
 from exgen.model.variant import Variant
 from exgen.tools.checking.subject import Subject
 
@@ -24,6 +25,12 @@ FORMATS: dict[str, Callable[[Text], str]] = {
     "plain text": to_plain,
 }
 _AS_TYPED = re.compile(r"\\[A-Za-z]{2,}|\{\{[^{}]*\}\}")
+_CODE = re.compile(r"(`+).*?\1", re.DOTALL)
+# In maths these print without their braces, and so pass for symbols.
+_ALMOST_A_SLOT = re.compile(
+    r"\{\{\s*(?P<name>[A-Za-z]\w*)\s*(?:[:!|][^{}]*)?\}\}"
+    r"|\{(?P<formatted>[A-Za-z]\w*):,?\d*\.\d+[efg%]?\}"
+)
 
 
 class _Written(NamedTuple):
@@ -36,8 +43,8 @@ def check_texts(subject: Subject, variants: Sequence[Variant]) -> None:
     """First as the author wrote them, for the sake of the line; then as they are put together."""
     texts = {found.text.source: found for found in _authors(subject, variants[0])}
     subject.report.texts = len(texts)
-    failed = [found for found in texts.values() if not _converts(subject, found)]
-    if failed:
+    sound = [_fills(subject, found) and _converts(subject, found) for found in texts.values()]
+    if not all(sound):
         return
     problems = list(_problems(subject, variants))
     for problem, variant in problems:
@@ -77,6 +84,20 @@ def _texts_of(problem: Problem) -> Iterator[Text]:
     yield from (*problem.rules, *problem.statement, *problem.solution.working)
     for answer in problem.solution.answers:
         yield from (answer.text, *answer.reasons)
+
+
+def _fills(subject: Subject, found: _Written) -> bool:
+    """Whether all that is meant to show a value does."""
+    for slot in _ALMOST_A_SLOT.finditer(_CODE.sub("", found.text.source)):
+        name = slot["name"] or slot["formatted"]
+        if name in found.text.values and not SLOT.fullmatch(slot[0]):
+            message = (
+                f"{slot[0]} shows no value. Write {{{{{name}}}}}, with nothing else in the braces: "
+                "a slot takes no format."
+            )
+            subject.fault("text", found.place, message, subject.check_at(found.variant.givens))
+            return False
+    return True
 
 
 def _converts(subject: Subject, found: _Written) -> bool:

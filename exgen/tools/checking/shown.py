@@ -1,0 +1,130 @@
+"""Whether a student is told all that an answer rests on."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple, assert_never
+
+import numpy as np
+
+from exgen.authoring.working import needs
+from exgen.formulas.batch import Batch, Column, decimal_places
+from exgen.formulas.tree import Formula, named
+from exgen.model.definition import SLOT, ChoicePart, Definition, NumberPart, Part, TicksPart
+from exgen.model.variant import Key, Variant
+from exgen.tools.checking.subject import Subject, first
+
+_MOST_WORDINGS = 16
+
+
+class _Answer(NamedTuple):
+    """A part's answer, or a claim's truth."""
+
+    name: str
+    formula: Formula
+    asked: Formula | None = None
+
+
+def check_named(subject: Subject) -> None:
+    """Each given on which an answer rests must have a place in the question, in every story."""
+    definition = subject.exercise.definition
+    conditions = [paragraph.when for paragraph in definition.statement]
+    figures = " A figure appears only in the solution." if definition.figures else ""
+    for story in definition.stories or [""]:
+        slots = map(named, _slots(definition, definition.question_texts(), story))
+        shown = {name for source in (*slots, *conditions) for name in definition.reached(source)}
+        for answer in (answer for part in definition.parts for answer in _answers(part)):
+            for name in definition.reached(answer.formula):
+                if name in definition.givens and name not in shown:
+                    shown.add(name)
+                    shown.update(*(m for m in subject.exercise.lists.values() if name in m))
+                    message = f"{answer.name} rests on {name}, but the question never shows"
+                    message += f" {{{{{name}}}}}.{figures}"
+                    subject.fault("not shown", subject.place(name), message)
+
+
+def check_determined(subject: Subject, variants: Sequence[Variant], batch: Batch) -> None:
+    """Two sheets that read the same must have the same key."""
+    if any(fault.kind == "not shown" for fault in subject.report.faults):
+        return
+    definition = subject.exercise.definition
+    holds = np.array([batch.holds(paragraph.when) for paragraph in definition.statement])
+    wordings = {holds[:, row].tobytes() if holds.size else b"": row for row in range(batch.size)}
+    for row in list(wordings.values())[:_MOST_WORDINGS]:
+        variant = variants[row]
+        unread = [p.text for p in definition.statement if not batch.holds(p.when)[row]]
+        texts = list(definition.question_texts())
+        for text in unread:
+            texts.remove(text)
+        printed = _slots(definition, texts, variant.story)
+        if hidden := [name for name in definition.givens if name not in printed]:
+            # A given with one value needs a second, unless a printed step may look it up.
+            used = {name for slot in printed for name in definition.reached(named(slot))}
+            others = _with_others(batch, row, hidden, set(hidden) - used if subject.whole else ())
+            if _report_twins(subject, variant, others, printed, hidden):
+                return
+
+
+def _with_others(batch: Batch, row: int, hidden: Sequence[str], nudged: Collection[str]) -> Batch:
+    """The givens of this row, with each hidden one taken from some other row."""
+    columns, chance = {}, np.random.RandomState(0)
+    for name, (units, places) in batch.givens.items():
+        if name not in hidden:
+            units = np.full_like(units, units[row])
+        elif name in nudged and units.min() == units.max():
+            units = units + np.arange(batch.size) % 2
+        columns[name] = Column(chance.permutation(units), places)
+    return Batch(batch.steps, columns)
+
+
+def _report_twins(
+    subject: Subject, variant: Variant, batch: Batch, printed: Sequence[str], hidden: Sequence[str]
+) -> bool:
+    definition = subject.exercise.definition
+    for requirement in needs(subject.exercise):
+        batch = batch.take(batch.holds(requirement.condition))
+    if not batch.size:
+        return False
+    seen = [np.zeros(batch.size), *(batch.holds(p.when) for p in definition.statement)]
+    for name in variant.values.keys() & printed:
+        places = max(definition.working_places, decimal_places(variant.values[name]))
+        seen.append(batch.values(named(name)).round(places))
+    _, firsts, wording = np.unique(np.array(seen), axis=1, return_index=True, return_inverse=True)
+    twin = firsts[wording.ravel()]
+    for part, key in zip(definition.parts, variant.keys, strict=True):
+        for name, formula, asked in _answers(part):
+            values = batch.values(formula)
+            if asked is not None:
+                values = np.where(batch.holds(asked), values, np.nan)
+            if (differs := np.abs(values - values[twin]) > _leeway(part, key)).any():
+                one, other = first(batch, differs), first(batch.take(twin), differs)
+                apart = [g for g in hidden if one[g] != other[g]]
+                given = next(g for g in (*definition.reached(formula), *apart) if g in apart)
+                subject.fault(
+                    "not shown",
+                    subject.place(given),
+                    f"{name} rests on more than the question shows: it reads the same for {given} "
+                    f"= {one[given]} and {other[given]}, yet the keys differ. Show {{{{{given}}}}} "
+                    "there, or work the answer out from what is shown.",
+                )
+                return True
+    return False
+
+
+def _slots(definition: Definition, texts: Iterable[str], story: str) -> list[str]:
+    return [s.strip("()") for text in texts for s in SLOT.findall(definition.told(text, story))]
+
+
+def _answers(part: Part) -> Iterator[_Answer]:
+    match part:
+        case NumberPart() | ChoicePart():
+            yield _Answer(part.id, named(part.id))
+        case TicksPart():
+            yield from (_Answer(name, c.true, c.when) for name, c in part.claims.items())
+        case _:
+            assert_never(part)
+
+
+def _leeway(part: Part, key: Key) -> float:
+    """How far two keys can differ, and one answer still suit both."""
+    if not isinstance(part, NumberPart):
+        return 0
+    return float(key.high) - float(key.low) + 0.999 * 10.0**-part.places
