@@ -10,6 +10,18 @@ from tests.course import ONE_ACTIVE, TEXTBOOK, run, snapshot
 
 SMALL = '[[problem]]\nexercise = "lasso.fit_difference"\n'
 SMALL += "set = { rho = 0.90, b = { from = 0.41, to = 0.52, step = 0.01 } }\n"
+POOL = """
+from exgen import Exercise
+ex = Exercise("pool", "Claims")
+m = ex.given("m", "m", 1, 40)
+ex.question("Take {{m}}.")
+ex.ticks("claims", "Which?", count=2)
+ex.claim("plus", "It is positive.", "Look.", true=True)
+ex.claim("minus", "It is negative.", "Look.", true=False, mistake="sign_lost")
+ex.claim("high", "{{m}} is above 30.", "Look.", true=m > 30)
+ex.claim("most", "{{m}} is the most.", "Look.", true=True, when=m == 40)
+ex.claim("huge", "It is huge.", "Look.", true=True, when=m > 99)
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -69,10 +81,33 @@ def test_what_an_earlier_build_issued_is_left_out_too(course):
     assert shown and shown.isdisjoint(issued)
 
 
-def test_fixed_givens_are_everyones_so_they_are_not_shown(course):
+def test_fixed_givens_are_shown_and_said_to_be_the_students_own(course):
     course.set_up(TEXTBOOK)
     page = page_of(course.assignment)
-    assert not givens_in(page) and "none is shown" in page.text_content()
+    assert givens_in(page) == ["rho=0.90 c1=0.80 c2=0.73 lam=0.20"]
+    assert "(issued)" in page.xpath("string(//summary)")
+    assert "Keep this page from the class" in page.text_content()
+
+
+def test_narrow_givens_that_the_pool_uses_up_are_shown(course):
+    course.set_up(SMALL, top="pool = 20")
+    page = page_of(course.assignment)
+    assert len(givens_in(page)) == 2 and page.find_class("spreads")
+
+
+def test_every_claim_is_listed_with_its_truth_and_misconception():
+    Path("pool.py").write_text(POOL)
+    rows = page_of("pool.py").xpath("//table[contains(@class, 'claims')]/tbody/tr")
+    cells = [[" ".join(cell.text_content().split()) for cell in row] for row in rows]
+    above = "True" if int(cells[2][0].split()[0]) > 30 else "False"
+    assert [own[1:] for own in cells] == [
+        ["True always", ""],
+        ["False always", "sign_lost"],
+        [f"{above} here; true in 25%", ""],
+        ["True always", ""],
+        ["Never shown with these givens", ""],
+    ]
+    assert cells[3][0].startswith("40 is the most.")
 
 
 def test_an_instructors_text_stays_text(course):

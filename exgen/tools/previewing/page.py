@@ -26,7 +26,7 @@ def preview(
     """Write a page that shows an exercise or an assignment, open it, and return its file.
 
     The default is output/NAME-preview.html. Another `seed` shows other variants. The numbers of
-    the assignment's pools and class, or of the class in `roster`, are left out.
+    the assignment's pools and class, or of the class in `roster`, are left out where others exist.
     """
     path = Path(target)
     name = path.stem if path.suffix.lower() in (".py", ".toml") else path.name

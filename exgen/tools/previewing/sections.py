@@ -1,4 +1,4 @@
-"""What a preview shows of each exercise: variants that nobody is issued."""
+"""What a preview shows of each exercise: where it can, variants that nobody is issued."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -19,6 +19,7 @@ from exgen.model.manifest import FILE_NAME, read_manifest
 from exgen.model.variant import Variant
 from exgen.people.roster import read_roster
 from exgen.tools.previewing.charts import Result, Spread, results, spreads
+from exgen.tools.previewing.claims import Judged, claim_pools
 
 _SURVEYED = 600
 _SHOWN = 2  # of each case
@@ -28,6 +29,7 @@ class Shown(NamedTuple):
     variant: Variant
     problem: Problem
     results: list[tuple[Part, list[Result]]]
+    issued: bool
 
 
 class Section(NamedTuple):
@@ -37,6 +39,7 @@ class Section(NamedTuple):
     surveyed: int
     spreads: list[Spread]
     shown: list[Shown]
+    pools: dict[str, list[Judged]]  # by tick list
     notes: list[str]
 
 
@@ -71,7 +74,9 @@ def _issued(
     built = [read_manifest(folder)] if (folder / FILE_NAME).is_file() else []
     with located(path):
         coming = [
-            issue(assignment, plans, students, old, reissue=True, warn=lambda note: None).manifest
+            issue(
+                assignment, plans, students, old, source="", reissue=True, warn=lambda note: None
+            ).manifest
             for old in (None, *built)
         ]
     taken = defaultdict(set)
@@ -95,9 +100,10 @@ def _section(
     generator = Generator(space, cases, *labels, notes.append)
     total = sum(generator.weights.values())
     shares = {case: weight / total for case, weight in generator.weights.items()}
+    counts = {case: max(round(_SURVEYED * share), _SHOWN) for case, share in shares.items()}
     drawn = [
-        generator.surveyed(case, max(round(_SURVEYED * share), _SHOWN), avoided)
-        for case, share in shares.items()
+        generator.surveyed(case, count, avoided) or generator.surveyed(case, count)
+        for case, count in counts.items()
     ]
     # A case that runs short must not tilt the spread.
     room = min(
@@ -110,25 +116,26 @@ def _section(
     ]
     for case in rare:
         drawn.append(Generator(space, {case: 1}, *labels, notes.append).surveyed(case, _SHOWN))
-    shown = [_shown(composer, variant) for own in drawn for variant in own[:_SHOWN]]
+    shown = [_shown(composer, variant, avoided) for own in drawn for variant in own[:_SHOWN]]
     if "" in shares:  # fixed givens, which may fall in any case
         shares = {variant.case: 1 for variant in mix}
     charts = list(spreads(composer.definition, mix, list(shares))) if len(mix) > 1 else []
-    if not all(drawn):
+    if any(one.issued for one in shown):
         notes.append(
-            "where the givens allow no variant beyond those of the sheets and the pool, none is "
-            "shown here. Widen the givens, or look at the solutions of a build."
+            "the givens allow no variant beyond those of the sheets and the pool, so the ones "
+            "marked “issued” have students' numbers. Keep this page from the class."
         )
+    pools = claim_pools(space.exercise, [variant for own in drawn for variant in own])
     shares |= dict.fromkeys(rare, 0)
     notes = list(dict.fromkeys(notes))
-    return Section(space.exercise, composer.number, shares, len(mix), charts, shown, notes)
+    return Section(space.exercise, composer.number, shares, len(mix), charts, shown, pools, notes)
 
 
-def _shown(composer: ProblemComposer, variant: Variant) -> Shown:
+def _shown(composer: ProblemComposer, variant: Variant, issued: Collection[Numbers]) -> Shown:
     problem = composer.problem(variant)
     landings = [
         (part, results(composer.definition, variant, key))
         for part, key in zip(problem.parts, variant.keys, strict=True)
         if key.low or key.mistakes
     ]
-    return Shown(variant, problem, landings)
+    return Shown(variant, problem, landings, numbers(variant.givens) in issued)
