@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 
 UNCALCULATED = "#UNCALCULATED!"
 
+# A sheet that says it is small needs no search; one that says it is large may only be formatted.
+_XLSX_SMALL = re.compile(rb'dimension ref="\w+:(?:[A-Z]{1,2}\d{1,4}|[A-Z]\d{5})"')
 _XLSX_FILLED = re.compile(rb'<(?:\w+:)?c [^>]{0,99}?\br="([A-Z]{1,3})(\d{1,9})"[^>/]{0,99}><[^/]')
 # A formula whose result is an empty text has t="str", and is a true blank.
 _XLSX_UNCALCULATED = re.compile(
@@ -28,7 +30,7 @@ def extents(members: Mapping[str, bytes]) -> Iterator[tuple[int, int]]:
     for name, xml in members.items():
         if name == "content.xml":
             yield from _ods_extents(xml)
-        elif filled := _XLSX_FILLED.findall(xml):
+        elif not _XLSX_SMALL.search(xml, endpos=2000) and (filled := _XLSX_FILLED.findall(xml)):
             letters = max({column for column, _ in filled}, key=lambda text: (len(text), text))
             columns = sum((code - 64) * 26**at for at, code in enumerate(reversed(letters)))
             yield int(filled[-1][1]), columns
@@ -59,7 +61,7 @@ def with_uncalculated_shown(members: Mapping[str, bytes]) -> bytes | None:
     for name, xml in members.items():
         if b"table:formula=" in xml:
             shown[name] = _ODS_UNCALCULATED.sub(_ODS_ERROR, xml)
-        elif re.search(rb"[<:]f[ >/]", xml):
+        elif b"<f" in xml or b":f" in xml:
             shown[name] = _XLSX_UNCALCULATED.sub(_XLSX_ERROR, xml)
     if shown == members:
         return None
