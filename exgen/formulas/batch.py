@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple, assert_never
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exgen.formulas import exact
+from exgen.formulas.calls import call
 from exgen.formulas.operators import OPERATORS
 from exgen.formulas.rounding import round_half_away
 from exgen.formulas.tree import Formula, reached, resting_on
@@ -49,13 +50,6 @@ class Column(NamedTuple):
         pattern, scale = f"%.{self.places}f", 10**self.places
         written = [pattern % (units / scale) for units in distinct.tolist()]
         return [written[position] for position in positions.tolist()]
-
-
-def call(function: Callable[..., float], arguments: Sequence[Floats]) -> Floats:
-    """Apply an author's function, once for each distinct row of arguments."""
-    distinct, positions = np.unique(np.column_stack(arguments), axis=0, return_inverse=True)
-    results = [function(*row) if math.isfinite(sum(row)) else math.nan for row in distinct.tolist()]
-    return np.array(results, dtype=np.float64)[positions.ravel()]
 
 
 class Batch:

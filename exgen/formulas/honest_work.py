@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from exgen.formulas.batch import Batch, Floats, call
+from exgen.formulas.batch import Batch, Floats
+from exgen.formulas.calls import call_range
 from exgen.formulas.intervals import Interval, agree, hull, places_for, significant_digits
 from exgen.formulas.operators import OPERATORS
 from exgen.formulas.tree import Formula, resting_on
@@ -65,8 +65,7 @@ class HonestWork:
         args = [self.range(arg) for arg in node.args]
         with np.errstate(all="ignore"):
             if node.op == "call":
-                corners = (call(node.value, corner) for corner in itertools.product(*args))
-                found = hull(self.batch.values(node), *corners)
+                found = hull(self.batch.values(node), *call_range(node.value, args))
             else:
                 found = OPERATORS[node.op].interval(*args)
                 if not OPERATORS[node.op].calculated:
