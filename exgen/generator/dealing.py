@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from exgen.aliases import Warn
-from exgen.errors import ExgenError
 from exgen.formulas.batch import Batch, Integers
 from exgen.generator import streams
 from exgen.generator.cases import of_case, settle_cases
+from exgen.generator.options import shown_options
 from exgen.generator.space import Space
-from exgen.model.definition import ChoicePart, TicksPart
 from exgen.model.variant import Draw, Variant
 from exgen.solver.flaws import find_flaws
 from exgen.solver.keys import Solver
@@ -207,13 +206,8 @@ class Generator:
         draws = []
         for row, (taker, givens) in enumerate(dealt.items()):
             labels = (*self._labels, taker.name)
-            options = {}
-            for part in definition.parts:
-                if isinstance(part, TicksPart):
-                    options[part.id] = _claims(part, batch, row, (*labels, part.id))
-                elif isinstance(part, ChoicePart):
-                    mixed = part.shuffle and streams.shuffled(part.options, *labels, part.id)
-                    options[part.id] = tuple(mixed or part.options)
+            shown = {part.id: shown_options(part, batch, row, labels) for part in definition.parts}
+            options = {name: own for name, own in shown.items() if own}
             # A reissued variant that would be answered differently must get another code.
             asked = [" ".join((part.id, *options.get(part.id, ()))) for part in definition.parts]
             code = streams.new_code(codes, *labels, *givens.values(), *asked)
@@ -224,26 +218,6 @@ class Generator:
             if flaw.rows.any():
                 self._warn(f"with these givens, {flaw.name}.")
         return Solver(windows).variants(draws)
-
-
-def _claims(part: TicksPart, batch: Batch, row: int, labels: tuple[str, ...]) -> tuple[str, ...]:
-    """Never more true claims than false ones, so that ticking them all earns nothing."""
-    most = part.count // 2
-    wanted = most - streams.key(*labels) % 2 * (most > 1)
-    room = {True: wanted, False: part.count - wanted}
-    by_topic: dict[str, str] = {}
-    for name in streams.shuffled(part.claims, *labels):
-        claim = part.claims[name]
-        true = bool(batch.holds(claim.true)[row])
-        if room[true] and claim.topic not in by_topic and batch.holds(claim.when)[row]:
-            room[true] -= 1
-            by_topic[claim.topic] = name
-    if any(room.values()):
-        raise ExgenError(
-            f"the tick list '{part.id}' has too few topics with a "
-            f"{'true' if room[True] else 'false'} claim to show {part.count}. Add claims."
-        )
-    return tuple(streams.shuffled(by_topic.values(), *labels, "order"))
 
 
 def _givens(batch: Batch) -> list[Givens]:

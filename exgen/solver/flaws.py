@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 import numpy as np
 
 from exgen.formulas.batch import Flags
 from exgen.formulas.intervals import Interval, hull
 from exgen.formulas.tree import named
-from exgen.model.definition import ChoicePart, Departure, NumberPart
+from exgen.model.definition import ChoicePart, Departure, NumberPart, Part, TicksPart
 from exgen.solver.windows import Windows
 
 WIDEST = 10  # units of the last place, either side of the key
@@ -28,17 +28,30 @@ def find_flaws(windows: Windows) -> Iterator[Flaw]:
             undefined = ~windows.batch.defined(named(name))
             yield Flaw(f"{name} is undefined", undefined, fatal=True, about=name)
     for part in windows.definition.parts:
-        if isinstance(part, NumberPart):
-            for flaw in _number_flaws(windows, part):
-                yield flaw._replace(about=flaw.about or part.id)
-        elif isinstance(part, ChoicePart):
-            low, high = windows.work.step(part.id)
-            yield Flaw(f"honest rounding leaves {part.id} in doubt", low != high, about=part.id)
-            for method in windows.definition.methods:
-                other = windows.worlds[method].step(part.id)
-                differs = (other.low != low) | (other.high != high)
-                name = f"the method {method.id} leads to another option of {part.id}"
-                yield Flaw(name, differs & windows.batch.holds(method.when), about=method)
+        for flaw in _part_flaws(windows, part):
+            yield flaw._replace(about=flaw.about or part.id)
+
+
+def _part_flaws(windows: Windows, part: Part) -> Iterator[Flaw]:
+    match part:
+        case NumberPart():
+            return _number_flaws(windows, part)
+        case ChoicePart():
+            return _choice_flaws(windows, part)
+        case TicksPart():
+            return iter(())
+        case _:
+            assert_never(part)
+
+
+def _choice_flaws(windows: Windows, part: ChoicePart) -> Iterator[Flaw]:
+    low, high = windows.work.step(part.id)
+    yield Flaw(f"honest rounding leaves {part.id} in doubt", low != high)
+    for method in windows.definition.methods:
+        other = windows.worlds[method].step(part.id)
+        differs = (other.low != low) | (other.high != high)
+        name = f"the method {method.id} leads to another option of {part.id}"
+        yield Flaw(name, differs & windows.batch.holds(method.when), about=method)
 
 
 def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:

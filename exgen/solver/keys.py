@@ -1,7 +1,7 @@
 """Finished variants for a batch of givens: their printed steps, keys and figures."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from exgen.formulas.batch import Batch, Column, Flags, Floats
 from exgen.formulas.intervals import agree, hull, places_for, significant_digits
 from exgen.formulas.rounding import round_half_away
 from exgen.formulas.tree import named
-from exgen.model.definition import ChoicePart, NumberPart, TicksPart
+from exgen.model.definition import ChoicePart, NumberPart, Part, TicksPart
 from exgen.model.variant import Draw, Key, Landing, Variant
 from exgen.solver.windows import Result, Windows, batch_of
 
@@ -35,14 +35,7 @@ class Solver:
             np.where(self._batch.holds(condition), "1", "0").tolist()
             for condition in definition.branches.values()
         ]
-        keys = [
-            self._number_keys(part)
-            if isinstance(part, NumberPart)
-            else self._choice_keys(part, draws)
-            if isinstance(part, ChoicePart)
-            else self._tick_keys(part, draws)
-            for part in definition.parts
-        ]
+        keys = [self._keys(part, draws) for part in definition.parts]
         return [
             Variant(
                 definition.name,
@@ -94,6 +87,17 @@ class Solver:
         columns = [(self._batch.values(f) + 0.0).tolist() for p in plots for f in p.formulas()]
         pattern = " ".join(["%.8g"] * len(columns))
         return [pattern % row for row in _rows(columns, self._batch.size)]
+
+    def _keys(self, part: Part, draws: Sequence[Draw]) -> list[Key]:
+        match part:
+            case NumberPart():
+                return self._number_keys(part)
+            case ChoicePart():
+                return self._choice_keys(part, draws)
+            case TicksPart():
+                return self._tick_keys(part, draws)
+            case _:
+                assert_never(part)
 
     def _number_keys(self, part: NumberPart) -> list[Key]:
         key, size = self._windows.result(part), self._batch.size
