@@ -91,7 +91,9 @@ def issue(
                     "issued variants stand, and the new cases or givens apply to new ones only. "
                     "To draw them all again, build with --reissue."
                 )
-            _complete(held, plan, [sheet.owner.id for sheet in sheets], assignment, codes, note)
+            later = [standing[p.problem.id] for p in plans[number:] if p.problem.id in standing]
+            told = {sheet.owner.id: _stories(sheet, later) for sheet in sheets}
+            _complete(held, plan, told, assignment, codes, note)
         problems.append(replace(plan.problem, pool=sorted(held.pool, key=lambda v: v.code)))
         for sheet in sheets:
             sheet.variants.append(held.owned[sheet.owner.id])
@@ -187,18 +189,24 @@ def _refreshed(before: _Held, plan: Plan, number: int, warn: Warn) -> _Held:
     return _Held(owned, [solved[variant.code] for variant in before.pool])
 
 
+def _stories(sheet: IssuedSheet, later: Sequence[_Held]) -> list[str]:
+    """Those of the sheet's problems so far, and of later ones that are already issued."""
+    issued = (held.owned[sheet.owner.id] for held in later if sheet.owner.id in held.owned)
+    return [variant.story for variant in (*sheet.variants, *issued)]
+
+
 def _complete(
     held: _Held,
     plan: Plan,
-    owner_ids: Sequence[str],
+    told: dict[str, list[str]],
     assignment: Assignment,
     codes: set[str],
     warn: Warn,
 ) -> None:
-    """Draw what is missing: a variant for each new owner, and the rest of the pool."""
+    """Draw what is missing: a variant for each new owner in `told`, and the rest of the pool."""
     labels = (assignment.seed, plan.problem.id)
     evenly = dict.fromkeys(plan.sources, 1)
-    new = sorted((owner for owner in owner_ids if owner not in held.owned), key=_lower_first)
+    new = sorted((owner for owner in told if owner not in held.owned), key=_lower_first)
     picks = {owner: streams.pick(evenly, *labels, "exercise", owner) for owner in new}
     for name, size in apportion(assignment.pool, evenly, *labels).items():
         takers = [owner for owner in new if picks[owner] == name]
@@ -209,7 +217,7 @@ def _complete(
         if not takers and len(pool) >= size:
             continue  # what was issued stands, even where it could not be dealt afresh
         generator = Generator(*plan.sources[name], *labels, warn)
-        dealt = generator.for_students(takers, issued, pool, codes)
+        dealt = generator.for_students(takers, issued, pool, codes, told)
         held.owned.update(zip(takers, dealt, strict=True))
         # Variants of a case that is no longer dealt keep their places in the pool.
         wanted = [v for v in pool if v.case in generator.weights or "" in generator.weights]

@@ -29,6 +29,12 @@ def settle_cases(
             space, possible = relaxed, more
 
     missing = [case for case in wanted if case not in possible]
+    for case in missing if default and not asked else ():
+        if not _excluded(space, case):
+            raise ExgenError(
+                f"{exercise.name} has no variant{of_case(case)}. {relaxed.why_empty(case)} "
+                "Correct the exercise, or name the cases to draw from."
+            )
     if not possible and not asked:
         possible = [name for name, case in known.items() if case.on_request and space.has(name)]
     if not possible or (missing and asked):
@@ -41,6 +47,14 @@ def settle_cases(
     if missing:
         warn(f"these givens rule out {' and '.join(missing)}, leaving {' and '.join(possible)}.")
     return space, {case: asked.get(case, 1) for case in possible}
+
+
+def _excluded(space: Space, case: str) -> bool:
+    """Whether the givens that were set rule the case out, and not the exercise itself."""
+    if not space.narrowed:
+        return False
+    whole = Space(space.exercise, {})
+    return whole.has(case) or (whole.meets(case) and not space.meets(case))
 
 
 def of_case(case: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ class Taker(NamedTuple):
 
     name: str
     case: str
+    told: tuple[str, ...] = ()  # the stories of the other problems on its sheet
 
 
 def numbers(givens: Givens) -> Numbers:
@@ -55,10 +57,18 @@ class Generator:
         issued: Iterable[Variant],
         pool: Iterable[Variant],
         codes: set[str],
+        told: Mapping[str, Sequence[str]] = MappingProxyType({}),
     ) -> list[Variant]:
-        """A variant for each student. On a collision the earlier student keeps theirs."""
+        """A variant for each student. On a collision the earlier student keeps theirs.
+
+        `told` holds the stories that are on each student's sheet already.
+        """
         takers = [
-            Taker(f"student {student}", streams.pick(self.weights, *self._labels, "case", student))
+            Taker(
+                f"student {student}",
+                streams.pick(self.weights, *self._labels, "case", student),
+                tuple(told.get(student, ())),
+            )
             for student in students
         ]
         dealt = self._deal_apart(takers, issued, pool)
@@ -199,10 +209,7 @@ class Generator:
             return []
         batch = batch_of(self._exercise, list(dealt.values()))
         definition = self._exercise.definition
-        story_sets = [
-            (batch.holds(when), dict.fromkeys(names, 1))
-            for when, names in self._exercise.story_sets
-        ]
+        story_sets = [(batch.holds(when), names) for when, names in self._exercise.story_sets]
         draws = []
         for row, (taker, givens) in enumerate(dealt.items()):
             labels = (*self._labels, taker.name)
@@ -211,13 +218,20 @@ class Generator:
             # A reissued variant that would be answered differently must get another code.
             asked = [" ".join((part.id, *options.get(part.id, ()))) for part in definition.parts]
             code = streams.new_code(codes, *labels, *givens.values(), *asked)
-            stories = next((names for suits, names in story_sets if suits[row]), {"": 1})
-            draws.append(Draw(code, givens, streams.pick(stories, *labels, "story"), options))
+            stories = next((names for suits, names in story_sets if suits[row]), [""])
+            draws.append(Draw(code, givens, _story(stories, taker.told, labels), options))
         windows = Windows(self._exercise, batch)
         for flaw in find_flaws(windows) if self._space.fixed else ():
             if flaw.rows.any():
                 self._warn(f"with these givens, {flaw.name}.")
         return Solver(windows).variants(draws)
+
+
+def _story(stories: Sequence[str], told: Sequence[str], labels: tuple[str, ...]) -> str:
+    """One of those that the sheet has told least, since the same study's numbers would clash."""
+    fewest = min(map(told.count, stories))
+    fresh = {story: 1 for story in stories if told.count(story) == fewest}
+    return streams.pick(fresh, *labels, "story")
 
 
 def _givens(batch: Batch) -> list[Givens]:

@@ -2,10 +2,10 @@
 
 from typing import assert_never
 
-from exgen.errors import ExgenError
 from exgen.formulas.batch import Batch
 from exgen.generator import streams
 from exgen.model.definition import ChoicePart, NumberPart, Part, TicksPart
+from exgen.solver.options import can_fill, true_counts
 
 
 def shown_options(part: Part, batch: Batch, row: int, labels: tuple[str, ...]) -> tuple[str, ...]:
@@ -22,20 +22,23 @@ def shown_options(part: Part, batch: Batch, row: int, labels: tuple[str, ...]) -
 
 
 def _claims(part: TicksPart, batch: Batch, row: int, labels: tuple[str, ...]) -> tuple[str, ...]:
-    """Never more true claims than false ones, so that ticking them all earns nothing."""
-    most = part.count // 2
-    wanted = most - streams.key(*labels) % 2 * (most > 1)
+    """In random order, each claim that applies and with which the list can still be filled."""
+    offered = [
+        (name, claim.topic, bool(batch.holds(claim.true)[row]))
+        for name in streams.shuffled(part.claims, *labels)
+        if batch.holds((claim := part.claims[name]).when)[row]
+    ]
+    pairs = {(topic, true) for _, topic, true in offered}
+    topics = {topic: ((topic, True) in pairs, (topic, False) in pairs) for topic, _ in pairs}
+    counts = [n for n in true_counts(part) if can_fill(topics, n, part.count - n)]
+    wanted = counts[streams.key(*labels) % len(counts)]
     room = {True: wanted, False: part.count - wanted}
-    by_topic: dict[str, str] = {}
-    for name in streams.shuffled(part.claims, *labels):
-        claim = part.claims[name]
-        true = bool(batch.holds(claim.true)[row])
-        if room[true] and claim.topic not in by_topic and batch.holds(claim.when)[row]:
-            room[true] -= 1
-            by_topic[claim.topic] = name
-    if any(room.values()):
-        raise ExgenError(
-            f"the tick list '{part.id}' has too few topics with a "
-            f"{'true' if room[True] else 'false'} claim to show {part.count}. Add claims."
-        )
-    return tuple(streams.shuffled(by_topic.values(), *labels, "order"))
+    chosen = []
+    for name, topic, true in offered:
+        if room[true] and topic in topics:
+            others = {other: has for other, has in topics.items() if other != topic}
+            left = room | {true: room[true] - 1}
+            if can_fill(others, left[True], left[False]):
+                topics, room = others, left
+                chosen.append(name)
+    return tuple(streams.shuffled(chosen, *labels, "order"))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from exgen.authoring.exercise import Exercise
 from exgen.authoring.grid import Grid
 from exgen.authoring.requirement import Requirement
 from exgen.formulas.batch import Batch, Column, Flags, Integers
+from exgen.formulas.exact import UndefinedError, evaluate
+from exgen.formulas.tree import Formula, named, reached
 from exgen.generator import streams
 from exgen.solver.flaws import find_flaws
 from exgen.solver.windows import Windows
@@ -68,7 +71,7 @@ class Space:
         """Which rows have no flaw."""
         sound = np.ones(batch.size, dtype=bool)
         for flaw in find_flaws(Windows(self.exercise, batch)) if batch.size else ():
-            if flaw.fatal or not self.fixed:
+            if flaw.rejects(self.fixed):
                 sound &= ~flaw.rows
         return sound
 
@@ -89,23 +92,27 @@ class Space:
     def has(self, case: str) -> bool:
         return next(self.survey(case, 0), None) is not None
 
+    def meets(self, case: str) -> bool:
+        """Whether any draw meets the requirements, flawed or not."""
+        return any(self.meeting(case, batch).size for batch in self.sweep(0))
+
     def why_empty(self, case: str) -> str:
         """Name the requirement that rejects most draws, and the one that stops the rest."""
         batch = next(self.sweep(0, first=20_000))
-        rejected = {
-            f"the requirement '{requirement.name}'": ~batch.holds(requirement.condition)
-            for requirement in self.requirements(case)
-        }
+        conditions = {f"the requirement '{r.name}'": r.condition for r in self.requirements(case)}
+        rejected = {name: ~batch.holds(condition) for name, condition in conditions.items()}
         left = batch.take(self.meeting(case, batch))
         if left.size:
-            flaws = [
-                f for f in find_flaws(Windows(self.exercise, left)) if f.fatal or not self.fixed
-            ]
-            worst = max(flaws, key=lambda flaw: int(flaw.rows.sum())).name
+            flaws = [f for f in find_flaws(Windows(self.exercise, left)) if f.rejects(self.fixed)]
+            flaw = max(flaws, key=lambda flaw: int(flaw.rows.sum()))
+            step = isinstance(flaw.about, str) and flaw.about in left.steps and flaw.about
+            worst = (step and _undefined(left, named(step), flaw.rows)) or flaw.name
             if self.fixed:
                 return f"With these givens, {worst}."
             return f"Of the draws that meet the requirements, most are rejected because {worst}."
         most = max(rejected, key=lambda name: int(rejected[name].sum()))
+        if cause := _undefined(batch, conditions[most], rejected[most]):
+            return f"{'With these givens' if self.fixed else 'In most draws'}, {cause}."
         if rejected[most].all():
             return f"{'The givens fail' if self.fixed else 'Every draw fails'} {most}."
         rest = ~rejected[most]
@@ -145,3 +152,19 @@ class Space:
                 units = units + np.rint(centre * 10**grid.places).astype(np.int64)
             columns[name] = Column(units, grid.places)
         return Batch(steps, columns)
+
+
+def _undefined(batch: Batch, formula: Formula, rows: Flags) -> str:
+    """If most of the rows leave the formula without a value, the first step at fault and why."""
+    undefined = np.flatnonzero(np.isnan(batch.values(formula)) & rows)
+    if 2 * len(undefined) <= rows.sum():
+        return ""
+    one, under = batch.take(undefined[:1]), reached(formula, batch.steps)
+    known = {name: Fraction(column.texts()[0]) for name, column in one.givens.items()}
+    steps = {name: step for name, step in batch.steps.items() if name in under}
+    for name, step in (steps | {"a requirement": formula}).items():
+        try:
+            evaluate(step, batch.steps, known)
+        except UndefinedError as error:
+            return f"{name} is undefined: it leads to {error}"
+    return ""

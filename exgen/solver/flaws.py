@@ -10,6 +10,7 @@ from exgen.formulas.batch import Flags
 from exgen.formulas.intervals import Interval, hull
 from exgen.formulas.tree import named
 from exgen.model.definition import ChoicePart, Departure, NumberPart, Part, TicksPart
+from exgen.solver.options import can_fill, topics_on_offer, true_counts, twins
 from exgen.solver.windows import Windows
 
 WIDEST = 10  # units of the last place, either side of the key
@@ -18,8 +19,13 @@ WIDEST = 10  # units of the last place, either side of the key
 class Flaw(NamedTuple):
     name: str
     rows: Flags
-    fatal: bool = False  # otherwise a variant whose givens are all fixed is kept, with a note
+    fatal: bool = False  # the variant has no key, so not even an issued one can stand
     about: str | Departure = ""  # the step, the part or the departure that is at fault
+    unfair: bool = False  # it cannot be asked so that a right answer is sure of its marks
+
+    def rejects(self, fixed: bool) -> bool:
+        """Otherwise a variant whose givens are all fixed is kept, with a note."""
+        return self.fatal or self.unfair or not fixed
 
 
 def find_flaws(windows: Windows) -> Iterator[Flaw]:
@@ -39,7 +45,7 @@ def _part_flaws(windows: Windows, part: Part) -> Iterator[Flaw]:
         case ChoicePart():
             return _choice_flaws(windows, part)
         case TicksPart():
-            return iter(())
+            return _ticks_flaws(windows, part)
         case _:
             assert_never(part)
 
@@ -52,6 +58,27 @@ def _choice_flaws(windows: Windows, part: ChoicePart) -> Iterator[Flaw]:
         differs = (other.low != low) | (other.high != high)
         name = f"the method {method.id} leads to another option of {part.id}"
         yield Flaw(name, differs & windows.batch.holds(method.when), about=method)
+    right = windows.batch.values(named(part.id))
+    for first, second, same in twins(windows, part.options):
+        keyed = np.isin(right, [list(part.options).index(option) for option in (first, second)])
+        name = f"the options {first} and {second} of {part.id} print the same"
+        yield Flaw(name, same & keyed, unfair=True)
+        yield Flaw(name, same & ~keyed)
+
+
+def _ticks_flaws(windows: Windows, part: TicksPart) -> Iterator[Flaw]:
+    holds, topics = windows.batch.holds, topics_on_offer(part, windows.batch)
+    short = np.ones(windows.batch.size, dtype=bool)
+    for true in true_counts(part):
+        short &= np.logical_not(can_fill(topics, true, part.count - true))
+    name = f"the tick list '{part.id}' has too few topics with a true claim or a false one"
+    yield Flaw(f"{name} to show {part.count}", short, unfair=True)
+    for first, second, same in twins(windows, part.options):
+        a, b = part.claims[first], part.claims[second]
+        if a.topic != b.topic:
+            clash = same & holds(a.when) & holds(b.when) & (holds(a.true) != holds(b.true))
+            name = f"the claims {first} and {second} print the same, and only one is true"
+            yield Flaw(name, clash, unfair=True)
 
 
 def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:

@@ -6,10 +6,9 @@ from typing import Any, assert_never
 import numpy as np
 
 from exgen.authoring.exercise import Exercise
-from exgen.formulas.batch import Batch, Column, Flags, Floats
-from exgen.formulas.intervals import agree, hull, places_for, significant_digits
+from exgen.formulas.batch import Batch, Column, Floats
+from exgen.formulas.intervals import agree, hull
 from exgen.formulas.rounding import round_half_away
-from exgen.formulas.tree import named
 from exgen.model.definition import ChoicePart, NumberPart, Part, TicksPart
 from exgen.model.variant import Draw, Key, Landing, Variant
 from exgen.solver.windows import Result, Windows, batch_of
@@ -28,7 +27,7 @@ class Solver:
         steps = [name for name in definition.steps if name in definition.symbols]
         values, rounded = [], []
         for name in steps:
-            texts, ends = self._printed(name)
+            texts, ends = self._windows.printed(name)
             values.append(texts)
             rounded.append(np.where(ends, "", f"{name} ").tolist())
         branches = [
@@ -57,24 +56,6 @@ class Solver:
                 strict=True,
             )
         ]
-
-    def _printed(self, name: str) -> tuple[list[str], Flags]:
-        """A step as the working shows it, and where that is exact."""
-        definition, step = self._definition, named(name)
-        # Digits far past those asked would not follow from the rounded numbers shown.
-        usual = min(definition.working_places, definition.asked_places.get(name, 8) + 2)
-        values = self._batch.signed(step)
-        wanted = places_for(significant_digits(usual), values)
-        more = (wanted > usual) & (name not in definition.asked_places)
-        places = np.clip(np.where(more, wanted + 1, usual), 0, places_for(14, values).clip(0, 40))
-        texts, ends = np.empty(self._batch.size, dtype=object), np.empty(self._batch.size, bool)
-        for count in np.unique(places).astype(int).tolist():
-            rows = places == count
-            batch = self._batch if rows.all() else self._batch.take(rows)
-            column, ends[rows] = batch.rounded(step, count)
-            texts[rows] = column.texts()
-        written = zip(texts.tolist(), ends.tolist(), strict=True)
-        return [t.rstrip("0").rstrip(".") if end and "." in t else t for t, end in written], ends
 
     def _cases(self) -> list[str]:
         names = np.full(self._batch.size, "", dtype=object)

@@ -9,7 +9,7 @@ import numpy as np
 from exgen.authoring.exercise import Exercise
 from exgen.formulas.batch import Batch, Column, Flags, Floats
 from exgen.formulas.honest_work import HonestWork
-from exgen.formulas.intervals import Interval, hull
+from exgen.formulas.intervals import Interval, hull, places_for, significant_digits
 from exgen.formulas.tree import Formula, named
 from exgen.model.definition import Departure, NumberPart
 from exgen.model.variant import Landing
@@ -98,6 +98,30 @@ class Windows:
     def is_accepted(self, part: NumberPart, window: Interval) -> Flags:
         accepted = (self.result(part), *self.methods(part))
         return reduce(np.logical_or, (window.meets(result.window) for result in accepted))
+
+    def printed(self, name: str) -> tuple[list[str], Flags]:
+        """A step as the working shows it, and where that is exact."""
+        definition, step = self.definition, named(name)
+        # Digits far past those asked would not follow from the rounded numbers shown.
+        usual = min(definition.working_places, definition.asked_places.get(name, 8) + 2)
+        values = self.batch.signed(step)
+        wanted = places_for(significant_digits(usual), values)
+        more = (wanted > usual) & (name not in definition.asked_places)
+        places = np.clip(np.where(more, wanted + 1, usual), 0, places_for(14, values).clip(0, 40))
+        texts, ends = np.empty(self.batch.size, dtype=object), np.empty(self.batch.size, bool)
+        for count in np.unique(places).astype(int).tolist():
+            rows = places == count
+            batch = self.batch if rows.all() else self.batch.take(rows)
+            column, ends[rows] = batch.rounded(step, count)
+            texts[rows] = column.texts()
+        written = zip(texts.tolist(), ends.tolist(), strict=True)
+        return [t.rstrip("0").rstrip(".") if end and "." in t else t for t, end in written], ends
+
+    def as_printed(self, name: str) -> Floats:
+        """A given or a step, as a reader of the page takes it."""
+        if name in self.batch.givens:
+            return self.batch.givens[name].floats()
+        return np.array(self.printed(name)[0], dtype=np.float64)
 
     def _honest(self, batch: Batch, usual: HonestWork | None = None) -> HonestWork:
         d = self.definition

@@ -1,0 +1,17 @@
+from exgen import Exercise, maximum, sign
+
+ex = Exercise("ridge", "Ridge and lasso in an orthonormal design")
+b1 = ex.given("b1", r"\hat\beta_1", "1.5", "4.0", "0.1")
+b2 = ex.given("b2", r"\hat\beta_2", "-2.0", "-0.2", "0.1")
+lam = ex.given("lam", r"\lambda", "0.5", "2.9", "0.2")
+r1 = ex.step("r1", r"\hat\beta_1^R", b1 / (1 + lam))
+df = ex.step("df", r"\mathrm{df}", 2 / (1 + lam))
+l2 = ex.step("l2", r"\hat\beta_2^L", sign(b2) * maximum(abs(b2) - lam / 2, 0))
+ex.cases(zero=abs(b2) <= lam / 2, kept=abs(b2) > lam / 2)
+ex.question(r"$\lambda={{lam}}$, $\hat\beta_1={{b1}}$, $\hat\beta_2={{b2}}$.")
+ex.number(r1, "Find the ridge estimate of $\\beta_1$.", places=3)
+ex.number(df, "Find the effective degrees of freedom of ridge.", places=3)
+ex.number(l2, "Find the lasso estimate of $\\beta_2$.", places=3, obvious=abs(b2) <= lam / 2)
+ex.explain("Shrink:", r1, df, l2)
+ex.mistake("half", l2, sign(b2) * maximum(abs(b2) - lam, 0), r"The threshold is $\lambda/2$.")
+ex.example(b1="3.0", b2="-1.0", lam="0.5", r1="2.000", df="1.333", l2="-0.75")
