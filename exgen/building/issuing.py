@@ -45,7 +45,7 @@ def issue(
     students: Sequence[Student],
     old: Manifest | None,
     *,
-    source: str,
+    source: str = "",
     reissue: bool,
     warn: Warn,
 ) -> Issuance:
