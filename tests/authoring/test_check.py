@@ -205,7 +205,7 @@ FAULTS = {
     "broken symbol": ({'"k", "k"': r'"k", r"\frac{k"'}, "text", "k = ex.given", "frac{k"),
     "too few claims": (
         more(TICKS.replace("count=2", "count=4")),
-        *("no variant", "ex.cases", "too few topics"),
+        *("redrawn", "ex.ticks", "too few topics"),
     ),
     "data with too few rows": (more("ex.data(k - 508, ddof=1)"), "data", "ex.data", "rows"),
     "oracle for a part that is not there": (
