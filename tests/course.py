@@ -1,6 +1,7 @@
 """A scratch course, driven as an instructor would drive it."""
 
 import csv
+from dataclasses import replace
 from functools import cache
 
 from click.testing import CliRunner
@@ -9,6 +10,8 @@ import exgen
 from exgen.authoring.bank import Bank
 from exgen.cli import main
 from exgen.exporters.compose import ProblemComposer
+from exgen.generator.peers import draw_peers
+from exgen.generator.request import narrow
 from exgen.grading.marking.marker import Marker
 from exgen.model.settings import PolicySettings
 from exgen.tools.catalogue import sample
@@ -39,7 +42,9 @@ def variants(name, case=None, seed="tests", count=1, **givens):
 @cache
 def marker(name):
     definition = exercise(name).definition
-    return Marker(definition, ProblemComposer.alone(definition).issued, PolicySettings())
+    peers = {name: draw_peers(narrow(exercise(name), {}), {})}
+    problem = replace(ProblemComposer.alone(definition).issued, peers=peers)
+    return Marker(definition, problem, PolicySettings())
 
 
 def marks(variant, **answers):

@@ -1,7 +1,6 @@
 """`simulate`: made-up answers to a build, for trying `grade` before a class does."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
@@ -9,12 +8,13 @@ from exgen.aliases import PathName
 from exgen.errors import ExgenError
 from exgen.files.output import writing
 from exgen.files.spreadsheet import csv_bytes
+from exgen.formulas.rounding import rounded_text
 from exgen.generator import streams
 from exgen.grading.marking.marker import Marker, markers
 from exgen.grading.review.history import SIMULATED
+from exgen.model.definition import ChoicePart, NumberPart
 from exgen.model.manifest import IssuedSheet, label, read_manifest
 from exgen.model.variant import Key, Variant
-from graders import NumberKey
 from graders.choice import as_answered
 
 _ERRORS = {"mistake": 7, "imprecise": 2, "slip": 2, "blank": 1}
@@ -50,24 +50,16 @@ def simulate(build: PathName) -> Path:
 
 def _answers(marker: Marker, variant: Variant, habits: dict[str, int]) -> Iterator[str]:
     """Mostly right; an earlier error is carried forward, as a careful student would."""
-    keys, typed = marker.keys(variant), dict[str, str]()
-    for key in variant.keys:
+    typed, erred = dict[str, str](), False
+    for position, (part, key) in enumerate(zip(marker.definition.parts, variant.keys, strict=True)):
         answer = _answer(key, habits, (variant.code, key.id))
-        graded = keys[key.id]
-        erred = any(
-            typed[k.id] != as_answered(k.answer, k.options) for k in variant.keys if k.id in typed
-        )
-        if erred and answer == key.answer and (reworks := marker.reworks(variant, key.id)):
-            uses, compute = reworks[0]
-            own = dict(zip(keys, (mark.value for mark in marker.mark(variant, typed)), strict=True))
-            values = {part: value for part in uses if (value := own[part]) is not None}
-            if len(values) == len(uses):
-                with suppress(ArithmeticError):
-                    result = compute(values)
-                    if isinstance(graded, NumberKey):
-                        answer = f"{float(result):.{graded.places}f}"
-                    else:
-                        answer = graded.options[int(result)].id
+        if erred and answer == key.answer:
+            expected = marker.mark(variant, typed)[position].expected
+            if expected is not None and isinstance(part, NumberPart):
+                answer = rounded_text(expected, part.places)
+            elif expected is not None and isinstance(part, ChoicePart):
+                answer = list(part.options)[int(expected)]
+        erred |= answer != key.answer
         typed[key.id] = as_answered(answer, key.options)
         yield typed[key.id]
 

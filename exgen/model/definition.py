@@ -77,6 +77,7 @@ class Departure:
     replacements: dict[str, Stored]
     text: str
     when: Stored
+    slip: bool = False  # a mistake that leaves the method whole, and so costs once in a problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +140,14 @@ class Definition:
 
     def ways(self, step: str) -> list[Formula]:
         return [self.steps[step], *self.routes.get(step, ())]
+
+    def own_mistakes(self, part_id: str) -> list[Departure]:
+        """The mistakes that are made in a part itself, and do not reach it by way of another."""
+        if part_id not in self.steps:
+            return []
+        parts = {part.id for part in self.parts}
+        own = {part_id, *set(self.reached(self.steps[part_id], stop_at=parts)) - parts}
+        return [mistake for mistake in self.mistakes if not own.isdisjoint(mistake.replacements)]
 
     def carried_ways(self, part_id: str) -> Iterator[tuple[int, Formula, tuple[str, ...]]]:
         """Each way to a part that uses earlier answers: its place, its formula and those parts."""

@@ -24,7 +24,7 @@ _SETTINGS: Json = {
     "canvas": "blanks",
 }
 _POLICY: Json = {"carried": "1", "imprecise": "0.5", "mistakes": {}, "decimal_mark": None}
-_PROBLEM: Json = {"data": False, "named": []}
+_PROBLEM: Json = {"data": False, "named": [], "peers": {}}
 _SHEET: Json = {}
 _VARIANT: Json = {"drawn": ""}
 _KEY: Json = {
@@ -56,7 +56,7 @@ _CHOICE: Json = {"kind": "choice"}
 _TICKS: Json = {"kind": "ticks"}
 _CLAIM: Json = {}
 _PARAGRAPH: Json = {}
-_DEPARTURE: Json = {}
+_DEPARTURE: Json = {"slip": False}
 _DATA: Json = {}
 _PLOT: Json = {"marks": [], "remarks": []}
 _MARK: Json = {"places": 0}

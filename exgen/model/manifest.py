@@ -21,6 +21,7 @@ from pydantic_core import from_json
 from exgen.errors import ExgenError
 from exgen.model import format1
 from exgen.model.definition import Definition
+from exgen.model.peers import FEWEST_PEERS, Peers, peers_of
 from exgen.model.settings import Settings
 from exgen.model.students import Student
 from exgen.model.variant import Variant
@@ -41,6 +42,7 @@ class IssuedProblem:
     pool: list[Variant]
     data: bool = False  # whether each variant comes with a data file
     named: list[str] = field(default_factory=list)  # its exercises, or the names of their files
+    peers: dict[str, Peers] = field(default_factory=dict)  # by exercise
 
     def part_points(self, exercise: str) -> dict[str, Fraction]:
         weights = self.weights[exercise]
@@ -93,6 +95,16 @@ class Manifest:
     def variants(self) -> Iterator[Variant]:
         """Every variant, on a sheet or in a pool."""
         return chain(*(s.variants for s in self.sheets), *(p.pool for p in self.problems))
+
+    def with_peers(self, place: int) -> IssuedProblem:
+        """A problem. If it was stored with no peers, its pool serves, and its sheets if need be."""
+        problem, peers = self.problems[place], {}
+        for name in problem.weights.keys() - problem.peers.keys():
+            found = [variant for variant in problem.pool if variant.exercise == name]
+            if len(found) < FEWEST_PEERS:
+                found += sorted((s.variants[place] for s in self.sheets), key=lambda v: v.code)
+            peers[name] = peers_of(self.exercises[name], found)
+        return replace(problem, peers=problem.peers | dict(sorted(peers.items())))
 
     def codes(self) -> set[str]:
         return {variant.code for variant in self.variants()}

@@ -191,7 +191,7 @@ def test_guessing_an_empty_lasso_earns_only_the_parts_that_it_gets_right(case, e
 def test_a_wrong_active_set_is_penalised_once():
     (one,) = variants("lasso.solve", rho="0.90", c1="0.80", c2="0.73", lam="0.20")
     assert outcomes(one, active="both", b1="0.6474", b2="-0.0526") == ["mistake", *["carried"] * 2]
-    assert outcomes(one, active="x2", b1="0", b2="0.53") == ["wrong", "wrong", "mistake"]
+    assert outcomes(one, active="x2", b1="0", b2="0.53") == ["wrong", "carried", "carried"]
     (two,) = variants("lasso.solve", rho="-0.50", c1="0.50", c2="-0.60", lam="0.20")
     assert outcomes(two, active="x2", b1="0", b2="-0.4") == ["mistake", "carried", "carried"]
     assert outcomes(two, active="both", b1="0.3", b2="-0.4") == ["correct", "mistake", "wrong"]

@@ -6,8 +6,9 @@ from itertools import combinations
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from exgen.formulas.exact import evaluate
 from exgen.grading.marking.marker import Marker
-from graders import Mark, grade_problem
+from graders import Mark
 
 
 class Attempt(NamedTuple):
@@ -35,6 +36,17 @@ def letters(key, response):
     return sorted(ascii_uppercase[key.options.index(option)] for option in response.split())
 
 
+def reworks(definition, variant, part):
+    """Each way to a part from earlier answers: their ids, and a function of their values."""
+    known = variant.known(definition.function_steps)
+    detours = next(key.detours for key in variant.keys if key.id == part)
+    return [
+        (uses, lambda own, formula=formula: evaluate(formula, definition.steps, known | own))
+        for route, formula, uses in definition.carried_ways(part)
+        if route not in detours
+    ]
+
+
 def attempts(marker, variant):
     """All right, all blank, then each departure in one part, alone and followed through."""
     right = {key.id: key.answer for key in variant.keys}
@@ -46,14 +58,13 @@ def attempts(marker, variant):
                 carried = _followed_through(marker, variant, tried[-1][1], key.id)
                 if carried != tried[-1][1]:
                     tried.append(("carried", carried))
-    keys = marker.keys(variant)
     return [
         Attempt(
             kind,
             responses,
             marker.mark(variant, responses),
             marker.points,
-            list(grade_problem(responses, keys, lambda part: (), marker.policy).values()),
+            marker.against_key(variant, responses),
         )
         for kind, responses in tried
     ]
@@ -85,7 +96,7 @@ def _followed_through(marker, variant, responses, slip):
         if part.kind == "ticks":
             continue
         shown = [option for option in getattr(part, "options", ()) if option in key.options]
-        for _, compute in marker.reworks(variant, part.id)[:1] if after else ():
+        for _, compute in reworks(marker.definition, variant, part.id)[:1] if after else ():
             try:
                 value = compute(own)
             except ArithmeticError:

@@ -1,6 +1,8 @@
 """A built QTI package read back, and attempts at it with the marks that exgen gives them."""
 
+import re
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -12,12 +14,14 @@ import pytest
 from lxml import etree
 
 from exgen.authoring.bank import built_in_files
+from exgen.exporters.lms.qti21.marking import item_peers
 from exgen.exporters.lms.qti21.names import verdict
+from exgen.formulas.rounding import rounded_text
 from exgen.grading.marking.marker import Marker
 from exgen.model.variant import Variant
-from graders import Mark, TickKey
-from graders.follow_through import true_value
-from tests.lms.attempts import attempts, markers
+from exgen.rules.constants import right_value
+from graders import Mark
+from tests.lms.attempts import attempts, reworks
 from tests.lms.qti21_engine import QTI, Session
 
 SAMPLES = Path(__file__).with_name("qti21_samples")
@@ -44,7 +48,7 @@ class Trial(NamedTuple):
         """An engine's outcome variables against exgen's marks, part by part."""
         about = (self.variant.exercise, self.variant.givens, self.answers)
         for part, mark in zip(self.marker.definition.parts, self.marks, strict=True):
-            expected = [mark.outcome, *mark.mistakes]
+            expected = [mark.outcome, *mark.mistakes * (mark.outcome == "mistake")]
             if part.kind == "ticks":  # its feedback is the solution's reason for each claim
                 expected = [mark.outcome.replace("mistake", "wrong")]
             assert outcomes[f"{part.id}-outcome"] == verdict(part.id, *expected), about
@@ -84,14 +88,22 @@ class Package:
     def trials(self, erratic=40):
         """One departure at a time, then `erratic` students a variant."""
         for problem in self.manifest.problems:
-            by_exercise = markers(self.manifest, problem)
             for variant in problem.pool:
-                marker, chance = by_exercise[variant.exercise], Random(variant.code)
+                name, chance = variant.exercise, Random(variant.code)
+                seen = replace(
+                    problem, peers={name: item_peers(problem.peers.get(name, {}), variant)}
+                )
+                marker = Marker(self.manifest.exercises[name], seen, self.manifest.settings.policy)
                 tried = [attempt.responses for attempt in attempts(marker, variant)]
                 tried += (_erratic(marker, variant, chance) for _ in range(erratic))
                 file = self.folder / self._files[variant.code]
-                for answers in tried:
+                for answers in map(_as_floats, tried):
                     yield Trial(file, marker, variant, answers, marker.mark(variant, answers))
+
+
+def _as_floats(answers):
+    """An engine does not see the zeros at the end of a number."""
+    return {part: re.sub(r"(\.\d*?)0+$", r"\1", text).rstrip(".") for part, text in answers.items()}
 
 
 def responses_of(parts, answers):
@@ -112,16 +124,14 @@ def responses_of(parts, answers):
 
 def _erratic(marker, variant, chance):
     """Several errors at once, each carried on exactly, nearly or not at all."""
-    typed, keys = {}, marker.keys(variant)
-    for part, key in zip(marker.definition.parts, variant.keys, strict=True):
-        marks = zip(keys.items(), marker.mark(variant, typed), strict=True)
+    typed, parts = {}, marker.definition.parts
+    for part, key in zip(parts, variant.keys, strict=True):
         own = {
-            name: true_value(graded) if mark.value is None else mark.value
-            for (name, graded), mark in marks
-            if not isinstance(graded, TickKey)
+            each.id: Fraction(right_value(each, variant)) if mark.value is None else mark.value
+            for each, mark in zip(parts, marker.against_key(variant, typed), strict=True)
         }
         results = []
-        for uses, compute in marker.reworks(variant, part.id):
+        for uses, compute in reworks(marker.definition, variant, part.id):
             with suppress(ArithmeticError):
                 results.append(compute({use: own[use] for use in uses}))
         if part.kind == "number":
@@ -137,6 +147,8 @@ def _erratic_number(part, key, results, typed, chance):
     if results and chance.random() < 0.7:
         off = chance.choice([0] * 8 + [1, 1, 2, 2, 3, 4, 10, 11, 30]) * chance.choice([-1, 1])
         result = chance.choice(results) * chance.choice([1] * 10 + [Fraction(1009, 1000)])
+        if part.places and chance.random() < 0.15:
+            return rounded_text(result, chance.randrange(part.places))
         return f"{(round(result * 10**part.places) + off) * unit:f}"
     bounds = [bound for bound in (part.least, part.most) if bound is not None]
     slips = [(answer * chance.randint(50, 150) / 100).quantize(unit) for _ in range(4)]

@@ -9,7 +9,7 @@ import pytest
 
 from tests.course import TEXTBOOK, Course
 from tests.lms.qti21_engine import Session
-from tests.lms.qti21_package import BUILT_IN, OPERATORS, Package
+from tests.lms.qti21_package import BUILT_IN, OPERATORS, SAMPLES, Package
 
 POLICY = """
 [policy]
@@ -84,8 +84,8 @@ def test_the_textbook_problem_by_hand(course, b1, resid2, kkt, score):
 
 
 def test_an_answer_is_carried_though_one_more_unit_would_leave_it_undefined(course):
-    package = Package(course, BUILT_IN["stepwise.forced"] + "set = { n = 30 }")
-    assert package.session(p1="0.9999", f1="134979.75").values["f1-outcome"] == "f1-is-carried"
+    package = Package(course, f"[[problem]]\nexercise = '{SAMPLES / 'pole.py'}'\nset = {{ k = 3 }}")
+    assert package.session(x="1.99", y="300").values["y-outcome"] == "y-is-carried"
 
 
 def test_a_zero_that_is_right_can_be_carried(course):

@@ -11,6 +11,7 @@ from exgen.grading.reports import pages
 from exgen.grading.reports.pages.own_numbers import OwnNumbers, decimal_text
 from tests.course import ONE_ACTIVE, TEXTBOOK, exercise, marker, variants
 from tests.exporters.documents import NAMES
+from tests.lms.attempts import reworks
 from tests.results.instructor import RIGHT, UNREADABLE, answers, decide
 from tests.web.pages import (
     BUILT_IN,
@@ -63,7 +64,7 @@ def test_a_mistake_is_named_and_its_consequence_uses_the_student_s_numbers(cours
         ("0,0.5,", "1b", "An earlier answer near 0, or an impossible one, is not carried forward."),
         ("0.5,0.44,", "1b", "would have given: x2⊤r/n=c2−ρβ^1=0.73−0.90×0.5000=0.2800"),
         ("0.6,0.73,fails", "1c", "right conclusion from your answer to (b): x2⊤r/n=0.7300."),
-        ("0.6,0.5,fails", "1c", "carried forward only from numbers that are right or"),
+        ("0.6,0.5,fails", "1c", "carried forward only from numbers that are right, carried"),
         ("1e99,1e-99,", "1a", "Not correct"),
     ],
 )
@@ -94,22 +95,16 @@ def test_own_numbers_agree_with_the_grader(name):
     definition = exercise(name).definition
     own_numbers, places = OwnNumbers(definition), definition.asked_places
     for variant in variants(name, count=4):
-        own = {part: Fraction(variant.values[part]) * Fraction(-9, 10) for part in places}
-        for position, key in enumerate(variant.keys):
-            expected = []
-            for uses, compute in marker(name).reworks(variant, key.id):
-                if set(uses) <= set(own):
-                    try:
-                        expected.append(compute({part: own[part] for part in uses}))
-                    except ArithmeticError:
-                        continue
-            found = list(own_numbers.reworked(variant, position, own))
-            for value in expected:
-                assert any(abs(way.value - value) < 1e-30 for way in found)
-            for way in found if key.id in places else ():
-                source, values = way.lines[-1]
-                assert f"{{{{{key.id}}}}}" in source
-                assert float(values[key.id]) == pytest.approx(way.value, abs=10 ** -places[key.id])
+        typed = {part: f"{float(variant.values[part]) * 0.9:.{n}f}" for part, n in places.items()}
+        for position, mark in enumerate(marker(name).mark(variant, typed)):
+            part = variant.keys[position].id
+            if mark.expected is not None and part in places:
+                own = dict(mark.own)
+                ways = reworks(definition, variant, part)
+                assert mark.expected in [way(own) for uses, way in ways if set(uses) == set(own)]
+                source, values = own_numbers.lines(variant, position, mark, own)[-1]
+                assert f"{{{{{part}}}}}" in source
+                assert float(values[part]) == pytest.approx(mark.expected, abs=10 ** -places[part])
 
 
 def test_numbers_are_rounded_half_away_from_zero():

@@ -1,33 +1,41 @@
 """The bridge from a frozen variant to the graders."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache
 from html import unescape
 from string import ascii_uppercase
+from typing import Any, assert_never
 
 from exgen.exporters.document import Text
 from exgen.exporters.markup.html import to_html
 from exgen.exporters.markup.plain import to_plain
-from exgen.formulas.exact import evaluate
-from exgen.formulas.tree import Formula
-from exgen.model.definition import SLOT, ChoicePart, Definition, NumberPart, Part, filled
+from exgen.model.definition import SLOT, ChoicePart, Definition, NumberPart, Part, TicksPart, filled
 from exgen.model.manifest import IssuedProblem, Manifest
 from exgen.model.settings import PolicySettings
 from exgen.model.variant import Key, Variant
+from exgen.rules.interpreter import Attempt, Interpreter
+from exgen.rules.marking import OUTCOMES, describe
+from exgen.rules.program import Worked
 from graders import (
     ChoiceKey,
     Mark,
     NumberKey,
     Option,
+    Outcome,
     Policy,
-    Rework,
+    Reason,
     TickKey,
     Window,
-    grade_problem,
+    grade_choice,
+    grade_number,
+    grade_ticks,
+    places_typed,
 )
+
+_SETTLED = (Outcome.CORRECT, Outcome.UNREADABLE)
 
 
 class Marker:
@@ -42,12 +50,81 @@ class Marker:
         self.policy = Policy(
             Fraction(policy.carried), Fraction(policy.imprecise), credit, policy.decimal_mark
         )
-        self._ways = {part.id: list(definition.carried_ways(part.id)) for part in definition.parts}
+        self._problem, self._settings = problem, policy
 
     def mark(self, variant: Variant, responses: Mapping[str, str]) -> list[Mark]:
         """`responses` are by part id. The marks are in the order of the parts."""
-        reworks = partial(self.reworks, variant)
-        return list(grade_problem(responses, self.keys(variant), reworks, self.policy).values())
+        marks = self.against_key(variant, responses)
+        parts = self.definition.parts
+        unsettled = [
+            position
+            for position, (part, mark) in enumerate(zip(parts, marks, strict=True))
+            if mark.outcome not in _SETTLED and not isinstance(part, TicksPart)
+        ]
+        if any(marks[position].value is not None for position in unsettled):
+            attempt = Attempt(self.rules, variant, dict(self._inputs(responses, marks)))
+            for position in unsettled:
+                marks[position] = self._by_the_rules(parts[position].id, marks[position], attempt)
+        return marks
+
+    def against_key(self, variant: Variant, responses: Mapping[str, str]) -> list[Mark]:
+        """Each answer read and marked on its own."""
+        return [self._alone(responses.get(p, ""), key) for p, key in self.keys(variant).items()]
+
+    def _alone(self, typed: str, key: NumberKey | ChoiceKey | TickKey) -> Mark:
+        match key:
+            case NumberKey():
+                return grade_number(typed, key, self.policy)
+            case ChoiceKey():
+                return grade_choice(typed, key, self.policy)
+            case TickKey():
+                return grade_ticks(typed, key)
+        assert_never(key)
+
+    @cached_property
+    def rules(self) -> Interpreter:
+        program = describe(self.definition, self._problem, self._settings)
+        return Interpreter(
+            program, self.definition, self._problem.peers.get(self.definition.name, {})
+        )
+
+    def _inputs(self, responses: Mapping[str, str], marks: list[Mark]) -> Iterator[tuple[str, Any]]:
+        """The program's inputs, and those of its rules that the graders have already settled."""
+        for part, mark in zip(self.definition.parts, marks, strict=True):
+            mistakes = self.rules.program.mistakes[part.id]
+            made = (at for at, name in enumerate(mistakes, start=1) if name in mark.mistakes)
+            yield f"{part.id}-given", mark.value is not None
+            yield f"{part.id}-value", mark.value or 0
+            yield f"{part.id}-right", mark.outcome is Outcome.CORRECT
+            yield f"{part.id}-short", mark.outcome is Outcome.IMPRECISE
+            yield f"{part.id}-mistake", next(made, 0)
+            if isinstance(part, NumberPart):
+                typed = places_typed(responses[part.id], mark.value) if mark.value else None
+                yield (
+                    f"{part.id}-step",
+                    Fraction(1, 10 ** (part.places if typed is None else typed)),
+                )
+
+    def _by_the_rules(self, part: str, mark: Mark, attempt: Attempt) -> Mark:
+        reason, way = Reason(attempt[f"{part}-reason"]), attempt[f"{part}-way"]
+        undefined = ""
+        if reason is not Reason.NONE and way >= 0:
+            worked = self.rules.program.rules[f"{part}-{way}-expected"]
+            assert isinstance(worked, Worked)
+            result, own = attempt.result(worked), attempt.own(worked)
+            if isinstance(result, Fraction):
+                mark = mark._replace(expected=result, way=way, own=tuple(own.items()))
+            else:
+                undefined = str(result)
+        if mark.outcome is Outcome.BLANK:
+            return mark
+        if reason >= Reason.SHORT:
+            mark = mark._replace(
+                outcome=OUTCOMES[attempt[f"{part}-outcome"]],
+                credit=Fraction(attempt[f"{part}-credit"]),
+                mistakes=mark.mistakes if reason is Reason.REPEATED else (),
+            )
+        return mark._replace(reason=reason, note=reason.note(undefined))
 
     def keys(self, variant: Variant) -> dict[str, NumberKey | ChoiceKey | TickKey]:
         parts = zip(self.definition.parts, variant.keys, strict=True)
@@ -61,8 +138,6 @@ class Marker:
                 tuple(Window(Decimal(low), Decimal(high)) for low, high in key.windows),
                 tuple((m.id, Window(Decimal(m.low), Decimal(m.high))) for m in key.mistakes),
                 tuple(map(Decimal, key.imprecise)),
-                part.least,
-                part.most,
             )
         # In the exercise's order, since formulas know an option by its place there.
         options = tuple(
@@ -79,24 +154,13 @@ class Marker:
         source = self.definition.told(text, variant.story)
         return _spellings(source, tuple((s, variant.slots()[s]) for s in SLOT.findall(source)))
 
-    def reworks(self, variant: Variant, part_id: str) -> list[Rework]:
-        detours = next(key.detours for key in variant.keys if key.id == part_id)
-        return [
-            Rework(uses, partial(self._compute, variant, formula))
-            for position, formula, uses in self._ways[part_id]
-            if position not in detours
-        ]
-
-    def _compute(self, variant: Variant, formula: Formula, own: Mapping[str, Fraction]) -> Fraction:
-        known = variant.known(self.definition.function_steps)
-        return evaluate(formula, self.definition.steps, known | dict(own))
-
 
 def markers(manifest: Manifest) -> dict[tuple[int, str], Marker]:
     """By the problem's number and the exercise's name."""
+    problems = map(manifest.with_peers, range(len(manifest.problems)))
     return {
         (number, name): Marker(manifest.exercises[name], problem, manifest.settings.policy)
-        for number, problem in enumerate(manifest.problems, start=1)
+        for number, problem in enumerate(problems, start=1)
         for name in problem.weights
     }
 

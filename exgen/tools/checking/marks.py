@@ -1,6 +1,7 @@
 """The real marking, over the mix of cases that is drawn by default."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import cycle, islice
 from string import ascii_uppercase
 
@@ -11,6 +12,7 @@ from exgen.exporters.compose import ProblemComposer
 from exgen.formulas.batch import Batch, Floats
 from exgen.grading.marking.marker import Marker
 from exgen.model.definition import NumberPart
+from exgen.model.peers import FEWEST_PEERS, peers_of
 from exgen.model.settings import PolicySettings
 from exgen.model.variant import Key, Variant
 
@@ -25,9 +27,6 @@ class Cohort:
         self.numbers = [part for part in definition.parts if isinstance(part, NumberPart)]
         self.obvious = {part: batch.holds(when) for part, when in exercise.obvious.items()}
         self.positions = {part.id: at for at, part in enumerate(definition.parts)}
-        self._marker = Marker(
-            definition, ProblemComposer.alone(definition).issued, PolicySettings()
-        )
         rare = {name for name, case in exercise.case_list.items() if case.on_request}
         cases: dict[str, list[int]] = {}
         for row, variant in enumerate(variants):
@@ -37,6 +36,9 @@ class Cohort:
         # Answers are chosen on one half and measured on the other, so that luck does not count.
         self.seen = _in_turn([rows[::2] for rows in cases.values()])
         self.unseen = _in_turn([rows[1::2] or rows for rows in cases.values()])
+        peers = peers_of(definition, (variants[row] for row in self.everyone[:FEWEST_PEERS]))
+        problem = replace(ProblemComposer.alone(definition).issued, peers={definition.name: peers})
+        self._marker = Marker(definition, problem, PolicySettings())
 
     def keys(self, part: str) -> list[Key]:
         return [variant.keys[self.positions[part]] for variant in self.variants]

@@ -1,17 +1,17 @@
 """Why an answer got its mark, in words for the student."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.document import Part, Text
 from exgen.exporters.wording import places_asked
+from exgen.files.spreadsheet import points_text
 from exgen.grading.grades import PartResult
 from exgen.grading.reports.pages.own_numbers import OwnNumbers, decimal_text
 from exgen.grading.reports.pages.resemblance import resemblance
-from exgen.model.definition import NumberPart
 from exgen.phrases import counted, listed
-from graders import Mark, Outcome
+from graders import Mark, Outcome, Reason
 
 
 def sentence(clause: str) -> str:
@@ -37,15 +37,22 @@ class Diagnoser:
             # A claim may name a misconception that has no feedback but the claim's own reason.
             if mistake in self._definition.feedback:
                 yield self._composer.feedback(result.variant, mistake)
-        if mark.outcome is Outcome.CARRIED:
-            yield from self._carried(result, asked, marks)
-        elif mark.outcome is Outcome.IMPRECISE:
-            asked_for = places_asked(part)
-            yield _words(f"Right as far as it goes, but the question asks for {asked_for}.")
-        elif mark.outcome is Outcome.WRONG and (like := resemblance(self._definition, result)):
+        unaccounted = mark.outcome is Outcome.WRONG and mark.reason <= Reason.UNDEFINED
+        if mark.outcome is Outcome.IMPRECISE:
+            yield _words(
+                f"Right as far as it goes, but the question asks for {places_asked(part)}."
+            )
+        elif mark.reason is Reason.ROUNDED:
+            yield _words(f"The question asks for {places_asked(part)}.")
+        elif unaccounted and (like := resemblance(self._definition, result)):
             yield _words(f"This is {like}.")
-        if mark.outcome in (Outcome.WRONG, Outcome.MISTAKE) and not mark.note:
-            yield from self._not_carried(result, asked, marks)
+        if mark.expected is not None and mark.value is not None:
+            yield from self._followed(result, asked, marks)
+        if mark.outcome is Outcome.CARRIED and mark.credit < 1:
+            share = points_text(100 * mark.credit, 2)
+            yield _words(
+                f"In this assignment, an answer carried forward earns {share}% of its points."
+            )
 
     def _tally(self, result: PartResult, part: Part) -> str:
         true, ticked = result.variant.keys[result.position].answer.split(), result.mark.chosen
@@ -59,25 +66,27 @@ class Diagnoser:
             words.append(f"{listed(false)} {verb} false, and a wrong tick cancels a right one.")
         return " ".join(words)
 
-    def _carried(
+    def _followed(
         self, result: PartResult, asked: Sequence[Part], marks: Mapping[str, Mark]
     ) -> Iterator[Text]:
+        """Where the student's own earlier answers lead."""
         mark = result.mark
-        own = {
-            part: value for part in mark.carried_from if (value := marks[part].value) is not None
-        }
-        yours = _yours(mark.carried_from, asked)
+        own = {p: value for p, value in mark.own if p in marks and marks[p].value == value}
+        astray = [part for part in own if marks[part].outcome is not Outcome.CORRECT]
         if asked[result.position].kind != "number":
-            yield self._quoted(f"This is the right conclusion from {yours}", own)
+            if mark.reason is Reason.CARRIED:
+                yield self._quoted(f"This is the right conclusion from {_yours(own, asked)}", own)
             return
-        # They went on from their right answers too, as they had rounded them.
-        for part, earlier in marks.items():
-            if earlier.outcome is Outcome.CORRECT and earlier.value is not None:
-                own[part] = earlier.value
-        ways = self._own_numbers.reworked(result.variant, result.position, own)
-        yield _words(f"Your method is right. It carries forward {yours}:")
-        if nearest := min(ways, key=lambda way: abs(way.value - (mark.value or 0)), default=None):
-            yield from nearest.lines
+        if not own:
+            return
+        yours = _yours(astray or own, asked)
+        if mark.reason in (Reason.CARRIED, Reason.SHORT):
+            yield _words(f"Your method is right. It carries forward {yours}:")
+        elif mark.outcome is Outcome.WRONG and mark.reason in (Reason.MISSED, Reason.ROUNDED):
+            yield _words(f"Carrying forward {yours} would have given:")
+        else:
+            return
+        yield from self._own_numbers.lines(result.variant, result.position, mark, own)
 
     def _quoted(self, opening: str, own: Mapping[str, Fraction]) -> Text:
         definition, places = self._definition, self._definition.asked_places
@@ -89,41 +98,11 @@ class Diagnoser:
         quotes = [f"${definition.symbols[part]} = {{{{{part}}}}}$" for part in values]
         return Text(f"{opening}: {listed(quotes)}." if quotes else f"{opening}.", values)
 
-    def _not_carried(
-        self, result: PartResult, asked: Sequence[Part], marks: Mapping[str, Mark]
-    ) -> Iterator[Text]:
-        """For an answer that earns nothing although an earlier one went wrong."""
-        mark, part = result.mark, self._definition.parts[result.position]
-        own = {
-            earlier.id: found.value
-            for earlier in asked[: result.position]
-            if (found := marks.get(earlier.id)) and found.value is not None
-            if found.outcome is not Outcome.CORRECT
-        }
-        way = next(self._own_numbers.reworked(result.variant, result.position, own), None)
-        if way is None:
-            return
-        yours = _yours(way.sources, asked)
-        unexplained = any(marks[source].outcome is Outcome.WRONG for source in way.sources)
-        if unexplained and way.value == mark.value and not isinstance(part, NumberPart):
-            yield _words(
-                f"This follows from {yours}. But a conclusion is carried forward only from numbers "
-                "that are right or come from a recognised mistake."
-            )
-        elif unexplained and way.value == mark.value == 0:
-            yield _words(
-                f"This follows from {yours}. But a result of 0 is not carried forward from a wrong "
-                "answer, since a guess would reach it too."
-            )
-        elif way.lines and mark.outcome is Outcome.WRONG:
-            yield _words(f"Carrying forward {yours} would have given:")
-            yield from way.lines
-
 
 def _words(source: str) -> Text:
     return Text(source, {})
 
 
-def _yours(sources: Sequence[str], asked: Sequence[Part]) -> str:
+def _yours(sources: Collection[str], asked: Sequence[Part]) -> str:
     letters = [f"({part.letter})" for part in asked if part.id in sources]
     return f"your answer{'s' * (len(letters) > 1)} to {listed(letters)}"

@@ -1,11 +1,9 @@
 """A part worked again from a student's own earlier answers."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from typing import NamedTuple
 
 from exgen.exporters.document import Text
 from exgen.formulas.exact import evaluate
@@ -14,26 +12,19 @@ from exgen.formulas.rounding import rounded_text
 from exgen.formulas.tree import Formula
 from exgen.model.definition import Definition
 from exgen.model.variant import Variant, fraction
-
-
-class Reworked(NamedTuple):
-    sources: tuple[str, ...]  # the student's answers that it rests on, by part id
-    value: Fraction  # for a choice, the option's place
-    lines: tuple[Text, ...]
+from graders import Mark
 
 
 def decimal_text(value: Fraction, least: int, most: int) -> tuple[str, bool]:
     """A number at the fewest places from `least` to `most` that hold it, and whether they do."""
-    top, bottom = value.as_integer_ratio()
-    places = next((p for p in range(least, most) if not top * 10**p % bottom), most)
-    return rounded_text(value, places), not top * 10**places % bottom
+    places = next((p for p in range(least, most) if not 10**p % value.denominator), most)
+    return rounded_text(value, places), not 10**places % value.denominator
 
 
 class _Way:
     """One formula for a part, written out with whichever earlier answers a student gave."""
 
     def __init__(self, definition: Definition, part: str, formula: Formula, uses: tuple[str, ...]):
-        self.uses = uses
         self._part = part
         self._places = definition.asked_places
         self._definition = replace(definition, steps=definition.steps | {part: formula})
@@ -50,16 +41,14 @@ class _Way:
         self._conditions = {n.args[0].as_data(): n.args[0] for n in nodes if n.op == "where"}
         self._line = cache(self._write)
 
-    def rework(self, variant: Variant, own: Mapping[str, Fraction]) -> Reworked:
+    def lines(self, variant: Variant, mark: Mark, sources: Collection[str]) -> tuple[Text, ...]:
         steps, most = self._definition.steps, self._definition.working_places
-        sources = tuple(part for part in self.uses if part in own)
         printed = variant.givens | variant.values
-        known = {name: fraction(printed[name]) for name in self._fixed}
-        known |= {
-            part: own[part] if part in own else self._key(variant, part) for part in self.uses
-        }
+        known = {name: fraction(printed[name]) for name in self._fixed} | dict(mark.own)
         shown = [name for name, under in self._shown.items() if not under.isdisjoint(sources)]
-        for name in dict.fromkeys([*shown, self._part]):
+        assert mark.expected is not None
+        known[self._part] = mark.expected
+        for name in (name for name in shown if name != self._part):
             known[name] = evaluate(steps[name], steps, known)
         rounded = set(variant.rounded.split()).difference(sources, shown)
         for name in (*sources, *shown):
@@ -71,14 +60,7 @@ class _Way:
                 rounded.add(name)
         values = replace(variant, values=printed).slots()
         taken = tuple(bool(evaluate(test, steps, known)) for test in self._conditions.values())
-        lines = (Text(self._line(name, taken, frozenset(rounded)), values) for name in shown)
-        return Reworked(sources, known[self._part], tuple(lines))
-
-    def _key(self, variant: Variant, part_id: str) -> Fraction:
-        if part_id in self._places:
-            return fraction(variant.values[part_id])
-        steps, known = self._definition.steps, variant.known(self._definition.function_steps)
-        return evaluate(steps[part_id], steps, known)
+        return tuple(Text(self._line(name, taken, frozenset(rounded)), values) for name in shown)
 
     def _write(self, step: str, taken: tuple[bool, ...], rounded: frozenset[str]) -> str:
         branches = dict(zip(self._conditions, taken, strict=True))
@@ -95,11 +77,9 @@ class OwnNumbers:
             for part in definition.parts
         ]
 
-    def reworked(
-        self, variant: Variant, position: int, own: Mapping[str, Fraction]
-    ) -> Iterator[Reworked]:
-        """Each way to a part that uses one of `own` and is defined. The key fills in the rest."""
-        for route, way in self._ways[position].items():
-            if route not in variant.keys[position].detours and not own.keys().isdisjoint(way.uses):
-                with suppress(ArithmeticError):
-                    yield way.rework(variant, own)
+    def lines(
+        self, variant: Variant, position: int, mark: Mark, sources: Collection[str]
+    ) -> tuple[Text, ...]:
+        """The working that leads to the mark's expected value. `sources` are the student's own."""
+        assert mark.way is not None
+        return self._ways[position][mark.way].lines(variant, mark, sources)

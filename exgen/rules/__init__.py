@@ -1,0 +1,1 @@
+"""The one description of marking, which grading runs and exports are compiled from."""

@@ -1,0 +1,327 @@
+"""The rules of docs/marking.md, written as a program.
+
+Each part is marked against its key, and then from the student's own earlier answers by each way
+to it. Every way gives a `Reason`, and the highest stands.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property, partial
+
+from exgen.formulas.operators import maximum, minimum
+from exgen.formulas.tree import Formula, named
+from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, TicksPart
+from exgen.model.manifest import IssuedProblem
+from exgen.model.settings import PolicySettings
+from exgen.rules import constants
+from exgen.rules.constants import EXACTLY, NEAR, unit
+from exgen.rules.program import (
+    NEVER,
+    Common,
+    Defined,
+    Program,
+    Rule,
+    Worked,
+    every,
+    first,
+    no,
+    some,
+)
+from graders import Outcome, Reason
+
+OUTCOMES = list(Outcome)  # `<part>-outcome` is a place in this list
+LARGEST = 10**20  # no answer beyond it is carried, so that an engine with floats meets no infinity
+
+# An ill-conditioned earlier answer must not make any later one right. So a carried answer strays
+# by no more than the larger of these: units of the last place, and a share of the expected value.
+_WIDEST_CARRY, _WIDEST_CARRY_SHARE = 10, Decimal("0.01")
+_NEGLIGIBLE = Decimal("0.01")  # of the key: an invented answer this small is as convenient as 0
+
+
+def describe(definition: Definition, problem: IssuedProblem, policy: PolicySettings) -> Program:
+    program, answers = Program(), dict[str, _Answer]()
+    for part in definition.parts:
+        answers[part.id] = _Answer(program, definition, part, answers)
+    for answer in answers.values():
+        answer.conclude(problem, policy)
+    return program
+
+
+class _Answer:
+    """What the rules say of the answer to one part. Each rule is defined when it is first used."""
+
+    def __init__(
+        self, program: Program, definition: Definition, part: Part, answers: dict[str, _Answer]
+    ) -> None:
+        self.program, self.definition, self.part, self.answers = program, definition, part, answers
+        self.earlier = list(answers.values())
+        self.given, self.value, self.step = (
+            named(f"{part.id}-{name}") for name in ("given", "value", "step")
+        )
+        self.key = program.number(f"{part.id}-key", partial(constants.right_value, part))
+        self.ways = [_Way(self, *way) for way in definition.carried_ways(part.id)]
+
+        # Against the key.
+        accepted = program.among(f"{part.id}-is", self.value, partial(constants.accepted, part))
+        self.right = self.define("right", every(self.given, accepted))
+        ids = list(dict.fromkeys(mistake.id for mistake in definition.own_mistakes(part.id)))
+        program.mistakes[part.id] = ids
+        lands = (
+            program.among(f"{part.id}-by-{m}", self.value, partial(constants.mistaken, part, m))
+            for m in ids
+        )
+        made = ((landed, number) for number, landed in enumerate(lands, start=1))
+        spared = some(no(self.given), self.right)
+        self.mistake = self.define("mistake", first((spared, 0), *made, otherwise=0))
+        self.mistaken = self.mistake > 0
+        self.rounded = self.short = NEVER
+        if isinstance(part, NumberPart) and part.places:
+            self.rounded = self.define("rounded", self.rounds(self.key))
+            fair = program.among(f"{part.id}-fair", self.value, partial(constants.imprecise, part))
+            self.short = self.define("short", every(fair, self.rounded))
+
+    def define(self, name: str, rule: Rule) -> Formula:
+        return self.program.define(f"{self.part.id}-{name}", rule)
+
+    def rounds(self, target: Formula) -> Formula:
+        """Whether the answer is the target to fewer places than asked, rounded once or twice."""
+        assert isinstance(self.part, NumberPart)
+        if not self.part.places:
+            return NEVER
+        near = abs(self.value - target) * 2 <= self.step + unit(self.part)
+        return every(self.given, self.step > unit(self.part), self.value != 0, near)
+
+    def made(self, mistake: str) -> Formula:
+        ids = self.program.mistakes[self.part.id]
+        return self.mistake == ids.index(mistake) + 1 if mistake in ids else NEVER
+
+    def conclude(self, problem: IssuedProblem, policy: PolicySettings) -> None:
+        """Define the outputs. Those of earlier parts must be there."""
+        weights = problem.weights[self.definition.name]
+        slips = dict.fromkeys(mistake.id for mistake in self.definition.mistakes if mistake.slip)
+        charged = [earlier for earlier in self.earlier if weights[earlier.part.id]]
+        again = some(*(every(self.made(s), some(*(e.made(s) for e in charged))) for s in slips))
+        if self.ways or again is not NEVER:
+            self.program.carrying.add(self.part.id)
+        own = first(
+            (again, Reason.REPEATED),
+            (every(self.rounded, no(self.short), no(self.mistaken)), Reason.ROUNDED),
+            otherwise=Reason.NONE,
+        )
+        reasons = [way.reason() for way in self.ways]
+        best = maximum(self.define("own-reason", own), *reasons)
+        reason = self.define("reason", first((self.right, Reason.NONE), otherwise=best))
+        routes = ((r == reason, way.route) for r, way in zip(reasons, self.ways, strict=True))
+        self.define("way", first(*routes, otherwise=-1))
+
+        self.carried = self.define("carried", reason >= Reason.REPEATED)
+        partly = self.value > 0 if isinstance(self.part, TicksPart) else NEVER
+        results = {
+            Outcome.BLANK: no(self.given),
+            Outcome.CORRECT: self.right,
+            Outcome.CARRIED: self.carried,
+            Outcome.MISTAKE: self.mistaken,
+            Outcome.IMPRECISE: some(self.short, reason == Reason.SHORT),
+            Outcome.PARTIAL: partly,
+        }
+        places = ((test, OUTCOMES.index(result)) for result, test in results.items())
+        outcome = self.define("outcome", first(*places, otherwise=OUTCOMES.index(Outcome.WRONG)))
+        self.wrong = outcome == OUTCOMES.index(Outcome.WRONG)
+
+        ids = self.program.mistakes[self.part.id]
+        credits = ((self.made(m), problem.mistakes[m]) for m in ids if m in problem.mistakes)
+        unaided = first(
+            (self.right, 1),
+            *credits,
+            (every(self.short, no(self.mistaken)), policy.imprecise),
+            (partly, self.value / self.key),
+            otherwise=0,
+        )
+        aided = first(
+            (self.carried, policy.carried),
+            (reason == Reason.SHORT, min(policy.carried, policy.imprecise)),
+            otherwise=0,
+        )
+        # Following through never costs a student the credit that the answer has without it.
+        self.define("credit", maximum(self.define("unaided", unaided), self.define("aided", aided)))
+
+    # As the source of a later answer.
+
+    @cached_property
+    def invented(self) -> Formula:
+        """A wrong number that is no slip of sign, power of ten or digit."""
+        if not isinstance(self.part, NumberPart):
+            return NEVER
+        slips = partial(constants.slips, self.part)
+        slipped = self.program.among(f"{self.part.id}-slipped", self.value, slips)
+        return self.define("invented", every(self.wrong, no(slipped)))
+
+    @cached_property
+    def unexplained(self) -> Formula:
+        """Nor is it a near miss."""
+        if not isinstance(self.part, NumberPart):
+            return NEVER
+        far = abs(self.value - self.key) > NEAR * abs(self.key)
+        return self.define("unexplained", every(self.invented, far))
+
+    @cached_property
+    def usable(self) -> Formula:
+        """Not missing, a convenient 0 or impossible."""
+        part, value = self.part, self.value
+        if not isinstance(part, NumberPart):
+            return self.given
+        least = -LARGEST if part.least is None else part.least
+        most = LARGEST if part.most is None else part.most
+        negligible = every(self.invented, abs(value) <= _NEGLIGIBLE * abs(self.key))
+        sensible = every(some(value != 0, self.carried), value >= least, value <= most)
+        return self.define("usable", some(self.right, every(self.given, sensible, no(negligible))))
+
+    @cached_property
+    def own(self) -> Formula:
+        return self.define("own", first((self.usable, self.value), otherwise=self.key))
+
+    @cached_property
+    def departs(self) -> Formula:
+        """Whether later parts go on with something other than the key, rounded or cut."""
+        far = NEVER
+        if isinstance(self.part, NumberPart):
+            far = abs(self.value - self.key) > unit(self.part)
+        return self.define("departs", every(self.usable, some(no(self.right), far)))
+
+
+class _Way:
+    """One formula for a part, worked from the student's earlier answers."""
+
+    def __init__(self, answer: _Answer, route: int, formula: Formula, uses: tuple[str, ...]):
+        self.route, self._answer, self._formula, self._uses = route, answer, formula, uses
+        self._name = f"{answer.part.id}-{route}"
+        self._sources = [answer.answers[use] for use in uses]
+        self._numbers = [s for s in self._sources if isinstance(s.part, NumberPart)]
+
+    def _define(self, name: str, rule: Rule) -> Formula:
+        return self._answer.define(f"{self.route}-{name}", rule)
+
+    @cached_property
+    def _worked(self) -> Worked:
+        return Worked(self._formula, {source.part.id: source.own for source in self._sources})
+
+    @cached_property
+    def _expected(self) -> Formula:
+        return self._define("expected", self._worked)
+
+    @cached_property
+    def _defined(self) -> Formula:
+        return self._define("defined", Defined(self._worked))
+
+    @cached_property
+    def _leads(self) -> Formula:
+        leads = partial(constants.leads, self._answer.part, self.route)
+        return self._answer.program.number(f"{self._name}-leads", leads) > 0
+
+    def reason(self) -> Formula:
+        part = self._answer.part
+        reason = self._number(part) if isinstance(part, NumberPart) else self._conclusion()
+        return self._define("reason", reason)
+
+    def _conclusion(self) -> Rule:
+        answer = self._answer
+        return first(
+            (no(every(*(source.usable for source in self._sources), self._defined)), Reason.NONE),
+            (some(no(answer.given), answer.value != self._expected), Reason.MISSED),
+            # Two made-up numbers must not buy the verdict.
+            (some(*(source.unexplained for source in self._numbers)), Reason.UNFOUNDED),
+            otherwise=Reason.CARRIED,
+        )
+
+    def _number(self, part: NumberPart) -> Rule:
+        answer, value, fits = self._answer, self._answer.value, self._fits
+        live = every(self._leads, some(*(source.departs for source in self._sources)))
+        unusable = some(*(every(source.given, no(source.usable)) for source in self._numbers))
+        picked = some(*(s.departs for s in self._sources if isinstance(s.part, ChoicePart)))
+        # A named mistake is named, unless it is just what the student's own choice leads to.
+        follows = every(live, self._matches, some(no(answer.mistaken), every(picked, fits)))
+        follows = self._define("follows", follows)
+
+        nil = minimum(_WIDEST_CARRY * unit(part), _NEGLIGIBLE * abs(answer.key))
+        zero = self._define("zero", some(self._expected == 0, abs(value) <= nil))
+        reach = self._define("reach", first((fits, self._slack), otherwise=answer.step / 2))
+        two_digits = abs(value) >= 10 * answer.step
+        return first(
+            (every(live, no(self._defined)), Reason.UNDEFINED),
+            (every(no(follows), self._leads, unusable), Reason.UNUSABLE),
+            (no(live), Reason.NONE),
+            (no(follows), Reason.MISSED),
+            (self._convenient(part, zero), Reason.CONVENIENT),
+            (every(picked, zero, no(some(*self._fitted_beside()))), Reason.LONE_ZERO),
+            (self._common(reach), Reason.COMMON),
+            (fits, Reason.CARRIED),
+            # What earns nothing as a rounding of the key earns nothing here.
+            (every(two_digits, some(no(answer.rounded), answer.short)), Reason.SHORT),
+            otherwise=Reason.ROUNDED,
+        )
+
+    @cached_property
+    def _slack(self) -> Formula:
+        part, program = self._answer.part, self._answer.program
+        assert isinstance(part, NumberPart)
+        slack = program.number(f"{part.id}-rounding", partial(constants.own_rounding, part))
+        for source in self._numbers:
+            assert isinstance(source.part, NumberPart)
+            name = source.part.id
+            kept = program.number(f"{name}-unwritten", partial(constants.unwritten, source.part))
+            moved = Worked(self._formula, {**self._worked.own, name: source.own + kept})
+            sway = abs(self._define(f"moved-{name}", moved) - self._expected)
+            defined = self._define(f"movable-{name}", Defined(moved))
+            slack += self._define(f"sway-{name}", first((defined, sway), otherwise=0))
+        widest = maximum(_WIDEST_CARRY * unit(part), _WIDEST_CARRY_SHARE * abs(self._expected))
+        return self._define("slack", minimum(slack, widest))
+
+    @cached_property
+    def _fits(self) -> Formula:
+        return self._define("fits", abs(self._answer.value - self._expected) <= self._slack)
+
+    @cached_property
+    def _matches(self) -> Formula:
+        """It fits, or is rounded too far."""
+        near = some(self._fits, self._answer.rounds(self._expected))
+        return self._define("matches", every(self._answer.given, self._defined, near))
+
+    def _convenient(self, part: NumberPart, zero: Formula) -> Formula:
+        """An invented number took the work out: it is 1, or it leaves 0 or a ready-made result."""
+        if not self._numbers:
+            return NEVER
+        answer, definition = self._answer, self._answer.definition
+        pieces = {p.as_data(): p for p in constants.pieces(definition, self._formula, self._uses)}
+        sizes = partial(constants.ready_made, definition, part, list(pieces.values()))
+        ready = answer.program.among(f"{self._name}-ready", abs(answer.value), sizes)
+        return some(
+            *(
+                every(source.invented, source.departs, some(zero, ready, _is_one(source)))
+                for source in self._numbers
+            )
+        )
+
+    def _fitted_beside(self) -> Iterator[Formula]:
+        """For each other number that these choices alone decide: is it right, and not 0?"""
+        for other in self._answer.answers.values():
+            if other is not self._answer and isinstance(other.part, NumberPart):
+                for way in other.ways:
+                    if not way._numbers and set(way._uses) <= set(self._uses):
+                        yield every(way._leads, way._matches, way._expected != 0, other.value != 0)
+
+    def _common(self, reach: Formula) -> Formula:
+        """Whether anyone could have typed these numbers."""
+        if not self._numbers:
+            return NEVER
+        unexplained = (every(s.unexplained, s.departs) for s in self._numbers)
+        earned = (every(some(s.right, s.carried), s.value != 0) for s in self._numbers)
+        common = self._define("common", Common(self._worked, self._answer.value, reach))
+        return every(some(*unexplained), no(some(*earned)), common)
+
+
+def _is_one(source: _Answer) -> Formula:
+    assert isinstance(source.part, NumberPart)
+    reach = EXACTLY * unit(source.part) if source.part.places else 0
+    return abs(abs(source.value) - 1) <= reach
