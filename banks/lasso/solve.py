@@ -93,8 +93,7 @@ ex.mistake("only_one_active", active, active.rule(x1=x1_leads, x2=True), r"""Cor
 ex.mistake("separate_thresholding", active, active.rule(both=True), SEPARATE, when=weaker > lam)
 ex.mistake("penalty_sign", [a1, a2], [c1 - lam, c2 - lam], SIGN, when=both & ((g1 < 0) | (g2 < 0)))
 for b, c, alone, leads in ((b1, c1, alone1, x1_leads), (b2, c2, alone2, ~x1_leads)):
-    # The leader's thresholded value is also what only_one_active carries to, so it is left to that.
-    ex.mistake("separate_thresholding", b, alone, SEPARATE, when=~leads & (weaker > lam))
+    ex.mistake("separate_thresholding", b, alone, SEPARATE, when=(both | ~leads) & (weaker > lam))
     ex.mistake("no_shrinkage", b, c, NO_SHRINKAGE, when=leads & ~none & ~both)
     ex.mistake("penalty_sign", b, c - lam, SIGN, when=leads & ~none & ~both & (c < 0))
 

@@ -126,7 +126,7 @@ def first_step(
         ex.number(f, f"Find the $F$ statistic for entering $x_{j}${data}.", places=2, least=0)
         for name, df in (("n_for_df", n), ("n_minus_1_for_df", n - 1)):
             ex.mistake(name, f, df * r**2 / (1 - r**2), """Check the degrees of freedom. The
-                intercept and the slope use one each, which leaves $n - 2$.""")
+                intercept and the slope use one each, which leaves $n - 2$.""", slip=True)
         ex.mistake("r_not_squared", f, (n - 2) * r / (1 - r), """$F$ compares explained with
             unexplained variation, and the share explained is $r^2$, not $r$.""")
         statistics.append(f)

@@ -39,7 +39,7 @@ def partial_f(j: int, p: Formula) -> Formula:
     ex.route(f, p**2 / ((1 - p**2) / (n - 3)))
     ex.number(f, f"Find the $F$ statistic for adding $x_{j}$ to the model.", places=2, least=0)
     ex.mistake("n_minus_2_for_df", f, (n - 2) * p**2 / (1 - p**2), """Check the degrees of freedom.
-        The intercept, $z$ and the candidate use one each, which leaves $n - 3$.""")
+        The intercept, $z$ and the candidate use one each, which leaves $n - 3$.""", slip=True)
     return f
 
 

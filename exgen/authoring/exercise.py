@@ -247,9 +247,16 @@ class Exercise(Working):
         feedback: str,
         *,
         when: Condition = True,
+        slip: bool = False,
     ) -> None:
-        """What a student gets by using other formulas for one or more steps, and what to say."""
-        self.definition.mistakes.append(self._departure(name, steps, formulas, feedback, when))
+        """What a student gets by using other formulas for one or more steps, and what to say.
+
+        A `slip` leaves the method whole, and costs once however many parts of a problem repeat it.
+        """
+        if any(other.id == name and other.slip != slip for other in self.definition.mistakes):
+            raise ExgenError(f"'{name}' must be a slip everywhere or nowhere.")
+        mistake = self._departure(name, steps, formulas, feedback, when, slip=slip)
+        self.definition.mistakes.append(mistake)
 
     def method(
         self,
@@ -299,6 +306,8 @@ class Exercise(Working):
         formulas: Operand | Sequence[Operand],
         text: str,
         when: Condition,
+        *,
+        slip: bool = False,
     ) -> Departure:
         targets = steps if isinstance(steps, Sequence) else [steps]
         others = formulas if isinstance(formulas, Sequence) else [formulas]
@@ -314,7 +323,7 @@ class Exercise(Working):
             for other in self.definition.reached(formula):
                 if other in replacements and order(other) >= order(step):
                     raise ExgenError(f"what replaces '{step}' must not rest on '{other}'.")
-        departure = Departure(name, replacements, self._text(text), self._when(when))
+        departure = Departure(name, replacements, self._text(text), self._when(when), slip)
         self.departures[departure] = authors_line()
         return departure
 

@@ -15,7 +15,9 @@ from exgen.building.seeds import fingerprint
 from exgen.errors import ExgenError, located
 from exgen.generator import streams
 from exgen.generator.dealing import Generator, apportion, numbers
+from exgen.generator.peers import draw_peers
 from exgen.model.manifest import IssuedSheet, Manifest, SheetKind, label
+from exgen.model.peers import Peers
 from exgen.model.students import Student, file_stem
 from exgen.model.variant import Variant
 from exgen.people.continuity import under_issued_ids
@@ -94,7 +96,9 @@ def issue(
             later = [standing[p.problem.id] for p in plans[number:] if p.problem.id in standing]
             told = {sheet.owner.id: _stories(sheet, later) for sheet in sheets}
             _complete(held, plan, told, assignment, codes, note)
-        problems.append(replace(plan.problem, pool=sorted(held.pool, key=lambda v: v.code)))
+            pool = sorted(held.pool, key=lambda variant: variant.code)
+            peers = _peers(plan, pool, old if before.variants else None)
+        problems.append(replace(plan.problem, pool=pool, peers=peers))
         for sheet in sheets:
             sheet.variants.append(held.owned[sheet.owner.id])
 
@@ -147,6 +151,19 @@ def _standing(
         else:
             standing[problem.id] = held
     return standing, reasons
+
+
+def _peers(plan: Plan, pool: Sequence[Variant], old: Manifest | None) -> dict[str, Peers]:
+    """Those of an issued problem stand while they fit its formulas, so that no mark drifts."""
+    ids = [problem.id for problem in old.problems] if old else []
+    kept = old.with_peers(ids.index(plan.problem.id)).peers if old else {}
+    peers = {}
+    for name, source in plan.sources.items():
+        definition = source.space.exercise.definition
+        fit = kept.get(name, {}).keys() == {*definition.givens, *definition.function_steps}
+        own = [variant for variant in pool if variant.exercise == name]
+        peers[name] = kept[name] if fit else draw_peers(*source, own)
+    return peers
 
 
 def _request(old: Manifest, plan: Plan) -> str:

@@ -240,8 +240,9 @@ class _Way:
         live = every(self._leads, some(*(source.departs for source in self._sources)))
         unusable = some(*(every(source.given, no(source.usable)) for source in self._numbers))
         picked = some(*(s.departs for s in self._sources if isinstance(s.part, ChoicePart)))
-        # A named mistake is named, unless it is just what the student's own choice leads to.
-        follows = every(live, self._matches, some(no(answer.mistaken), every(picked, fits)))
+        erred = some(picked, *(every(s.departs, some(s.wrong, s.carried)) for s in self._numbers))
+        # A named mistake is named, unless it is just where the student's own error leads.
+        follows = every(live, self._matches, some(no(answer.mistaken), every(erred, fits)))
         follows = self._define("follows", follows)
 
         nil = minimum(_WIDEST_CARRY * unit(part), _NEGLIGIBLE * abs(answer.key))

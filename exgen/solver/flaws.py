@@ -95,7 +95,7 @@ def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:
     obvious = windows.batch.holds(windows.exercise.obvious[part.id])
     yield Flaw(f"{part.id} can be had by copying a given or typing 0", guessed & ~obvious)
 
-    own = windows.own_mistakes(part.id)
+    own = windows.definition.own_mistakes(part.id)
     mistakes = [windows.result(part, mistake) for mistake in own]
     for departure, mistake in zip(own, mistakes, strict=True):
         name = f"the mistake {mistake.id} cannot be told from the key of {part.id}"
@@ -104,8 +104,11 @@ def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:
         if a.id != b.id:
             name = f"the mistakes {a.id} and {b.id} land together on {part.id}"
             yield Flaw(name, a.window.meets(b.window), about=later)
+    # The student's own choice shows which of the two was meant.
+    choices = {each.id for each in windows.definition.parts if isinstance(each, ChoicePart)}
     for earlier in windows.definition.mistakes:
-        for carried in () if earlier in own else _follow_through(windows, part, earlier):
+        told_apart = earlier in own or earlier.replacements.keys() <= choices
+        for carried in () if told_apart else _follow_through(windows, part, earlier):
             for mistake in mistakes:
                 name = f"the mistake {mistake.id} lands where {earlier.id} carries {part.id}"
                 yield Flaw(name, mistake.window.meets(carried))
@@ -113,6 +116,6 @@ def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:
 
 def _follow_through(windows: Windows, part: NumberPart, mistake: Departure) -> Iterator[Interval]:
     for way in windows.definition.ways(part.id):
-        if windows.changes(mistake, way, directly=False):
+        if windows.changes(mistake, way):
             low, high = windows.worlds[mistake].range(way).in_units(part.places)
             yield Interval(low - 1, high + 1).only(windows.batch.holds(mistake.when))

@@ -83,7 +83,8 @@ class Solver:
     def _number_keys(self, part: NumberPart) -> list[Key]:
         key, size = self._windows.result(part), self._batch.size
         mistakes = [
-            self._windows.result(part, mistake) for mistake in self._windows.own_mistakes(part.id)
+            self._windows.result(part, mistake)
+            for mistake in self._definition.own_mistakes(part.id)
         ]
         distinct = [
             m.where(~self._windows.is_accepted(part, m.window)).landings() for m in mistakes
@@ -142,7 +143,7 @@ class Solver:
                     strict=True,
                 )
             ]
-            for mistake in self._windows.own_mistakes(part.id)
+            for mistake in self._definition.own_mistakes(part.id)
         ]
         return [
             Key(part.id, answer, mistakes=own, options=draw.options[part.id])

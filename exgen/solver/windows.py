@@ -74,25 +74,15 @@ class Windows:
             self._results[part.id, departure] = result.where(applies)
         return self._results[part.id, departure]
 
-    def changes(self, departure: Departure, formula: Formula, *, directly: bool) -> bool:
-        """Whether a replaced step lies under the formula; `directly`: not by way of a part."""
-        parts = {part.id for part in self.definition.parts} if directly else set()
-        under = set(self.definition.reached(formula, stop_at=parts)) - parts
-        return not under.isdisjoint(departure.replacements)
-
-    def own_mistakes(self, part_id: str) -> list[Departure]:
-        step = self.definition.steps[part_id]
-        return [
-            mistake
-            for mistake in self.definition.mistakes
-            if part_id in mistake.replacements or self.changes(mistake, step, directly=True)
-        ]
+    def changes(self, departure: Departure, formula: Formula) -> bool:
+        """Whether a replaced step lies under the formula."""
+        return not departure.replacements.keys().isdisjoint(self.definition.reached(formula))
 
     def methods(self, part: NumberPart) -> list[Result]:
         return [
             self.result(part, method)
             for method in self.definition.methods
-            if self.changes(method, named(part.id), directly=False)
+            if self.changes(method, named(part.id))
         ]
 
     def is_accepted(self, part: NumberPart, window: Interval) -> Flags:

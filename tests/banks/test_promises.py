@@ -140,7 +140,8 @@ def test_a_named_mistake_is_diagnosed_and_penalised_once(name, seed):
             impossible = any(student.answers.get(part, 0) < 0 for part in ("f1", "f2"))
             for part in student.answers:
                 if part in student.slipped:
-                    assert (found[part].mistakes, found[part].credit) == ((mistake,), 0)
+                    spared = mistake.endswith("_for_df") and part != student.slipped[0]
+                    assert (found[part].mistakes, found[part].credit) == ((mistake,), spared)
                     made.add(mistake)
                 elif not impossible:
                     assert found[part].credit == 1, (variant.givens, mistake, student.answers)
@@ -194,7 +195,7 @@ def test_a_wrong_active_set_is_penalised_once():
     assert outcomes(one, active="x2", b1="0", b2="0.53") == ["wrong", "carried", "carried"]
     (two,) = variants("lasso.solve", rho="-0.50", c1="0.50", c2="-0.60", lam="0.20")
     assert outcomes(two, active="x2", b1="0", b2="-0.4") == ["mistake", "carried", "carried"]
-    assert outcomes(two, active="both", b1="0.3", b2="-0.4") == ["correct", "mistake", "wrong"]
+    assert outcomes(two, active="both", b1="0.3", b2="-0.4") == ["correct", *["mistake"] * 2]
 
 
 def test_a_copied_penalty_does_not_buy_a_zero_coefficient():
