@@ -86,6 +86,8 @@ class Course:
         return exgen.build(self.assignment, to=to, out=self.out, **options)
 
     def grade(self, text, **options):
+        """Each text stands alone, whoever an earlier one had."""
+        options.setdefault("allow_missing", True)
         return exgen.grade(self.out, self.write("responses.csv", text), **options)
 
     def key(self):

@@ -31,6 +31,9 @@ from exgen.cli.terminal import note, progress
     help="Whether grading again may lower a total. Later runs remember this.",
 )
 @click.option("--as-built", is_flag=True, help="Ignore edits to the assignment since its build.")
+@click.option(
+    "--allow-missing", is_flag=True, help="Go on without answers that were marked before."
+)
 @click.option("--pdf", is_flag=True, help="Write the feedback as PDF too.")
 def grade(build: Path, responses: tuple[Path, ...], **options: Any) -> None:
     """Mark RESPONSES (files, folders or zips) against the build in DIR.

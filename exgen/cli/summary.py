@@ -25,13 +25,14 @@ def summarize(grades: Grades) -> None:
     click.echo()
     if waiting := sum(result.status == "review" for result in grades.students):
         click.secho(
-            f"Awaiting review: {waiting}. Fill in the points in {grades.folder / 'review.csv'}, "
-            "then grade again.",
+            f"Awaiting review: {waiting}. Give your reading of each answer, or points, in "
+            f"{grades.folder / 'review.csv'}, then grade again.",
             bold=True,
         )
     if book := grades.gradebook:
         click.echo(
-            f"Gradebook: {book.filled} of {len(grades.students)} students under "
+            f"Gradebook{' of SIMULATED marks' * grades.trial}: "
+            f"{book.filled} of {len(grades.students)} students under "
             f"'{printable(book.column)}', out of {points_text(book.out_of)}."
         )
     click.echo(f"Wrote {grades.folder}")

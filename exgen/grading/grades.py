@@ -29,6 +29,7 @@ class PartResult:
     awarded: Fraction | None = None  # the instructor's points, in place of the mark's
     comment: str = ""
     accepted: bool = False  # the instructor has looked, and lets the mark stand
+    reading: str = ""  # what the instructor takes the response to be; the mark is for this
 
     @property
     def points(self) -> Fraction:
@@ -53,7 +54,7 @@ class PartResult:
         return bool(self.doubts and self.max_points) and self.awarded is None and not self.accepted
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class StudentResult:
     student: Student
     max_points: Fraction
@@ -119,7 +120,7 @@ class Unmatched(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """A class as the rules mark it, before the instructor's decisions."""
+    """A class with its marks, as each stage hands it to the next."""
 
     manifest: Manifest
     students: list[StudentResult]
@@ -147,7 +148,7 @@ class Gradebook(NamedTuple):
     filled: int  # how many students have a row
 
 
-@dataclass
+@dataclass(frozen=True)
 class Grades:
     manifest: Manifest
     students: list[StudentResult]
@@ -158,6 +159,7 @@ class Grades:
     files: list[Path] = field(default_factory=list)
     regraded: bool = False  # there is an earlier run to compare with
     gradebook: Gradebook | None = None
+    trial: bool = False  # the answers are simulated
 
 
 def total(points: Iterable[Fraction]) -> Fraction:

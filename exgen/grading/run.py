@@ -1,7 +1,8 @@
 """`grade`: from a build and files of answers to marks."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -18,11 +19,14 @@ from exgen.grading.reports import pages, tables
 from exgen.grading.reports.gradebook import FILE_NAME as GRADEBOOK
 from exgen.grading.reports.gradebook import fill
 from exgen.grading.reports.gradebook_download import read_export
-from exgen.grading.review.history import SIMULATED, History
-from exgen.grading.review.queue import Review
+from exgen.grading.review.history import History
+from exgen.grading.review.missing import refuse_missing
+from exgen.grading.review.queue import review
+from exgen.grading.review.records import run_file
 from exgen.grading.submissions.reading import read_submissions
 from exgen.grading.submissions.withdrawn import OtherIssues
-from exgen.model.manifest import FILE_NAME, Manifest, read_manifest
+from exgen.grading.trials import sift
+from exgen.model.manifest import FILE_NAME, read_manifest
 
 ATTEMPTS = ("best", "first", "last")
 _MOST_DOUBTS = 20
@@ -37,6 +41,7 @@ def grade(
     attempt: Attempt | None = None,
     mark_anyway: bool = False,
     as_built: bool = False,
+    allow_missing: bool = False,
     gradebook: PathName | None = None,
     column: str | None = None,
     out_of: float | None = None,
@@ -50,7 +55,8 @@ def grade(
     Decisions in the folder's `review.csv` are applied. `gradebook` is an LMS's export to fill in,
     under `column` and scaled to `out_of`. `never_lower` stays as it was last set, until it is
     given again. `progress` hears the name of each stage and file. An assignment that was edited
-    to give other marks must be built again first, unless `as_built`.
+    to give other marks must be built again first, unless `as_built`. Answers that were marked
+    before must be given again, unless `allow_missing`.
     """
     if attempt is not None and attempt not in ATTEMPTS:
         raise ExgenError(unknown("choice of attempt", attempt, ATTEMPTS))
@@ -61,39 +67,45 @@ def grade(
     paths = list(map(Path, responses))
     manifest = Path(build) if Path(build).is_file() else Path(build, FILE_NAME)
     folder = _default_folder(manifest) if out is None else Path(out)
-    grades = Grades(read_manifest(Path(build)), [], [], [], folder)
+    built, issues, notes = read_manifest(Path(build)), OtherIssues(manifest), list[str]()
+    warn = notes.append
     if not as_built:
-        check_current(manifest, grades.manifest)
-    export = None if gradebook is None else read_export(Path(gradebook), grades.notes.append)
+        check_current(manifest, built)
+    export = None if gradebook is None else read_export(Path(gradebook), warn)
+    scale = None if out_of is None else Fraction(str(out_of))
 
-    with writing(folder, grades.notes.append) as output:
-        trial = [path.name for path in paths] == [SIMULATED]
-        history = History(grades, manifest, never_lower=never_lower, trial=trial)
-        issues, warn = OtherIssues(manifest), grades.notes.append
-        _, grades.students, grades.unmatched = _marked(
-            grades.manifest, issues, paths, attempt, mark_anyway, warn, progress
-        )
-        review = Review(grades, history)
-        review.apply()
-        history.compare()
-        _note_doubts(grades)
-        for name, content in review.files():
+    with writing(folder, warn) as output:
+        progress("reading the answers")
+        submissions, trial = sift(read_submissions(paths, built, issues, warn), built, warn)
+        matching = match(built, issues, submissions, warn)
+        marked = mark(built, issues, matching, attempt, warn, progress, mark_anyway=mark_anyway)
+        del submissions, matching  # a large class needs the room
+        history = History(folder, built, manifest, never_lower, trial)
+        if not allow_missing:
+            refuse_missing(marked, history, paths)
+        reviewed = review(marked, folder, history, warn)
+        marked, changes, run = history.compare(reviewed.marked, warn)
+        notes += _doubts(marked)
+        grades = Grades(*marked, notes, folder, changes, regraded=history.regraded, trial=trial)
+
+        for name, content in reviewed.files():
             output.add_record(name, content)
         outdated = ["grades", "pages"]
         if export:
-            scale = None if out_of is None else Fraction(str(out_of))
-            output.add("gradebook", [(GRADEBOOK, fill(grades, export, column, scale))])
+            content, book = fill(marked, export, column, scale, warn)
+            output.add("gradebook", [(GRADEBOOK, content)])
+            grades = replace(grades, gradebook=book)
+            if trial:
+                warn(f"{GRADEBOOK} holds simulated marks. Do not import it into a real course.")
         elif output.standing(["gradebook"]):
-            outdated += _outdated_gradebook(grades)
-        grades.notes[:] = dict.fromkeys(grades.notes)
+            outdated += _outdated_gradebook(grades, warn)
         output.add("grades", tables.files(grades))
         output.add("pages", reported(pages.files(grades, pdf=pdf), progress))
         # Last, so that the run after an interrupted one lists the same changes.
-        output.add_record(*history.file())
-        review.check_untouched()
-        grades.files = output.commit(outdated)
-    grades.notes[:] = dict.fromkeys(grades.notes)
-    return grades
+        output.add_record(*run_file(run))
+        reviewed.source.check_untouched()
+        files = output.commit(outdated)
+    return replace(grades, files=files, notes=list(dict.fromkeys(notes)))
 
 
 def _default_folder(manifest: Path) -> Path:
@@ -102,22 +114,7 @@ def _default_folder(manifest: Path) -> Path:
     return manifest.parent / (f"graded-{name}" if name else "graded")
 
 
-def _marked(
-    manifest: Manifest,
-    issues: OtherIssues,
-    paths: Sequence[Path],
-    attempt: Attempt | None,
-    mark_anyway: bool,
-    warn: Warn,
-    progress: Callable[[str], None],
-) -> Marked:
-    progress("reading the answers")
-    submissions = read_submissions(paths, manifest, issues, warn)
-    matching = match(manifest, issues, submissions, warn)
-    return mark(manifest, issues, matching, attempt, warn, progress, mark_anyway=mark_anyway)
-
-
-def _outdated_gradebook(grades: Grades) -> list[str]:
+def _outdated_gradebook(grades: Grades, warn: Warn) -> list[str]:
     """An earlier run's file may stay while it is incomplete, but not once it is wrong."""
     wrong = not grades.regraded or any(
         c.before is not None and (c.before, c.max_before) != (c.after, c.max_after)
@@ -125,22 +122,22 @@ def _outdated_gradebook(grades: Grades) -> list[str]:
         if not c.vanished
     )
     fate = "held earlier marks, so it is removed" if wrong else "is from an earlier run"
-    grades.notes.append(f"{GRADEBOOK} {fate}. Give --gradebook FILE to write it again.")
+    warn(f"{GRADEBOOK} {fate}. Give --gradebook FILE to write it again.")
     return ["gradebook"] if wrong else []
 
 
-def _note_doubts(grades: Grades) -> None:
+def _doubts(marked: Marked) -> Iterator[str]:
     doubts = []
-    for row in grades.unmatched:
+    for row in marked.unmatched:
         who = row.who.id or row.who.email or row.who.name or "this row"
         doubts.append(f"{row.place}: {who} is not marked: {row.reason}.")
-    for result in grades.students:
+    for result in marked.students:
         if result.in_doubt:
             doubts.append(f"{result.student.id} needs review: {result.doubt}.")
-    grades.notes += doubts[:_MOST_DOUBTS]
+    yield from doubts[:_MOST_DOUBTS]
     if doubts[_MOST_DOUBTS:]:
-        grades.notes.append(f"review.csv lists {len(doubts) - _MOST_DOUBTS} more like these.")
-    parts = (part for result in grades.students for part in result.parts)
+        yield f"review.csv lists {len(doubts) - _MOST_DOUBTS} more like these."
+    parts = (part for result in marked.students for part in result.parts)
     missing = Counter(p.label for p in parts if p.awaits_review and Why.NO_COLUMN.of() in p.doubts)
     for part, count in missing.items():
-        grades.notes.append(f"There is no answer column for {part} (students affected: {count}).")
+        yield f"There is no answer column for {part} (students affected: {count})."

@@ -10,7 +10,7 @@ from typing import Any
 
 Json = Any
 
-_MANIFEST: Json = {"identity": "", "source": ""}
+_MANIFEST: Json = {"identity": "", "source": "", "formerly": []}
 _SETTINGS: Json = {
     "course": "",
     "due": "",

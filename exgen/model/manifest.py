@@ -73,6 +73,8 @@ class Manifest:
     students: list[Student]
     exercises: dict[str, Definition]
     problems: list[IssuedProblem]
+    # Names and emails that students had in earlier builds. Their decisions may be under these.
+    formerly: list[Student] = field(default_factory=list, kw_only=True)
     sheets: list[IssuedSheet]
 
     def __post_init__(self) -> None:

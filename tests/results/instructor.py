@@ -38,3 +38,8 @@ def decide(course, student, part, **cells):
 
 def totals(course):
     return {student: points for student, (points, _) in course.scores().items()}
+
+
+def moved(course):
+    rows = read_csv(course.graded / "changes.csv")
+    return {row["student"]: (row["before"], row["after"], row["reason"]) for row in rows}

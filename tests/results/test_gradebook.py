@@ -204,3 +204,14 @@ def test_an_earlier_gradebook_stays_until_it_is_wrong(built):
     built.grade(answers(s3=RIGHT))
     assert any("removed" in note for note in built.grade(answers(s1=WRONG)).notes)
     assert not path.exists()
+
+
+def test_a_moodle_quiz_s_column_is_said_to_be_overridden_and_another_is_offered(built):
+    _, notes = filled(built, MOODLE)
+    assert "become overrides" in notes
+    offered = notes.split('--column "')[1].split('"')[0]
+    rows, notes = filled(built, MOODLE, column=offered)
+    assert (rows[0][-1], "overrides" in notes) == (offered, False)
+    assert not any("Quiz" in heading for heading in rows[0])
+    for export in (MOODLE.replace("Quiz: ", ""), CANVAS):
+        assert "overrides" not in filled(built, export)[1]

@@ -1,4 +1,6 @@
+import json
 import shutil
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -7,8 +9,8 @@ import exgen
 from exgen.authoring.bank import BUILT_IN
 from exgen.cli.summary import summarize
 from exgen.grading.reports import tables
-from tests.course import TEXTBOOK, read_csv, run, snapshot
-from tests.results.instructor import RIGHT, WRONG, answers, decide, totals
+from tests.course import TEXTBOOK, run, snapshot
+from tests.results.instructor import RIGHT, WRONG, answers, decide, moved, totals
 
 CARRIED = "0.5,0.28,"
 CLASS = answers(s1=RIGHT, s2=CARRIED, s3=WRONG)
@@ -21,11 +23,6 @@ def graded(course):
     assert course.grade(CLASS).changes == []
     assert totals(course) == {"s1": "3", "s2": "1", "s3": "2"}
     return course
-
-
-def moved(course):
-    rows = read_csv(course.graded / "changes.csv")
-    return {row["student"]: (row["before"], row["after"], row["reason"]) for row in rows}
 
 
 def again(course, *options):
@@ -84,6 +81,42 @@ def test_new_answers_and_decisions_are_named(graded):
     }
 
 
+def test_a_total_that_hides_a_regrade_says_so(graded):
+    decide(graded, "s2", "", points="2")
+    assert not any("hides" in note for note in graded.grade(CLASS).notes)
+    graded.build(TEXTBOOK, top=STRICT)
+    assert any("hides new marks for parts (1): s2" in note for note in graded.grade(CLASS).notes)
+    why = "1b: policy changed (1 to 0); your total in review.csv hides this, or it would be 0"
+    assert moved(graded) == {"s2": ("2", "2", why)}
+
+
+def as_release_1_marked(course, student, before, after):
+    """Rewrite the last run in format 1, with another mark for one part."""
+    path = course.graded / ".exgen/marks.json"
+    record = json.loads(path.read_bytes())
+    for own in record["students"].values():
+        own["parts"] = ";".join(part.rsplit(",", 2)[0] for part in own["parts"].split(";"))
+        for field in ("email", "rules", "sources", "typed"):
+            del own[field]
+    own = record["students"][student]
+    own["parts"] = own["parts"].replace(before, after)
+    seed_check = json.loads((course.out / "manifest.json").read_bytes())["seed_check"]
+    path.write_text(json.dumps(record | {"format": 1, "seed_check": seed_check}))
+
+
+def test_a_changed_rule_is_named_but_not_for_what_else_changed(graded):
+    as_release_1_marked(graded, "s3", "wrong,0", "carried,1")
+    graded.grade(answers(s1=WRONG, s2=CARRIED, s3=WRONG))
+    assert {student: row[2] for student, row in moved(graded).items()} == {
+        "s1": "1b: new answer (1 to 0)",
+        "s3": "1b: marking rule changed for follow-through, from carried to wrong (1 to 0)",
+    }
+    as_release_1_marked(graded, "s3", "", "")
+    graded.build(TEXTBOOK, top=STRICT)
+    graded.grade(answers(s1=WRONG, s2=CARRIED, s3=WRONG))
+    assert moved(graded) == {"s2": ("1", "0", "1b: policy changed (1 to 0)")}
+
+
 def test_a_late_file_alone_shows_the_marks_that_vanish(course):
     course.build(TEXTBOOK)
     first, late = (
@@ -93,7 +126,7 @@ def test_a_late_file_alone_shows_the_marks_that_vanish(course):
     run("grade", course.out, first)
     page = course.graded / "feedback/s1.html"
     assert b"<math" in page.read_bytes()
-    result = run("grade", course.out, late)
+    result = run("grade", course.out, late, "--allow-missing")
     assert "no longer marked: 1, newly marked: 1" in result.stdout
     assert moved(course) == {
         "s1": ("3", "", "their answers are not in these files"),
@@ -181,7 +214,7 @@ def test_simulated_marks_are_no_floor(course):
     course.build(TEXTBOOK)
     simulated = exgen.simulate(course.out)
     for _ in range(2):
-        assert exgen.grade(course.out, simulated).students[0].points
+        assert exgen.grade(course.out, simulated, allow_missing=True).students[0].points
         grades = course.grade(answers(s1="9,9,fails"), never_lower=True)
         assert [result.points for result in grades.students] == [0, None, None]
         assert grades.changes == []
@@ -194,7 +227,8 @@ def test_marks_of_another_assignment_are_no_floor(graded):
 
 def test_marks_that_differ_from_the_lms_are_listed(graded, capsys):
     grades = graded.grade(CLASS)
-    grades.students[1].lms_points, grades.students[2].lms_points = Fraction(0), Fraction(2)
+    for at, points in [(1, 0), (2, 2)]:
+        grades.students[at] = replace(grades.students[at], lms_points=Fraction(points))
     assert b"s2,Student s2,0,1,3\r\n" in dict(tables.files(grades))["lms-differences.csv"]
     summarize(grades)
     shown = capsys.readouterr().out.split("LMS's (its highest attempt): 1\n")[1].splitlines()

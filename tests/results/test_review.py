@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -263,6 +264,23 @@ def test_whatever_a_student_types_stays_text_and_can_be_decided(graded, typed):
     for _ in range(2):
         part = graded.grade(text).students[1].parts[1]
         assert (part.points, part.comment, review(graded)[0]["comment"]) == (1, "=1+1", "'=1+1")
+
+
+def test_records_are_written_as_format_2_defines_them(graded):
+    """A change here needs a new format, with an upgrade."""
+    decisions, marks = (
+        json.loads((graded.graded / ".exgen" / name).read_bytes())
+        for name in ("decisions.json", "marks.json")
+    )
+    own = marks["students"]["s2"]
+    assert (decisions["format"], marks["format"], own["parts"].count(",")) == (2, 2, 3 * 9)
+    assert [" ".join(record) for record in (decisions["entries"][0], marks, own)] == [
+        "check assignment student name email part response reason max_points points reading "
+        "comment others",
+        "format assignment problems students never_lower trial",
+        "name email points max_points problems build policy rules parts sources typed awarded "
+        "in_doubt secured secured_before missing shown",
+    ]
 
 
 @pytest.mark.parametrize("with_records", [True, False])

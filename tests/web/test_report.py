@@ -116,7 +116,16 @@ def test_a_part_that_stronger_students_miss_is_flagged(course):
         ONE_ACTIVE * 2,
         lambda n, _: {"2c": ""} if n % 2 else dict.fromkeys(["1a", "1b", "1c", "2a"], ""),
     )
-    assert [item.label for item in found.items if item.backwards] == ["2c"]
+    assert [item.label for item in found.items if item.suspect_key] == ["2c"]
+
+
+def test_the_key_is_not_blamed_for_a_named_mistake(course):
+    weak = dict.fromkeys(["1a", "1b", "1c", "2c"], "")
+    found = graded(course, TEXTBOOK * 2, lambda n, _: {"2a": "0.8"} if n % 2 else weak)
+    assert [(item.label, item.suspect_key) for item in found.items if item.backwards] == [
+        ("2a", False)
+    ]
+    assert "its key" not in (course.graded / "report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,11 @@ they now hold. So a student with nothing final to pass on gets no row at all.
 from collections import Counter
 from fractions import Fraction
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.files.spreadsheet import csv_bytes, points_text
 from exgen.files.tables import Row, Table, find_column
-from exgen.grading.grades import Gradebook, Grades, StudentResult
+from exgen.grading.grades import Gradebook, Marked, StudentResult
 from exgen.grading.reports.gradebook_download import Export, read_score
 from exgen.model.students import Student
 from exgen.people.directory import AmbiguousError, Directory
@@ -24,19 +25,21 @@ _NO_GRADE = ("", "-")
 _EXEMPT = ("EX", "N/A", "EXCLUDED")
 
 
-def fill(grades: Grades, table: Table, column: str | None, out_of: Fraction | None) -> bytes:
-    """Also sets `grades.gradebook`, and notes everybody who was left out."""
-    export = Export.of(table)
-    wanted = column or grades.manifest.settings.title
+def fill(
+    marked: Marked, table: Table, column: str | None, out_of: Fraction | None, warn: Warn
+) -> tuple[bytes, Gradebook]:
+    """The file, and what is in it. `warn` hears of everybody who was left out."""
+    export, assignment = Export.of(table), marked.manifest.settings.title
+    wanted = column or assignment
     at = export.find(wanted)
     title = wanted if at is None else table.header[at]
     rows = list(export.students())
     existing = {row.line: "" if at is None else row.cells[at] for row in rows}
-    scale = _scale(grades, export, at, out_of, existing)
+    scale = _scale(Fraction(marked.manifest.points), export, at, out_of, existing, warn)
     lists: dict[str, list[str]] = {}
     lines = export.top(at, title, points_text(scale))
     header_rows = len(lines)
-    for row, result in _matched(grades, export, rows, lists):
+    for row, result in _matched(marked, export, rows, lists, warn):
         old = existing[row.line]
         if why := _withheld(result, old):
             lists.setdefault(f"Left as it is in the LMS, {why}", []).append(result.student.id)
@@ -50,20 +53,30 @@ def fill(grades: Grades, table: Table, column: str | None, out_of: Fraction | No
             lists.setdefault(f"{direction} a grade that the export has", []).append(moved)
     if at is None:
         others = f" If it is one of {some(export.others())}, give that with --column."
-        grades.notes.append(
+        warn(
             f"{FILE_NAME}: No column fits '{wanted}', so one is added. "
             f"Its maximum in the LMS must be {points_text(scale)}." + others * bool(export.others())
         )
-    grades.notes += (f"{FILE_NAME}: {what} ({len(n)}): {some(n)}." for what, n in lists.items())
-    grades.gradebook = Gradebook(title, scale, len(lines) - header_rows)
-    return csv_bytes(lines[0], lines[1:])
+    elif export.is_activity(at, assignment):
+        warn(
+            f"{FILE_NAME}: '{title}' is the column of a Moodle activity. Grades imported there "
+            "become overrides, so later attempts and regrades no longer reach it. For a column of "
+            f'its own, grade again with --column "{assignment} regraded".'
+        )
+    for what, names in lists.items():
+        warn(f"{FILE_NAME}: {what} ({len(names)}): {some(names)}.")
+    return csv_bytes(lines[0], lines[1:]), Gradebook(title, scale, len(lines) - header_rows)
 
 
 def _scale(
-    grades: Grades, export: Export, at: int | None, asked: Fraction | None, cells: dict[int, str]
+    own: Fraction,
+    export: Export,
+    at: int | None,
+    asked: Fraction | None,
+    cells: dict[int, str],
+    warn: Warn,
 ) -> Fraction:
     """What full marks are worth in the column, which must be one of points."""
-    own = Fraction(grades.manifest.points)
     if at is None:
         return asked or own
     source, title = export.table.source, export.table.header[at]
@@ -84,7 +97,7 @@ def _scale(
                 "Give the column's maximum with --out-of."
             )
     if not (stated or asked):
-        grades.notes.append(
+        warn(
             f"{FILE_NAME}: The export does not say what '{title}' is out of. If its maximum in "
             f"the LMS is not {points_text(own)}, give it with --out-of."
         )
@@ -92,16 +105,16 @@ def _scale(
 
 
 def _matched(
-    grades: Grades, export: Export, rows: list[Row], lists: dict[str, list[str]]
+    marked: Marked, export: Export, rows: list[Row], lists: dict[str, list[str]], warn: Warn
 ) -> list[tuple[Row, StudentResult]]:
     """The rows that fit exactly one student, who fits no other row."""
-    results = {result.student: result for result in grades.students}
+    results = {result.student: result for result in marked.students}
     people = [export.identity.student(row) for row in rows]
     canvas_ids = list(map(export.identity.canvas_id, rows))
     typed_ids = Counter(p.id for p, own in zip(people, canvas_ids, strict=True) if p.id != own)
-    directory = Directory(results, typed_ids, grades.notes.append)
-    by_canvas_id = {r.canvas_id: r.student for r in grades.students if r.canvas_id}
-    roster = set(grades.manifest.students)
+    directory = Directory(results, typed_ids, warn)
+    by_canvas_id = {r.canvas_id: r.student for r in marked.students if r.canvas_id}
+    roster = set(marked.manifest.students)
     login = find_column(export.table.header, "SIS Login ID", "username")
     by_id = {student.id.casefold(): student for student in results if not student.id.isdecimal()}
     found: list[tuple[Row, Student]] = []

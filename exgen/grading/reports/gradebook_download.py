@@ -78,6 +78,11 @@ class Export:
         people = (self.identity.id_column, self.identity.name_column)
         return [at for at in range(len(self.table.header)) if at not in people]
 
+    def is_activity(self, column: int, title: str) -> bool:
+        """Whether Moodle fills the column itself. `title`, the assignment's, may have a colon."""
+        titles = _titles(self.table.header[column])
+        return len(titles) == 3 and titles[1] != _words(title)
+
     def others(self) -> list[str]:
         """The headings that are plainly those of points."""
         return [text for text in self.table.header if _shown_as(text) not in ("", *_NOT_POINTS)]

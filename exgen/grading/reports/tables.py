@@ -32,11 +32,12 @@ def files(grades: Grades) -> Iterator[tuple[str, bytes]]:
             " ".join(part.mark.mistakes),
             points_text(part.points),
             part.doubt or part.mark.note,
+            part.reading,
         )
         for result in grades.students
         for part in result.parts
     )
-    header = ("student", "part", "response", "outcome", "mistake", "points", "note")
+    header = ("student", "part", "response", "outcome", "mistake", "points", "note", "reading")
     yield "marks.csv", csv_bytes(header, marks)
     yield "changes.csv", _changes(grades)
     differences = [

@@ -1,152 +1,156 @@
-"""Comparing a run with the last one: whose marks moved and why, and which are not to fall."""
+"""The history stage: whose marks moved since the last run and why, and which are not to fall."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
+from typing import NamedTuple
 
-from exgen.files.output import PRIVATE
+from exgen.aliases import Warn
 from exgen.files.spreadsheet import points_text
-from exgen.grading.grades import Change, Grades, StudentResult, total
-from exgen.grading.review.reasons import decided_fall, pack, reasons, unpack
-from exgen.grading.review.records import FORMAT, digest, read_record, record_bytes
+from exgen.grading.grades import Change, Marked, StudentResult, total
+from exgen.grading.review.ownership import same_assignment, same_person
+from exgen.grading.review.reasons import Cause, Reason, decided_fall, pack, reasons, unpack
+from exgen.grading.review.records import FORMAT, Run, Standing, digest, read_run
+from exgen.model.manifest import Manifest
 from exgen.model.students import Student
 from exgen.phrases import some
 
-SIMULATED = "simulated-responses.csv"  # its marks are a trial, and never secured
-_FILE_NAME = f"{PRIVATE}/marks.json"
+RULES = 2  # Raise it with any release that can mark the same answer to the same key differently.
 
 
-@dataclass(slots=True)
-class _Standing:
-    """A student's marks when they last had any. Shares are of `max_points`."""
-
-    name: str
-    points: Fraction
-    max_points: Fraction
-    problems: int
-    build: str
-    policy: str
-    parts: str = ""  # packed; empty where the instructor gave a total without any answers
-    awarded: Fraction | None = None  # a share
-    in_doubt: bool = False
-    secured: Fraction | None = None  # the share that --never-lower keeps
-    secured_before: Fraction | None = None  # the same before this build, for the same answers
-    missing: bool = False  # the last run's files did not have these answers
-    shown: bool = True  # the last run gave them a total
+class Compared(NamedTuple):
+    marked: Marked  # with the floors that --never-lower sets
+    changes: list[Change]
+    run: Run  # to keep for the next
 
 
-@dataclass
-class _Record:
-    format: int
-    seed_check: str
-    problems: list[str]
-    students: dict[str, _Standing]
-    never_lower: bool = False
-    trial: bool = False
+class _Step(NamedTuple):
+    result: StudentResult
+    standing: Standing | None
+    change: Change | None
 
 
-class History(Mapping[str, Mapping[str, str]]):
-    """The last run in a folder. As a mapping: each student's last answers, as digests by label.
+class History:
+    """The last run in a folder, as it bears on this one.
 
     A `trial` marks made-up answers, which leave no trace in the history of real ones.
     """
 
-    def __init__(self, grades: Grades, manifest: Path, *, never_lower: bool | None, trial: bool):
-        self._grades = grades
-        issued = grades.manifest
-        with manifest.open("rb") as file:
+    def __init__(
+        self, folder: Path, manifest: Manifest, path: Path, never_lower: bool | None, trial: bool
+    ) -> None:
+        self._manifest = manifest
+        with path.open("rb") as file:
             self._build = hashlib.file_digest(file, "sha256").hexdigest()[:10]
-        policy = issued.settings.policy
-        credits = [sorted((m, float(c)) for m, c in p.mistakes.items()) for p in issued.problems]
-        rules = [float(policy.carried), float(policy.imprecise), policy.decimal_mark, credits]
-        self._policy = digest(repr(rules))
-        ids = [problem.id for problem in issued.problems]
-        old = read_record(grades.folder / _FILE_NAME, _Record, "earlier marks are forgotten")
-        if never_lower is None:
-            never_lower = bool(old and old.never_lower)
-        if old and (old.seed_check != issued.seed_check or not set(old.problems) & set(ids)):
-            grades.notes.append("The last run here marked other sheets, so nothing is compared.")
-            old = None
-        grades.regraded = old is not None and (trial or not old.trial)
-        self._old = old.students if old and grades.regraded else {}
-        self._real = old if trial and old and not old.trial else None
-        self._new = _Record(FORMAT, issued.seed_check, ids, {}, never_lower, trial)
+        self._policy = _policy_digest(manifest)
+        self._problems = [problem.id for problem in manifest.problems]
+        self.trial = trial
+        self.last = last = read_run(folder)
+        self._never_lower = bool(last and last.never_lower) if never_lower is None else never_lower
+        self._related = (
+            last is not None
+            and same_assignment(last.assignment, manifest)
+            and not set(last.problems).isdisjoint(self._problems)
+        )
+        self.regraded = last is not None and self._related and (trial or not last.trial)
+        self.standings = last.students if last and self.regraded else {}
 
-    def __getitem__(self, student: str) -> Mapping[str, str]:
-        return {label: part.answer for label, part in unpack(self._old[student].parts).items()}
+    def earlier(self, student: Student) -> Standing | None:
+        """This person's marks, and never those of somebody who had the id before."""
+        old = self.standings.get(student.id)
+        if old and same_person(Student(student.id, old.name, old.email), student, self._manifest):
+            return old
+        return None
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._old)
-
-    def __len__(self) -> int:
-        return len(self._old)
-
-    def compare(self) -> None:
-        """Once the decisions are applied: set the floors, and list the changes."""
-        grades, left = self._grades, dict(self._old)
-        for result in grades.students:
-            old = left.pop(result.student.id, None)
-            if result.state == "submitted" or result.awarded is not None:
-                self._marked(result, old)
-            elif old:
-                self._unmarked(result, old)
-        for student, old in left.items():
+    def compare(self, marked: Marked, warn: Warn) -> Compared:
+        """`marked` has the instructor's decisions."""
+        if self.last and not self._related:
+            warn("The last run here marked other sheets, so nothing is compared.")
+        steps = [self._step(result) for result in marked.students]
+        students = [step.result for step in steps]
+        present = {result.student.id for result in students}
+        steps += (
             self._unmarked(StudentResult(Student(student, old.name), old.max_points), old, True)
-        self._report()
+            for student, old in self.standings.items()
+            if student not in present
+        )
+        standings = {result.student.id: new for result, new, _ in steps if new}
+        changes = [step.change for step in steps if step.change]
+        for note in self._notes(students, standings):
+            warn(note)
+        identity = self._manifest.identity
+        run = Run(FORMAT, identity, self._problems, standings, self._never_lower, self.trial)
+        if self.trial and self.last and self._related and not self.last.trial:
+            run = self.last
+        return Compared(marked._replace(students=students), changes, run)
 
-    def file(self) -> tuple[str, bytes]:
-        return _FILE_NAME, record_bytes(self._real or self._new)
+    def _step(self, result: StudentResult) -> _Step:
+        old = self.earlier(result.student)
+        if result.state == "submitted" or result.awarded is not None:
+            return self._marked(result, old)
+        return self._unmarked(result, old) if old else _Step(result, None, None)
 
-    def _marked(self, result: StudentResult, old: _Standing | None) -> None:
-        most = result.max_points
+    def _marked(self, result: StudentResult, old: Standing | None) -> _Step:
+        most, submitted = result.max_points, result.state == "submitted"
         awarded = None if result.awarded is None else result.awarded / most
-        new = _Standing(
-            result.student.name,
-            result.earned,
-            most,
-            len(self._new.problems),
-            self._build,
-            self._policy,
+        new = Standing(
+            name=result.student.name,
+            email=result.student.email,
+            points=result.earned if result.awarded is None else result.awarded,
+            max_points=most,
+            problems=len(self._problems),
+            build=self._build,
+            policy=self._policy,
+            rules=RULES,
+            parts=pack(result.parts) if submitted else "",
+            sources=result.sources,
+            typed=typed_digest(result),
             awarded=awarded,
             in_doubt=result.in_doubt,
+            secured=None,
+            secured_before=None,
+            missing=False,
+            shown=True,
         )
-        if result.state == "submitted":
-            new.parts = pack(result.parts)
-            self._secure(result, old, new)
+        if submitted:
+            result, new = self._secured(result, old, new)
         elif old and old.parts:
-            new = replace(old, max_points=most, awarded=awarded, missing=True, shown=True)
-        points = result.points
-        assert points is not None
-        new.points = points
-        self._new.students[result.student.id] = new
-        if not self._grades.regraded:
-            return
-        why = list(self._reasons(result, old, new))
-        before = old.points if old else None
-        if why or before != points:
-            most_before = old.max_points if old else most
-            change = Change(result.student, before, points, tuple(why), most_before, most)
-            reversible = awarded is None and (new.secured_before or 0) * most > points
-            self._grades.changes.append(change._replace(reversible=reversible))
+            kept = replace(old, missing=True, shown=True)
+            new = replace(kept, points=new.points, max_points=most, awarded=awarded)
+        if not self.regraded:
+            return _Step(result, new, None)
+        why, before = self._reasons(result, old, new), old.points if old else None
+        if not why and before == new.points:
+            return _Step(result, new, None)
+        maxima = (old.max_points if old else most, most)
+        reversible = awarded is None and (new.secured_before or 0) * most > new.points
+        change = Change(result.student, before, new.points, tuple(map(str, why)), *maxima)
+        return _Step(result, new, change._replace(reversible=reversible))
 
-    def _secure(self, result: StudentResult, old: _Standing | None, new: _Standing) -> None:
-        earned, kept = new.points, None
+    def _secured(
+        self, result: StudentResult, old: Standing | None, new: Standing
+    ) -> tuple[StudentResult, Standing]:
+        earned = new.points if result.awarded is None else result.earned
+        kept = before = None
         if old:
             kept = self._restated(old.secured, result, old, new)
-            if old.parts == new.parts or _answers(old) == _answers(new):
+            if old.parts == new.parts or answers_of(old) == answers_of(new):
                 # --never-lower may be asked for only once the fall has been seen.
-                same_build = old.build == new.build
+                same_marking = (old.build, old.rules) == (new.build, new.rules)
                 earlier = self._restated(old.secured_before, result, old, new)
-                new.secured_before = earlier if same_build else kept
-        shares = [share for share in (kept, new.secured_before) if share is not None]
-        if self._new.never_lower and shares and max(shares) * result.max_points > earned:
-            result.floor = max(shares) * result.max_points
-        new.secured = kept if result.in_doubt else (result.floor or earned) / result.max_points
+                before = earlier if same_marking else kept
+        shares = [share for share in (kept, before) if share is not None]
+        points = new.points
+        if self._never_lower and shares and (floor := max(shares) * result.max_points) > earned:
+            result = replace(result, floor=floor)
+            points = floor if result.awarded is None else points
+        secured = kept if result.in_doubt else (result.floor or earned) / result.max_points
+        return result, replace(new, points=points, secured=secured, secured_before=before)
 
     def _restated(
-        self, share: Fraction | None, result: StudentResult, old: _Standing, new: _Standing
+        self, share: Fraction | None, result: StudentResult, old: Standing, new: Standing
     ) -> Fraction | None:
         """An earlier share on today's scale. It does not extend to problems added since."""
         if share is None or old.parts == new.parts:
@@ -156,59 +160,83 @@ class History(Mapping[str, Mapping[str, str]]):
         return points / result.max_points
 
     def _worth(self, problems: int) -> Fraction:
-        return total(Fraction(p.points) for p in self._grades.manifest.problems[:problems])
+        return total(Fraction(p.points) for p in self._manifest.problems[:problems])
 
-    def _reasons(
-        self, result: StudentResult, old: _Standing | None, new: _Standing
-    ) -> Iterator[str]:
+    def _reasons(self, result: StudentResult, old: Standing | None, new: Standing) -> list[Reason]:
         why = []
         if result.state == "submitted":
             if old is None or not old.parts:
-                why.append("new answers")
+                why.append(Reason(Cause.NEW))
             else:
-                why += ["their answers are in the files again"] * old.missing
-                why += reasons(old.parts, new.parts, old.policy != new.policy)
+                why += [*[Reason(Cause.BACK)] * old.missing, *reasons(old, new)]
+        if result.awarded is not None and any(reason.move for reason in why):
+            why.append(Reason(Cause.HIDDEN, points_text(result.earned)))
         if new.awarded != (old.awarded if old and old.shown else None):
-            why.append(f"your decision on the total{' no longer applies' * (new.awarded is None)}")
+            why.append(Reason(Cause.TOTAL_WITHDRAWN if new.awarded is None else Cause.TOTAL))
         moved = old is not None and old.points != new.points
         if result.floor is not None and result.awarded is None and (why or moved):
-            why.append(f"held by --never-lower, or it would be {points_text(result.earned)}")
+            why.append(Reason(Cause.HELD_ABOVE, points_text(result.earned)))
         if old and moved and not why:
             rescaled = old.max_points != new.max_points
-            why.append("points changed" if rescaled else "no longer held by --never-lower")
-        yield from why
+            why.append(Reason(Cause.RESCALED if rescaled else Cause.RELEASED))
+        return why
 
-    def _unmarked(self, result: StudentResult, old: _Standing, left: bool = False) -> None:
+    def _unmarked(self, result: StudentResult, old: Standing, left: bool = False) -> _Step:
         """What they had is remembered, for when their answers come back."""
-        if old.parts and self._new.never_lower and not (old.in_doubt or left):
-            result.floor = old.points / old.max_points * self._worth(old.problems)
-        held = result.floor is not None
-        if old.parts:
-            self._new.students[result.student.id] = replace(old, missing=True, shown=held)
-        if not old.parts or not old.missing or old.shown != held:
-            why = ["their answers are not in these files"] if old.parts else []
-            why += ["your decision on the total no longer applies"] * (not old.parts)
-            why += ["held by --never-lower"] * held
-            before, vanished = old.points if old.shown else None, bool(old.parts)
-            maxima = (old.max_points, result.max_points)
-            change = Change(result.student, before, result.floor, tuple(why), *maxima, vanished)
-            self._grades.changes.append(change)
+        answered = bool(old.parts)
+        held = answered and self._never_lower and not (old.in_doubt or left)
+        if held:
+            result = replace(result, floor=old.points / old.max_points * self._worth(old.problems))
+        new = replace(old, missing=True, shown=held) if answered else None
+        if answered and old.missing and old.shown == held:
+            return _Step(result, new, None)
+        causes = [Cause.MISSING if answered else Cause.TOTAL_WITHDRAWN, *[Cause.HELD] * held]
+        why, before = tuple(str(Reason(c)) for c in causes), old.points if old.shown else None
+        maxima = (old.max_points, result.max_points)
+        return _Step(
+            result, new, Change(result.student, before, result.floor, why, *maxima, answered)
+        )
 
-    def _report(self) -> None:
-        grades = self._grades
-        if missing := [student for student, own in self._new.students.items() if own.missing]:
-            grades.notes.append(
+    def _notes(self, students: list[StudentResult], new: dict[str, Standing]) -> Iterator[str]:
+        if missing := [student for student, own in new.items() if own.missing]:
+            yield (
                 f"Marked before, but with no answers in these files ({len(missing)}): "
                 f"{some(missing)}. To add a late file, give the earlier files too. Your decisions "
                 "about these students are kept."
             )
-        if self._new.never_lower:
-            held = [r.student.id for r in grades.students if r.floor and r.awarded is None]
-            grades.notes.append(
+        if hidden := [r.student.id for r in students if self._hides(r, new.get(r.student.id))]:
+            yield (
+                f"Your total in review.csv hides new marks for parts ({len(hidden)}): "
+                f"{some(hidden)}. Change that total, or empty it to count the parts."
+            )
+        if self._never_lower:
+            held = [r.student.id for r in students if r.floor and r.awarded is None]
+            yield (
                 "--never-lower holds until you give --allow-lower. "
                 f"Totals that it keeps up: {some(held) or 'none'}."
             )
 
+    def _hides(self, result: StudentResult, new: Standing | None) -> bool:
+        """Whether a total stands over parts that were decided by hand, or have just moved."""
+        if new is None or result.state != "submitted" or result.awarded in (None, result.earned):
+            return False
+        old = self.earlier(result.student)
+        decided = any(part.awarded is not None or part.reading for part in result.parts)
+        return decided or bool(old and any(reason.move for reason in reasons(old, new)))
 
-def _answers(standing: _Standing) -> list[str]:
+
+def typed_digest(result: StudentResult) -> str:
+    return digest(*(part.response for part in result.parts))
+
+
+def answers_of(standing: Standing) -> list[str]:
     return [part.answer for part in unpack(standing.parts).values()]
+
+
+def _policy_digest(manifest: Manifest) -> str:
+    """Runs in format 1 hold it too, so what it gives for their builds can never change."""
+    policy = manifest.settings.policy
+    credits = [sorted((m, float(c)) for m, c in p.mistakes.items()) for p in manifest.problems]
+    return digest(
+        repr([float(policy.carried), float(policy.imprecise), policy.decimal_mark, credits])
+    )

@@ -1,206 +1,209 @@
-"""What needs a person, and applying what the person has decided."""
+"""The review stage: applying what a person has decided, and listing what still needs one."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
+from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.files.output import PRIVATE
-from exgen.files.sources import read_files
 from exgen.files.spreadsheet import points_text, read_points
 from exgen.grading.doubts import Why, worded
-from exgen.grading.grades import Grades, PartResult, StudentResult
-from exgen.grading.review.decisions import Decisions
-from exgen.grading.review.records import FORMAT, answer_digest, digest, read_record, record_bytes
-from exgen.grading.review.review_file import (
-    ACCEPT,
-    FILE_NAME,
-    Entry,
-    entries_bytes,
-    one_line,
-    read_entries,
-)
+from exgen.grading.grades import Marked, PartResult, StudentResult
+from exgen.grading.marking.marker import markers
+from exgen.grading.review.history import History
+from exgen.grading.review.readings import as_read, unread_sources
+from exgen.grading.review.review_file import FILE_NAME, ReviewFile, one_line, rows_bytes
+from exgen.grading.review.rows import Rows
+from exgen.grading.review.store import ACCEPT, Decision, merged, read_store, store_file
+from exgen.grading.review.subjects import Subjects, Unapplied, of_answer
 from exgen.phrases import some
+from graders import Outcome
 
-_COPY = f"{PRIVATE}/decisions.json"
 _MOST_ERRORS = 10
 
-Target = PartResult | StudentResult
-Answers = Mapping[str, str]  # the digest of each answer, by label
+Target = TypeVar("Target", PartResult, StudentResult)
 
 
-@dataclass
-class _Copy:
-    """The rows as last written, from which a deleted or damaged one is recovered."""
-
-    format: int
-    entries: list[Entry]
-
-
-class Review:
-    """Reads `review.csv` at once. `seen` holds each student's answers when they last had any."""
-
-    def __init__(self, grades: Grades, seen: Mapping[str, Answers]) -> None:
-        self._grades = grades
-        self._seen = seen
-        self._results = {result.student.id: result for result in grades.students}
-        self._path = grades.folder / FILE_NAME
-        self._file = next(read_files([self._path])) if self._path.exists() else None
-        copy = read_record(grades.folder / _COPY, _Copy, f"only {FILE_NAME} holds your decisions")
-        self._decisions = Decisions(grades, copy.entries if copy else [], self._check_as_seen)
-        self._entries: list[Entry] = []
-        self._errors: list[str] = []
-        self._unused: list[Entry] = []
-
-    def apply(self) -> None:
-        """Put the instructor's points and comments on the results, and list what is still open."""
-        by_student: dict[str, list[Entry]] = {}
-        for entry in self._decisions.gather(read_entries(self._file) if self._file else None):
-            clear = entry.check or self._decisions.student(entry.student, entry.name)
-            by_student.setdefault(entry.student if clear else "", []).append(entry)
-        for result in self._grades.students:
-            self._entries += self._rows(result, by_student.pop(result.student.id, []))
-        for entries in by_student.values():
-            self._entries += (self._kept(e, "the id fits no student, or several") for e in entries)
-        self._entries += self._unmatched()
-        if self._errors:
-            more = ["There are more."] * (len(self._errors) > _MOST_ERRORS)
-            closing = "Correct the file and run again; nothing has been changed."
-            raise ExgenError("\n".join([*self._errors[:_MOST_ERRORS], *more, closing]))
-        self._report()
+class Reviewed(NamedTuple):
+    marked: Marked  # with the instructor's readings, points and comments
+    decisions: list[Decision]  # those made, and those still to be made
+    source: ReviewFile
 
     def files(self) -> Iterator[tuple[str, bytes]]:
-        """The copy goes first: an older copy would bring a withdrawn decision back."""
-        entries = [replace(entry, place="") for entry in self._entries]
-        yield _COPY, record_bytes(_Copy(FORMAT, entries))
-        yield FILE_NAME, entries_bytes(entries)
+        """The store goes first: an older one would bring a withdrawn decision back."""
+        yield store_file(self.decisions)
+        yield FILE_NAME, rows_bytes(self.decisions)
 
-    def check_untouched(self) -> None:
-        now = self._path.read_bytes() if self._path.exists() else None
-        if now != (self._file and self._file.data):
-            raise ExgenError(f"{self._path}: it was saved while grading ran. Run again.")
 
-    def _rows(self, result: StudentResult, decided: list[Entry]) -> Iterator[Entry]:
-        targets: dict[str, Target] = {"": result}
+def review(marked: Marked, folder: Path, history: History, warn: Warn) -> Reviewed:
+    source, subjects = ReviewFile(folder), Subjects(marked.manifest, history)
+    rows = Rows(marked, read_store(folder), subjects)
+    by_student: dict[str, list[Decision]] = {}
+    for decision in rows.gather(source.rows(warn), warn):
+        clear = decision.check or rows.student(decision.student, decision.name)
+        by_student.setdefault(decision.student if clear else "", []).append(decision)
+
+    judge = _Judge(marked, subjects, source.path)
+    students = [judge.decided(r, by_student.pop(r.student.id, [])) for r in marked.students]
+    for decisions in by_student.values():
+        for decision in decisions:
+            judge.keep(decision, Unapplied.NOBODY)
+    if judge.errors:
+        more = ["There are more."] * (len(judge.errors) > _MOST_ERRORS)
+        closing = "Correct the file and run again; nothing has been changed."
+        raise ExgenError("\n".join([*judge.errors[:_MOST_ERRORS], *more, closing]))
+    for why, places in judge.unapplied.items():
+        warn(f"Kept in {FILE_NAME} but not applied, as {why.value}: {some(places)}.")
+    listed = [*judge.listed, *_unmatched(marked, rows)]
+    return Reviewed(marked._replace(students=students), listed, source)
+
+
+class _Judge:
+    """Applies each student's decisions, and collects the rows to list."""
+
+    def __init__(self, marked: Marked, subjects: Subjects, path: Path) -> None:
+        self._labels = marked.manifest.labels()
+        self._markers = markers(marked.manifest)
+        self._subjects = subjects
+        self._path = path
+        self.listed: list[Decision] = []
+        self.errors: list[str] = []
+        self.unapplied: dict[Unapplied, list[str]] = {}
+
+    def decided(self, result: StudentResult, decisions: Sequence[Decision]) -> StudentResult:
+        if not (decisions or result.doubts or any(part.doubts for part in result.parts)):
+            return result
+        current, overtaken = self._sorted(result, decisions)
+        result = self._applied(result, current.get(""), "" in overtaken)
+        parts = []
         if result.state == "submitted":
-            targets |= {part.label: part for part in result.parts}
-        for label, target in targets.items():
-            if own := [entry for entry in decided if entry.part == label]:
-                yield from self._decide(result, label, target, own)
-            elif target.doubt and target.max_points:
-                yield self._open(result, label, target)
-        for entry in decided:
-            if entry.part not in targets:
-                exists = entry.part in self._grades.manifest.labels()
-                why = "these files have no such answer" if exists else "there is no such part"
-                yield self._kept(entry, why)
+            readings = {label: one.reading for label, one in current.items() if one.reading}
+            parts = [
+                self._applied(part, current.get(part.label), part.label in overtaken)
+                for part in as_read(result.parts, readings, self._markers)
+            ]
+            if sources := dict(unread_sources(parts, self._markers)):
+                parts = [_may_follow(part, sources.get(part.label)) for part in parts]
+            result = replace(result, parts=parts)
+        self._list(result, "", result, current.get(""))
+        for part in parts:
+            self._list(result, part.label, part, current.get(part.label))
+        return result
 
-    def _decide(
-        self, result: StudentResult, label: str, target: Target, entries: list[Entry]
-    ) -> Iterator[Entry]:
-        check = self._check_now(result, label)
-        stale = [entry for entry in entries if entry.check != check]
-        submitted = result.state == "submitted"
-        for entry in stale:
-            changed = "the answer or the variant has changed since"
-            yield self._kept(entry, changed if submitted else "these files have no such answers")
-        if submitted and any(entry.points not in ("", ACCEPT) for entry in stale):
-            target.doubts = target.doubts or (Why.OVERTAKEN.of(),)
-        row = self._open(result, label, target)
-        current = next((entry for entry in entries if entry.check == check), None)
-        if current:
-            yield self._applied(current, row, target)
-        elif target.doubt and target.max_points:
-            yield row
+    def keep(self, decision: Decision, why: Unapplied) -> None:
+        self.unapplied.setdefault(why, []).append(f"{decision.student} {decision.part}".strip())
+        self.listed.append(replace(decision, reason=f"not applied: {why.value}"))
 
-    def _applied(self, entry: Entry, row: Entry, target: Target) -> Entry:
-        target.comment, target.accepted = entry.comment, entry.points == ACCEPT
-        row = replace(row, points=entry.points, comment=entry.comment, others=entry.others)
-        if entry.points in ("", ACCEPT):
-            return row
-        stated = read_points(entry.max_points or row.max_points)
-        most = target.max_points if _rounds_to(stated, target.max_points) else stated
-        points = self._points(entry, most)
-        if points is None or most is None:
-            return row
-        if most == target.max_points:
-            target.awarded = points
-            return row
-        # The row keeps its own scale, so nothing is lost to rounding or to a dropped part.
-        target.awarded = most and points / most * target.max_points
-        now = f"your points now count as {points_text(target.awarded)} of {row.max_points}"
-        return replace(row, max_points=entry.max_points, reason=f"{row.reason}; {now}")
+    def _sorted(
+        self, result: StudentResult, decisions: Sequence[Decision]
+    ) -> tuple[dict[str, Decision], set[str]]:
+        """The decision in force for each label, and the labels where a new answer undid one."""
+        current: dict[str, list[Decision]] = {}
+        overtaken = set()
+        for decision in decisions:
+            why = self._objection(result, decision)
+            if why is None:
+                current.setdefault(decision.part, []).append(decision)
+                continue
+            self.keep(decision, why)
+            if why is Unapplied.CHANGED and decision.changes_marks:
+                overtaken.add(decision.part)
+        return {label: reduce(merged, own) for label, own in current.items()}, overtaken
 
-    def _points(self, entry: Entry, most: Fraction | None) -> Fraction | None:
-        points = read_points(entry.points)
-        if most is None:
-            fault = f"max_points is '{entry.max_points:.20}', which is not a number"
-        elif _rounds_to(points, most):
-            return most
-        elif points is not None and 0 <= points <= most:
-            return points
-        else:
-            fault = (
-                f"the points of {entry.student} for {entry.part or 'the whole submission'} are "
-                f"'{entry.points:.20}'. Give a number from 0 to {points_text(most)}, or {ACCEPT}"
-            )
-        self._errors.append(f"{entry.place or self._path}: {fault}.")
+    def _objection(self, result: StudentResult, decision: Decision) -> Unapplied | None:
+        label, submitted = decision.part, result.state == "submitted"
+        if decision.check and (why := self._subjects.foreign(decision, result.student)):
+            return why
+        if label and not (submitted and any(part.label == label for part in result.parts)):
+            return Unapplied.NO_ANSWER if label in self._labels else Unapplied.NO_PART
+        if of_answer(decision) != of_answer(self._subjects.now(result, label)):
+            return Unapplied.CHANGED if submitted else Unapplied.NO_ANSWER
         return None
 
-    def _open(self, result: StudentResult, label: str, target: Target) -> Entry:
+    def _applied(self, target: Target, decision: Decision | None, overtaken: bool) -> Target:
+        if overtaken and not target.doubts and not (decision and decision.reading):
+            target = replace(target, doubts=(Why.OVERTAKEN.of(),))
+        if decision is None:
+            return target
+        reading = f"the reading '{decision.reading:.20}'"
+        if isinstance(target, StudentResult):
+            if decision.reading:
+                self._refuse(decision, f"{reading} needs a row with a part, such as 1a")
+        elif decision.reading and target.mark.outcome is Outcome.UNREADABLE:
+            self._refuse(decision, f"{reading} cannot be marked: {target.mark.note}")
+        return replace(
+            target,
+            awarded=self._awarded(decision, target.max_points),
+            comment=decision.comment,
+            accepted=decision.points == ACCEPT,
+        )
+
+    def _awarded(self, decision: Decision, worth: Fraction) -> Fraction | None:
+        """The decision keeps its own scale, so nothing is lost to rounding or to a dropped part."""
+        if decision.points in ("", ACCEPT):
+            return None
+        points, most = read_points(decision.points), _scale(decision, worth)
+        if most is None:
+            fault = f"max_points is '{decision.max_points:.20}', which is not a number"
+        elif _rounds_to(points, most):
+            return most and worth
+        elif points is not None and 0 <= points <= most:
+            return points / most * worth
+        else:
+            fault = (
+                f"the points of {decision.student} for {decision.part or 'the whole submission'} "
+                f"are '{decision.points:.20}'. Give a number from 0 to {points_text(most)}, "
+                f"or {ACCEPT}"
+            )
+        self._refuse(decision, fault)
+        return None
+
+    def _refuse(self, decision: Decision, fault: str) -> None:
+        self.errors.append(f"{decision.place or self._path}: {fault}.")
+
+    def _list(
+        self, result: StudentResult, label: str, target: Target, decision: Decision | None
+    ) -> None:
+        if not (decision or (target.doubts and target.max_points)):
+            return
         if isinstance(target, PartResult):
             response, reason = target.response, target.doubt or f"marked {target.mark.outcome}"
         else:
             response = "; ".join(f"{p.label}: {p.response}" for p in result.parts if p.response)
             reason = target.doubt or f"whole submission ({result.state})"
-        student, name = result.student[:2]
-        most, check = points_text(target.max_points), self._check_now(result, label)
-        return Entry(student, name, label, one_line(response), one_line(reason), most, check=check)
-
-    def _kept(self, entry: Entry, why: str) -> Entry:
-        self._unused.append(replace(entry, reason=why))
-        return replace(entry, reason=f"not applied: {why}")
-
-    def _unmatched(self) -> Iterator[Entry]:
-        for place, who, answers, doubts in self._grades.unmatched:
-            typed = who.id or who.email
-            # Points typed in this row must not go to somebody whom the id merely resembles.
-            student = "" if self._decisions.student(typed) else typed
-            name = " ".join(text for text in who if text and text != student)
-            why = f"not marked: {worded(doubts)}. Correct {place}"
-            yield Entry(one_line(student), one_line(name), "", one_line(answers), one_line(why))
-
-    def _check_now(self, result: StudentResult, label: str) -> str:
-        student = result.student.id
-        if result.state != "submitted":
-            # A 0 for handing nothing in must not return when a later file is graded alone.
-            return _check(student, label, {"": "absent", **self._seen.get(student, {})}, whole=True)
-        parts = (part for part in result.parts if label in ("", part.label))
-        return _check(student, label, {p.label: answer_digest(p) for p in parts}, whole=not label)
-
-    def _check_as_seen(self, student: str, label: str) -> str:
-        """A row added by hand is about the answer that the last run showed."""
-        result, seen = self._results[student], self._seen.get(student, {})
-        if label in seen or (seen and not label and result.state == "submitted"):
-            return _check(student, label, seen, whole=not label)
-        answered = result.state == "submitted" and any(p.label == label for p in result.parts)
-        return self._check_now(result, label) if answered or not label else ""
-
-    def _report(self) -> None:
-        notes, by_reason = self._grades.notes, dict[str, list[str]]()
-        for entry in self._unused:
-            by_reason.setdefault(entry.reason, []).append(f"{entry.student} {entry.part}".strip())
-        for why, rows in by_reason.items():
-            notes.append(f"Kept in {FILE_NAME} but not applied, as {why}: {some(rows)}.")
-        for other in sorted(self._grades.folder.glob("review?*")):
-            if other.name != FILE_NAME:
-                notes.append(f"{other} is not read. Save your decisions as {FILE_NAME}.")
+        row, most = self._subjects.now(result, label), points_text(target.max_points)
+        if decision:
+            # Its check stays, as a spreadsheet that is still open may save that row again.
+            row = replace(decision, assignment=row.assignment, name=row.name, email=row.email)
+            if target.awarded is not None and _scale(row, target.max_points) != target.max_points:
+                reason += f"; your points now count as {points_text(target.awarded)} of {most}"
+                most = row.max_points
+        shown = one_line(response), one_line(reason)
+        self.listed.append(replace(row, response=shown[0], reason=shown[1], max_points=most))
 
 
-def _check(student: str, label: str, answers: Answers, whole: bool) -> str:
-    """It starts with a letter, so that no spreadsheet takes it for a number."""
-    covered = [answers[part] for part in (sorted(answers) if whole else [label])]
-    return f"k{digest(student, label, *covered)}"
+def _may_follow(part: PartResult, source: str | None) -> PartResult:
+    if source is None:
+        return part
+    return replace(part, doubts=(*part.doubts, Why.MAY_FOLLOW.of(part=source)))
+
+
+def _unmatched(marked: Marked, rows: Rows) -> Iterator[Decision]:
+    for place, who, answers, doubts in marked.unmatched:
+        typed = who.id or who.email
+        # Points typed in this row must not go to somebody whom the id merely resembles.
+        student = "" if rows.student(typed) else typed
+        name = " ".join(text for text in who[:3] if text and text != student)
+        why = f"not marked: {worded(doubts)}. Correct {place}"
+        yield Decision(one_line(student), one_line(name), "", one_line(answers), one_line(why))
+
+
+def _scale(decision: Decision, worth: Fraction) -> Fraction | None:
+    stated = read_points(decision.max_points) if decision.max_points else worth
+    return worth if _rounds_to(stated, worth) else stated
 
 
 def _rounds_to(typed: Fraction | None, exact: Fraction) -> bool:

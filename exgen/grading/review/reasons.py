@@ -1,34 +1,77 @@
-"""Why the marks of a student's parts differ between two runs."""
+"""Why a student's marks differ between two runs. Code tests the cause; the words are here alone."""
 
 from collections.abc import Iterable, Iterator
+from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from exgen.files.spreadsheet import points_text
 from exgen.grading.grades import PartResult, total
-from exgen.grading.review.records import answer_digest, digest
+from exgen.grading.review.records import UNKNOWN, Standing, Trace, answer_digest, digest
+from exgen.model.variant import fraction
+from graders import Outcome
 
 
-class Trace(NamedTuple):
-    """Enough of a marked part to explain a later change. Numbers are exact fractions."""
+class Cause(Enum):
+    # Of one part.
+    PART_ADDED = "part added"
+    PART_GONE = "part no longer marked"
+    DROPPED = "part dropped"
+    RESTORED = "part restored"
+    VARIANT = "another variant"
+    ANSWER = "new answer"
+    DECISION = "your decision"
+    WITHDRAWN = "decision withdrawn"
+    READING = "your reading"
+    READING_WITHDRAWN = "reading withdrawn"
+    KEY = "key fixed"
+    WINDOW = "accepted range changed"
+    KEY_OR_WINDOW = "key or accepted range changed"
+    POLICY = "policy changed"
+    RULE = "marking rule changed for {}"
+    POLICY_AND_RULES = "policy and marking rules changed"
+    EXERCISE = "now marked {}"
+    # Of an earlier part, from which it may follow.
+    EARLIER_ANSWER = "new answer to {}"
+    EARLIER_READING = "your reading of {}"
+    EARLIER_READING_WITHDRAWN = "reading of {} withdrawn"
+    EARLIER_KEY = "key fixed in {}"
+    # Of the total.
+    REWEIGHED = "points changed for {}"
+    RESCALED = "points changed"
+    NEW = "new answers"
+    BACK = "their answers are in the files again"
+    MISSING = "their answers are not in these files"
+    TOTAL = "your decision on the total"
+    TOTAL_WITHDRAWN = "your decision on the total no longer applies"
+    HIDDEN = "your total in review.csv hides this, or it would be {}"
+    HELD = "held by --never-lower"
+    HELD_ABOVE = "held by --never-lower, or it would be {}"
+    RELEASED = "no longer held by --never-lower"
 
-    label: str
-    variant: str
-    answer: str  # a digest
-    key: str  # a digest
-    outcome: str
-    credit: str
-    max_points: str
-    awarded: str  # the instructor's share of the points, if any
 
-    @property
-    def share(self) -> str:
-        return self.awarded or self.credit
+class Reason(NamedTuple):
+    cause: Cause
+    detail: str = ""
+    part: str = ""
+    move: tuple[Fraction, Fraction] | None = None  # the part's points, before and after
 
-    @property
-    def points(self) -> Fraction:
-        return Fraction(self.share) * Fraction(self.max_points)
+    def __str__(self) -> str:
+        """Such as `1b: key fixed (0 to 1)`."""
+        part = self.part and f"{self.part}: "
+        move = f" ({' to '.join(map(points_text, self.move))})" if self.move else ""
+        return f"{part}{self.cause.value.format(self.detail)}{move}"
+
+
+# The rule that decides each outcome. Of two outcomes, the one that is listed first names it.
+_RULES = {
+    Outcome.UNREADABLE: "reading answers",
+    Outcome.BLANK: "reading answers",
+    Outcome.CARRIED: "follow-through",
+    Outcome.IMPRECISE: "short rounding",
+    Outcome.MISTAKE: "named mistakes",
+}
 
 
 def pack(parts: Iterable[PartResult]) -> str:
@@ -42,37 +85,41 @@ def unpack(packed: str) -> dict[str, Trace]:
     return {trace.label: trace for trace in traces}
 
 
-def reasons(before: str, after: str, policy_changed: bool) -> Iterator[str]:
-    """A phrase for each part whose points or worth moved, such as `1b: key fixed (0 to 1)`."""
-    if before == after:
+def reasons(before: Standing, after: Standing) -> Iterator[Reason]:
+    """One for each part whose points or worth moved."""
+    if before.parts == after.parts:
         return
-    old, new = unpack(before), unpack(after)
+    old, new = unpack(before.parts), unpack(after.parts)
     reweighed = []
     for label in old | new:
         if label not in old or label not in new:
-            yield f"{label}: {'part added' if label in new else 'part no longer marked'}"
+            yield Reason(Cause.PART_ADDED if label in new else Cause.PART_GONE, part=label)
             continue
         was, now = old[label], new[label]
         if (was.max_points == "0") != (now.max_points == "0"):
-            cause = "part dropped" if now.max_points == "0" else "part restored"
-        elif was.share != now.share and now.max_points != "0":
+            reason = Reason(Cause.DROPPED if now.max_points == "0" else Cause.RESTORED)
+        elif _share(was) != _share(now) and now.max_points != "0":
             earlier = [(old[p], new[p]) for p in old if p in new and _precedes(p, label)]
-            cause = _cause(was, now, earlier, policy_changed)
+            reason = _own(was, now) or _outside(was, now, earlier, before, after)
         else:
             reweighed += [label] * (was.max_points != now.max_points)
             continue
-        yield f"{label}: {cause} ({points_text(was.points)} to {points_text(now.points)})"
+        points = (_share(was) * Fraction(was.max_points), _share(now) * Fraction(now.max_points))
+        yield reason._replace(part=label, move=points)
     if reweighed:
-        yield f"points changed for {', '.join(reweighed)}"
+        yield Reason(Cause.REWEIGHED, ", ".join(reweighed))
 
 
 def decided_fall(before: str, after: str) -> Fraction:
     """The points that the instructor has taken away by hand, which no floor gives back."""
-    old = unpack(before)
+    old, new = unpack(before), unpack(after)
+    reread = {p[:-1] for p in new if p in old and old[p].reading != new[p].reading}
     return total(
-        max(Fraction(was.share) - Fraction(now.share), Fraction(0)) * Fraction(now.max_points)
-        for label, now in unpack(after).items()
-        if (was := old.get(label)) and was.answer == now.answer and was.awarded != now.awarded
+        max(_share(was) - _share(now), Fraction(0)) * Fraction(now.max_points)
+        for label, now in new.items()
+        if (was := old.get(label))
+        and was.answer == now.answer
+        and (was.awarded != now.awarded or label[:-1] in reread)
     )
 
 
@@ -87,26 +134,66 @@ def _trace(part: PartResult) -> Trace:
         str(part.mark.credit),
         str(most),
         str(part.awarded / most) if part.awarded is not None and most else "",
+        part.reading and digest(part.reading),
+        key.low and key.answer,
     )
+
+
+def _share(trace: Trace) -> Fraction:
+    return fraction(trace.awarded or trace.credit)
 
 
 def _precedes(label: str, other: str) -> bool:
     return label[:-1] == other[:-1] and label < other
 
 
-def _cause(was: Trace, now: Trace, earlier: list[tuple[Trace, Trace]], policy_changed: bool) -> str:
+def _own(was: Trace, now: Trace) -> Reason | None:
+    """What has changed in the part itself."""
     if was.variant != now.variant:
-        return "another variant"
+        return Reason(Cause.VARIANT)
     if was.answer != now.answer:
-        return "new answer"
+        return Reason(Cause.ANSWER)
+    if was.reading != now.reading and not now.awarded:
+        return Reason(Cause.READING if now.reading else Cause.READING_WITHDRAWN)
     if was.awarded != now.awarded:
-        return "your decision" if now.awarded else "decision withdrawn"
-    if was.key != now.key:
-        return "key fixed"
-    if not (policy_changed and was.outcome == now.outcome):
+        return Reason(Cause.DECISION if now.awarded else Cause.WITHDRAWN)
+    if was.key == now.key:
+        return None
+    if not now.right or was.right not in (UNKNOWN, now.right):
+        return Reason(Cause.KEY)
+    # A window decides only whether an answer is right, or is carried.
+    if was.right != UNKNOWN and was.outcome == now.outcome:
+        return None
+    if was.right == UNKNOWN and Outcome.CORRECT not in (was.outcome, now.outcome):
+        return None
+    return Reason(Cause.KEY_OR_WINDOW if was.right == UNKNOWN else Cause.WINDOW)
+
+
+def _outside(
+    was: Trace, now: Trace, earlier: list[tuple[Trace, Trace]], before: Standing, after: Standing
+) -> Reason:
+    policy, rules = before.policy != after.policy, before.rules != after.rules
+    if policy and was.outcome == now.outcome:
+        # An edition may also change what an outcome is worth, but only that of a named mistake.
+        both = rules and now.outcome == Outcome.MISTAKE
+        return Reason(Cause.POLICY_AND_RULES if both else Cause.POLICY)
+    # A right answer, or one that cannot be read, owes nothing to the parts before it.
+    if {was.outcome, now.outcome}.isdisjoint([Outcome.CORRECT, Outcome.UNREADABLE]):
         for old, new in earlier:
             if old.answer != new.answer:
-                return f"new answer to {new.label}"
-            if old.key != new.key:
-                return f"key fixed in {new.label}"
-    return "policy changed" if policy_changed else f"now marked {now.outcome}"
+                return Reason(Cause.EARLIER_ANSWER, new.label)
+            if old.reading != new.reading:
+                cause = Cause.EARLIER_READING if new.reading else Cause.EARLIER_READING_WITHDRAWN
+                return Reason(cause, new.label)
+            # In format 1, a wider window looks like a new key unless the outcome moved with it.
+            fixed = old.outcome != new.outcome if old.right == UNKNOWN else old.right != new.right
+            if old.key != new.key and (fixed or not new.right):
+                return Reason(Cause.EARLIER_KEY, new.label)
+    if policy:
+        return Reason(Cause.POLICY_AND_RULES if rules else Cause.POLICY)
+    if not rules:
+        return Reason(Cause.EXERCISE, now.outcome)
+    named = (rule for outcome, rule in _RULES.items() if outcome in (was.outcome, now.outcome))
+    rule = next(named, "accepted answers" if now.right else "reading answers")
+    moved = f", from {was.outcome} to {now.outcome}" * (was.outcome != now.outcome)
+    return Reason(Cause.RULE, rule + moved)

@@ -1,35 +1,126 @@
-"""What one run of `grade` leaves for the next, in versioned JSON."""
+"""What one run of `grade` leaves for the next, in `.exgen/`.
+
+These schemas are frozen and have no defaults. To change one, raise FORMAT and add an upgrade.
+"""
 
 import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
 from exgen.errors import ExgenError
+from exgen.files.output import PRIVATE
 from exgen.grading.grades import PartResult
 from exgen.model.manifest import refuse_newer
 
-FORMAT = 1
+FORMAT = 2
 T = TypeVar("T")
+Json = dict[str, Any]
 
 
-def read_record(path: Path, kind: type[T], loss: str) -> T | None:
-    """`loss` says what deleting a damaged file would cost."""
-    if not path.exists():
-        return None
-    content = path.read_bytes()
-    refuse_newer(path, content[:100], FORMAT)
-    try:
-        return TypeAdapter(kind).validate_json(content)
-    except (ValueError, TypeError, ArithmeticError):
-        raise ExgenError(
-            f"{path}: it is damaged. Restore it from a backup, or delete it; then {loss}."
-        ) from None
+class Trace(NamedTuple):
+    """Enough of a marked part to explain a later change. Numbers are exact fractions."""
+
+    label: str
+    variant: str
+    answer: str  # a digest
+    key: str  # a digest of the right answer and its window
+    outcome: str
+    credit: str
+    max_points: str
+    awarded: str  # the instructor's share of the points, if any
+    reading: str  # a digest of the instructor's, if any
+    right: str  # the right number; empty for options, and UNKNOWN from format 1
 
 
-def record_bytes(record: object) -> bytes:
-    return TypeAdapter(type(record)).dump_json(record, exclude_defaults=True) + b"\n"
+UNKNOWN = "?"
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """A student's marks when they last had any. Shares are of `max_points`."""
+
+    name: str
+    email: str
+    points: Fraction
+    max_points: Fraction
+    problems: int
+    build: str
+    policy: str
+    rules: int  # the edition of the marking rules
+    parts: str  # traces, packed; empty where the instructor gave a total without any answers
+    sources: tuple[str, ...]  # the files that held the answers, where known
+    typed: str  # a digest of the answers, whoever's they are
+    awarded: Fraction | None  # a share
+    in_doubt: bool
+    secured: Fraction | None  # the share that --never-lower keeps
+    secured_before: Fraction | None  # the same before this build, for the same answers
+    missing: bool  # the last run's files did not have these answers
+    shown: bool  # the last run gave them a total
+
+
+@dataclass(frozen=True)
+class Run:
+    format: int
+    assignment: str
+    problems: list[str]
+    students: dict[str, Standing]
+    never_lower: bool
+    trial: bool  # of simulated answers
+
+
+@dataclass(frozen=True)
+class StoredDecision:
+    check: str
+    assignment: str  # empty for that of the last run
+    student: str
+    name: str
+    email: str
+    part: str
+    response: str
+    reason: str
+    max_points: str
+    points: str
+    reading: str
+    comment: str
+    others: dict[str, str]
+
+
+@dataclass(frozen=True)
+class _Decisions:
+    format: int
+    entries: list[StoredDecision]
+
+
+_RUN, _DECISIONS = f"{PRIVATE}/marks.json", f"{PRIVATE}/decisions.json"
+
+
+def read_run(folder: Path) -> Run | None:
+    return _read(folder / _RUN, Run, _run_from_1, "earlier marks are forgotten")
+
+
+def run_file(run: Run) -> tuple[str, bytes]:
+    return _RUN, _to_bytes(run)
+
+
+def read_decisions(folder: Path) -> list[StoredDecision]:
+    loss = "only review.csv holds your decisions"
+    record = _read(folder / _DECISIONS, _Decisions, _decisions_from_1, loss)
+    return record.entries if record else []
+
+
+def decisions_file(decisions: list[StoredDecision]) -> tuple[str, bytes]:
+    return _DECISIONS, _to_bytes(_Decisions(FORMAT, decisions))
+
+
+def name_in_format_1(seed_check: str, problems: list[str]) -> str:
+    """All that it kept of an assignment. Problems added later only make this longer."""
+    return "".join(f"{word}\n" for word in (seed_check, *problems))
 
 
 def digest(*texts: str) -> str:
@@ -40,3 +131,45 @@ def digest(*texts: str) -> str:
 def answer_digest(part: PartResult) -> str:
     """What was asked and what was answered. This can never change either."""
     return digest(part.variant.code, " ".join(part.response.split()))
+
+
+def _run_from_1(old: Json) -> Json:
+    unstated = {"awarded": None, "secured": None, "secured_before": None}
+    unstated_too = {"in_doubt": False, "missing": False, "shown": True}
+    added = {"email": "", "rules": 1, "sources": [], "typed": ""}
+    students = {}
+    for student, own in old["students"].items():
+        traces = (f"{trace},,{UNKNOWN}" for trace in own.get("parts", "").split(";") if trace)
+        students[student] = unstated | unstated_too | added | own | {"parts": ";".join(traces)}
+    assignment = name_in_format_1(old["seed_check"], old["problems"])
+    return {"never_lower": False, "trial": False, **old} | {
+        "assignment": assignment,
+        "students": students,
+    }
+
+
+def _decisions_from_1(old: Json) -> Json:
+    unstated = ("name", "part", "response", "reason", "max_points", "points", "comment", "check")
+    blank = dict.fromkeys([*unstated, "assignment", "email", "reading"], "")
+    return {"entries": [{**blank, "others": {}, **entry} for entry in old["entries"]]}
+
+
+def _read(path: Path, kind: type[T], from_1: Callable[[Json], Json], loss: str) -> T | None:
+    """`loss` says what deleting a damaged file would cost."""
+    if not path.exists():
+        return None
+    content = path.read_bytes()
+    try:
+        if refuse_newer(path, content[:100], FORMAT) == 1:
+            return TypeAdapter(kind).validate_python(
+                from_1(json.loads(content)) | {"format": FORMAT}
+            )
+        return TypeAdapter(kind).validate_json(content)
+    except (ValueError, TypeError, ArithmeticError, LookupError, AttributeError):
+        raise ExgenError(
+            f"{path}: it is damaged. Restore it from a backup, or delete it; then {loss}."
+        ) from None
+
+
+def _to_bytes(record: object) -> bytes:
+    return TypeAdapter(type(record)).dump_json(record) + b"\n"

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from pathlib import Path
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.files.sources import File
+from exgen.files.sources import read_files
 from exgen.files.spreadsheet import as_typed, csv_bytes, read_points
 from exgen.files.tables import Row, Table, find_column, tables_in
+from exgen.grading.review.store import ACCEPT, Decision
 
 FILE_NAME = "review.csv"
-ACCEPT = "ok"
 
 _COLUMNS = (
     "student",
@@ -23,48 +23,47 @@ _COLUMNS = (
     "points",
     "comment",
     "check",
+    "reading",
 )
 _NEEDED = ("student", "part", "points")
 _LONGEST_SHOWN = 1000
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
-@dataclass(slots=True)
-class Entry:
-    """A row. An empty `part` means the whole submission."""
+class ReviewFile:
+    """The file as it was when the run began."""
 
-    student: str
-    name: str = ""
-    part: str = ""
-    response: str = ""
-    reason: str = ""
-    max_points: str = ""
-    points: str = ""  # out of `max_points`; or ACCEPT
-    comment: str = ""
-    check: str = ""  # names the student, part, variant and response that the row is about
-    others: dict[str, str] = field(default_factory=dict)  # in columns that the instructor added
-    place: str = ""
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self._file = next(read_files([self.path])) if self.path.exists() else None
 
-    @property
-    def filled(self) -> bool:
-        return bool(self.points or self.comment or self.others)
+    def rows(self, warn: Warn) -> list[Decision] | None:
+        """None if there is no file."""
+        for other in sorted(self.path.parent.glob("review?*")):
+            if other != self.path:
+                warn(f"{other} is not read. Save your decisions as {FILE_NAME}.")
+        if self._file is None:
+            return None
+        tables = list(tables_in(self._file, _is_header, warn))
+        if not tables:
+            raise ExgenError(
+                f"{self.path}: it has no header with {', '.join(_NEEDED)}. Put the header back. "
+                "Or delete the file, and it is written again with the decisions of the last run."
+            )
+        return [row for table in tables for row in _decisions(table)]
 
-
-def read_entries(file: File, warn: Warn = lambda note: None) -> list[Entry]:
-    tables = list(tables_in(file, _is_header, warn))
-    if not tables:
-        raise ExgenError(
-            f"{file.name}: it has no header with {', '.join(_NEEDED)}. Put the header back. "
-            "Or delete the file, and it is written again with the decisions of the last run."
-        )
-    return [entry for table in tables for entry in _entries(table)]
+    def check_untouched(self) -> None:
+        now = self.path.read_bytes() if self.path.exists() else None
+        if now != (self._file and self._file.data):
+            raise ExgenError(f"{self.path}: it was saved while grading ran. Run again.")
 
 
-def entries_bytes(entries: Sequence[Entry]) -> bytes:
-    added = list(dict.fromkeys(heading for entry in entries for heading in entry.others))
+def rows_bytes(decisions: Sequence[Decision]) -> bytes:
+    added = list(dict.fromkeys(heading for decision in decisions for heading in decision.others))
     rows = (
-        [getattr(entry, column) for column in _COLUMNS] + [entry.others.get(h, "") for h in added]
-        for entry in entries
+        [getattr(decision, column) for column in _COLUMNS]
+        + [decision.others.get(h, "") for h in added]
+        for decision in decisions
     )
     return csv_bytes([*_COLUMNS, *added], rows)
 
@@ -78,22 +77,22 @@ def _is_header(cells: Sequence[str]) -> bool:
     return all(find_column(cells, column) is not None for column in _NEEDED)
 
 
-def _entries(table: Table) -> list[Entry]:
+def _decisions(table: Table) -> list[Decision]:
     ours = {name: at for name in _COLUMNS if (at := find_column(table.header, name)) is not None}
     added: dict[str, int] = {}
     for at, text in enumerate(table.header):
         if at not in ours.values():
             added[text if text and text not in added else f"{text} column {at + 1}".strip()] = at
 
-    def entry(row: Row) -> Entry:
+    def decision(row: Row) -> Decision:
         cells = [as_typed(cell) for cell in row.cells]
         own = {name: cells[at] for name, at in ours.items()}
         own |= {name: _tidy_points(own.get(name, "")) for name in ("points", "max_points")}
         own["check"] = own.get("check", "").lower()
         others = {heading: cells[at] for heading, at in added.items() if cells[at]}
-        return Entry(**own, others=others, place=table.place(row))
+        return Decision(**own, others=others, place=table.place(row))
 
-    return list(map(entry, table.rows))
+    return list(map(decision, table.rows))
 
 
 def _tidy_points(cell: str) -> str:

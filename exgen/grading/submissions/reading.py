@@ -51,7 +51,7 @@ def _submissions(
         box, uploader = upload_of(file)
         if is_answers_file(file):
             drop_boxes.update([box] if uploader else [])
-            yield reader.read(file, uploader)
+            yield replace(reader.read(file, uploader), source=file.name)
         elif uploader:
             others.append((file, box, uploader))
         else:
@@ -75,8 +75,9 @@ def _in_tables(file: File, manifest: Manifest, pools: Pools, warn: Warn) -> Iter
 
     for table in tables_in(file, is_header, warn):
         if canvas.recognises(table):
-            yield from canvas.read_report(table, pools, warn)
+            rows = canvas.read_report(table, pools, warn)
         elif moodle.recognises(table):
-            yield from moodle.read_report(table, pools, warn)
+            rows = moodle.read_report(table, pools, warn)
         else:
-            yield from responses.read_responses(table, labels, pools.decimal_mark, warn)
+            rows = responses.read_responses(table, labels, pools.decimal_mark, warn)
+        yield from (replace(row, source=file.name) for row in rows)

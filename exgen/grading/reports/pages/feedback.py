@@ -161,6 +161,8 @@ def _part(
         verdict, remark = "Marked by your instructor", ""
         # A diagnosis under full marks would contradict the instructor.
         diagnosis = () if tone == "good" else diagnosis
+    if result.reading and not mark.chosen:
+        remark = f"Your instructor read this as {quoted(result.reading)}. {remark}".strip()
     if mark.chosen:
         typed = ", ".join([option.letter for option in part.options if option.id in mark.chosen])
     else:

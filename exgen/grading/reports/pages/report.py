@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import count
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from exgen.grading.reports.pages.statistics import Estimate, GroupMean
 from exgen.grading.reports.pages.unexplained import Pattern, is_unexplained, patterns
 from exgen.model.definition import Definition, NumberPart
 from exgen.model.manifest import Manifest
-from graders import Outcome
+from graders import Mark, Outcome
 
 _MOST_BARS = 21
 _LEVEL = 0.05  # for all of a report's comparisons of cases together
@@ -65,8 +65,15 @@ class Item(NamedTuple):
 
     @property
     def backwards(self) -> bool:
-        """Whether stronger students clearly did worse, as they do when a key is wrong."""
+        """Whether stronger students clearly did worse."""
         return bool(self.discrimination and self.discrimination.high < 0)
+
+    @property
+    def suspect_key(self) -> bool:
+        """A wrong key would do that, unless named mistakes account for most of what was lost."""
+        named = self.kinds[_KIND[Outcome.MISTAKE]]
+        lost = sum(self.kinds[_KIND[Outcome.PARTIAL] :])
+        return self.backwards and 2 * named <= lost
 
 
 class Group(NamedTuple):
@@ -108,7 +115,12 @@ class _Column:
 def report(grades: Grades) -> ClassReport:
     manifest = grades.manifest
     trusted = [result for result in grades.students if not result.in_doubt]
-    marked = [result for result in trusted if result.state == "submitted"]
+    marked = [
+        _as_decided(result)
+        for result in trusted
+        # A total from the instructor does not settle whose sheet was answered.
+        if result.state == "submitted" and (result.accepted or not result.doubts)
+    ]
     totals = [points for result in trusted if (points := result.points) is not None]
     earned = [[_float(part.points) for part in result.parts] for result in marked]
     return ClassReport(
@@ -120,6 +132,26 @@ def report(grades: Grades) -> ClassReport:
         list(_items(marked, earned, manifest)),
         _flagged(list(_mixes(marked, earned, manifest))),
     )
+
+
+def _as_decided(result: StudentResult) -> StudentResult:
+    """With the outcomes that the instructor's points imply."""
+    parts = result.parts
+    if result.awarded == result.max_points:
+        parts = [replace(part, awarded=part.max_points) for part in parts]
+    return replace(result, parts=[p if p.awarded is None else _overruled(p) for p in parts])
+
+
+def _overruled(part: PartResult) -> PartResult:
+    mark = part.mark
+    if part.points == mark.credit * part.max_points:
+        return part
+    if part.points == part.max_points:
+        return replace(part, mark=Mark(Outcome.CORRECT, Fraction(1)))
+    if mark.mistakes:
+        return part
+    outcome = Outcome.PARTIAL if part.points else Outcome.WRONG
+    return replace(part, mark=mark._replace(outcome=outcome))
 
 
 def _scores(totals: Sequence[Fraction], most: Fraction) -> Scores:

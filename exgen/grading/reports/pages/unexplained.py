@@ -28,8 +28,9 @@ class Pattern(NamedTuple):
 
 
 def is_unexplained(part: PartResult) -> bool:
+    """Nor has the instructor found merit in it."""
     unnamed = (Outcome.WRONG, Outcome.UNREADABLE, Outcome.PARTIAL)
-    return part.mark.outcome in unnamed and not part.mark.mistakes
+    return part.mark.outcome in unnamed and not (part.mark.mistakes or part.awarded)
 
 
 def patterns(definition: Definition, answers: Sequence[PartResult]) -> list[Pattern]:
@@ -58,7 +59,7 @@ def _in_numbers(definition: Definition, answers: Sequence[PartResult]) -> Iterat
         first = group[0]
         different = len({answer.variant.keys[first.position].answer for answer in group}) > 1
         words = f"The same number{', although their keys differ' * different}:"
-        yield Pattern(len(group), Text(words, {}), quoted(first.response))
+        yield Pattern(len(group), Text(words, {}), quoted(first.reading or first.response))
         for answer in group:
             right = float(answer.variant.values[answer.variant.keys[answer.position].id])
             if right and answer.as_float and (different or len(group) == 1):

@@ -1,0 +1,57 @@
+"""Marking a problem again, once a person has said what an answer is."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from exgen.grading.doubts import Why
+from exgen.grading.grades import PartResult
+from exgen.grading.marking.problem import Answer, Markers, marked_problem
+from graders import Outcome
+
+_MIGHT_CARRY = (Outcome.WRONG, Outcome.MISTAKE)
+
+
+def as_read(
+    parts: Sequence[PartResult], readings: Mapping[str, str], markers: Markers
+) -> list[PartResult]:
+    """`readings` are by label. Later parts follow through from them."""
+    found = {part.label: part for part in parts}
+    for first in {p.variant.code: p for p in parts if p.label in readings}.values():
+        answers = {p.label: _answer(p, readings.get(p.label)) for p in _with(first, parts)}
+        for part in marked_problem(markers, first.number, first.variant, answers):
+            typed, reading = found[part.label].response, readings.get(part.label, "")
+            found[part.label] = replace(part, response=typed, reading=reading)
+    return list(found.values())
+
+
+def unread_sources(parts: Sequence[PartResult], markers: Markers) -> Iterator[tuple[str, str]]:
+    """Each wrong part that may follow from one whose review gave no value, and that one."""
+    for unread in filter(_settled_unread, parts):
+        marker = markers[unread.number, unread.variant.exercise]
+        for later in _with(unread, parts):
+            if later.mark.outcome in _MIGHT_CARRY and later.mark.credit < marker.policy.carried:
+                ways = marker.definition.carried_ways(_id(later))
+                if any(_id(unread) in uses for _, _, uses in ways):
+                    yield later.label, unread.label
+
+
+def _settled_unread(part: PartResult) -> bool:
+    if not (part.doubts or part.awarded) or part.awaits_review or part.reading:
+        return False
+    return part.mark.outcome in (Outcome.UNREADABLE, Outcome.BLANK)
+
+
+def _with(part: PartResult, parts: Sequence[PartResult]) -> Iterator[PartResult]:
+    """Usually its whole problem, but an LMS may draw each part from another variant."""
+    return (other for other in parts if other.variant is part.variant)
+
+
+def _id(part: PartResult) -> str:
+    return part.variant.keys[part.position].id
+
+
+def _answer(part: PartResult, reading: str | None) -> Answer:
+    """Whether the text can be read is for the marker to find again."""
+    if reading:
+        return Answer(reading)
+    return Answer(part.response, tuple(d for d in part.doubts if d.kind is not Why.UNREADABLE))

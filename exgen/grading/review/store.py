@@ -1,0 +1,73 @@
+"""The instructor's decisions, wherever they were typed. `review.csv` is one view of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+
+from exgen.errors import ExgenError
+from exgen.grading.review import records
+from exgen.model.students import Student
+
+ACCEPT = "ok"
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """One that is not `filled` is still to be made. An empty `part` means the whole submission."""
+
+    student: str
+    name: str = ""
+    part: str = ""
+    response: str = ""
+    reason: str = ""
+    max_points: str = ""
+    points: str = ""  # out of `max_points`; or ACCEPT
+    comment: str = ""
+    check: str = ""  # names what it is about: see `subjects`
+    reading: str = ""  # what the instructor takes the answer to be
+    others: dict[str, str] = field(default_factory=dict)  # the instructor's private notes
+    assignment: str = ""
+    email: str = ""
+    place: str = ""  # where it was typed, for messages
+
+    @property
+    def filled(self) -> bool:
+        return bool(self.points or self.reading or self.comment or self.others)
+
+    @property
+    def changes_marks(self) -> bool:
+        return bool(self.reading) or self.points not in ("", ACCEPT)
+
+    @property
+    def person(self) -> Student:
+        return Student(self.student, self.name, self.email)
+
+
+def read_store(folder: Path) -> list[Decision]:
+    return [Decision(**vars(stored)) for stored in records.read_decisions(folder)]
+
+
+def store_file(decisions: Iterable[Decision]) -> tuple[str, bytes]:
+    kept = [each.name for each in fields(records.StoredDecision)]
+    return records.decisions_file(
+        [records.StoredDecision(*(getattr(one, name) for name in kept)) for one in decisions]
+    )
+
+
+def merged(first: Decision, second: Decision) -> Decision:
+    """Two decisions about one answer may add to each other, but not disagree."""
+    for column in ("points", "reading"):
+        one, other = getattr(first, column), getattr(second, column)
+        if one and other and one != other:
+            raise ExgenError(
+                f"{second.place or first.place}: it gives {second.student} a different value of "
+                f"{column} for {second.part or 'the whole submission'} than "
+                f"{(second.place and first.place.rpartition(', ')[2]) or 'another row'} does. "
+                f"Empty the {column} in one of the two."
+            )
+    return replace(
+        first if first.points else second,
+        reading=first.reading or second.reading,
+        comment=" ".join(dict.fromkeys(filter(None, [first.comment, second.comment]))),
+        others=first.others | second.others,
+    )
