@@ -100,13 +100,11 @@ def test_every_claim_is_listed_with_its_truth_and_misconception():
     rows = page_of("pool.py").xpath("//table[contains(@class, 'claims')]/tbody/tr")
     cells = [[" ".join(cell.text_content().split()) for cell in row] for row in rows]
     above = "True" if int(cells[2][0].split()[0]) > 30 else "False"
-    assert [own[1:] for own in cells] == [
-        ["True always", ""],
-        ["False always", "sign_lost"],
-        [f"{above} here; true in 25%", ""],
-        ["True always", ""],
-        ["Never shown with these givens", ""],
+    assert [truth for _, truth in cells] == [
+        *("True always", "False always", f"{above} here; true in 25%"),
+        *("True always", "Never shown with these givens"),
     ]
+    assert cells[1][0].endswith("Misconception: sign_lost")
     assert cells[3][0].startswith("40 is the most.")
 
 

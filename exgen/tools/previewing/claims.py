@@ -22,9 +22,9 @@ class Judged(NamedTuple):
     mistake: str
 
 
-def claim_pools(exercise: Exercise, variants: Sequence[Variant]) -> dict[str, list[Judged]]:
+def claim_pools(exercise: Exercise, variants: Sequence[Variant]) -> dict[int, list[Judged]]:
     definition = exercise.definition
-    lists = [part for part in definition.parts if isinstance(part, TicksPart)]
+    lists = {at: part for at, part in enumerate(definition.parts) if isinstance(part, TicksPart)}
     if not (lists and variants):
         return {}
     batch = batch_of(exercise, [variant.givens for variant in variants])
@@ -39,4 +39,4 @@ def claim_pools(exercise: Exercise, variants: Sequence[Variant]) -> dict[str, li
         share = float(true[possible].mean()) if possible.any() else None
         return Judged(name, claim.topic, text, reason, bool(true[row]), share, claim.mistake)
 
-    return {part.id: [judged(*claim) for claim in part.claims.items()] for part in lists}
+    return {at: [judged(*claim) for claim in part.claims.items()] for at, part in lists.items()}

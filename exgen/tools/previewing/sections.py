@@ -39,7 +39,7 @@ class Section(NamedTuple):
     surveyed: int
     spreads: list[Spread]
     shown: list[Shown]
-    pools: dict[str, list[Judged]]  # by tick list
+    pools: dict[int, list[Judged]]  # by the position of the tick list
     notes: list[str]
 
 
