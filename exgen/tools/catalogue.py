@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, assert_never
 
 from exgen.aliases import PathName, Warn
 from exgen.authoring.bank import Bank
@@ -11,7 +11,7 @@ from exgen.authoring.exercise import Exercise
 from exgen.errors import ExgenError
 from exgen.generator.dealing import Generator
 from exgen.generator.request import narrow
-from exgen.model.definition import Definition, NumberPart, Part, filled
+from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, TicksPart, filled
 from exgen.model.variant import Key, Variant
 
 MOST_SHOWN = 10_000
@@ -70,21 +70,25 @@ def describe(definition: Definition, variant: Variant) -> dict[str, Any]:
 
 def _described(definition: Definition, variant: Variant, part: Part, key: Key) -> dict[str, Any]:
     common = {"id": part.id, "kind": part.kind, "answer": key.answer}
-    if isinstance(part, NumberPart):
-        return common | {
-            "places": part.places,
-            "low": key.low,
-            "high": key.high,
-            "mistakes": [mistake._asdict() for mistake in key.mistakes],
-            "methods": [method._asdict() for method in key.methods],
-            "imprecise": list(key.imprecise),
-        }
-    texts, values = part.options, variant.slots()
-    told = {option: definition.told(texts[option], variant.story) for option in key.options}
-    return common | {
-        "options": [{"id": option, "text": filled(text, values)} for option, text in told.items()],
-        "mistakes": [{"id": mistake.id, "answer": mistake.answer} for mistake in key.mistakes],
-    }
+    match part:
+        case NumberPart():
+            return common | {
+                "places": part.places,
+                "low": key.low,
+                "high": key.high,
+                "mistakes": [mistake._asdict() for mistake in key.mistakes],
+                "methods": [method._asdict() for method in key.methods],
+                "imprecise": list(key.imprecise),
+            }
+        case ChoicePart() | TicksPart():
+            texts, values = part.options, variant.slots()
+            told = {option: definition.told(texts[option], variant.story) for option in key.options}
+            return common | {
+                "options": [{"id": o, "text": filled(text, values)} for o, text in told.items()],
+                "mistakes": [{"id": m.id, "answer": m.answer} for m in key.mistakes],
+            }
+        case _:
+            assert_never(part)
 
 
 def ranges(exercise: Exercise) -> dict[str, str]:

@@ -1,12 +1,13 @@
 """The catalogue as a page of Markdown."""
 
 from collections.abc import Iterable, Iterator
+from typing import assert_never
 
 from exgen.authoring.exercise import Exercise
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.document import Text
 from exgen.exporters.wording import one_line
-from exgen.model.definition import NumberPart, Part, TicksPart, filled
+from exgen.model.definition import ChoicePart, NumberPart, Part, TicksPart, filled
 from exgen.phrases import counted
 from exgen.tools.catalogue import ranges, sample
 
@@ -81,11 +82,15 @@ def _cases(exercise: Exercise) -> str:
 
 
 def _form(part: Part) -> str:
-    if isinstance(part, NumberPart):
-        return counted(part.places, "place") if part.places else "a whole number"
-    if isinstance(part, TicksPart):
-        return f"ticks on {part.count} of {len(part.claims)} claims"
-    return _names(part.options)
+    match part:
+        case NumberPart():
+            return counted(part.places, "place") if part.places else "a whole number"
+        case ChoicePart():
+            return _names(part.options)
+        case TicksPart():
+            return f"ticks on {part.count} of {len(part.claims)} claims"
+        case _:
+            assert_never(part)
 
 
 def _table(header: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:

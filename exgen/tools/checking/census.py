@@ -11,9 +11,10 @@ from exgen.formulas.batch import Batch, Column, Flags
 from exgen.formulas.exact import UndefinedError, evaluate
 from exgen.formulas.tree import Formula
 from exgen.generator.space import Space
-from exgen.model.definition import Departure, TicksPart
+from exgen.model.definition import Departure
 from exgen.solver.flaws import Flaw, find_flaws
 from exgen.solver.windows import Windows
+from exgen.tools.checking.kinds import kind_of
 from exgen.tools.checking.report import Count
 from exgen.tools.checking.subject import Subject, among, first
 
@@ -109,7 +110,7 @@ class Census:
         for paragraph in (*definition.statement, *definition.solution):
             yield "the condition of this text", exercise.texts[paragraph.text], paragraph.when, True
         for part in definition.parts:
-            for name, claim in part.claims.items() if isinstance(part, TicksPart) else ():
+            for name, claim in kind_of(part).claims.items():
                 yield f"the condition of {name}", place(name), claim.when, True
                 yield f"the truth of {name}", place(name), claim.true, batch.holds(claim.when)
 

@@ -13,8 +13,9 @@ from exgen.formulas.batch import Batch, Column
 from exgen.formulas.intervals import agree
 from exgen.formulas.tree import named
 from exgen.generator.sample_data import data_csv, row_count
-from exgen.model.definition import DATA_FILE, ChoicePart, Departure, NumberPart, TicksPart
+from exgen.model.definition import DATA_FILE, Departure, NumberPart
 from exgen.model.variant import Variant
+from exgen.tools.checking.kinds import kind_of
 from exgen.tools.checking.subject import Subject, among, first
 
 # r_1, r_{12}, \rho_{xy}, r'_{1,z}: with one subscript, the correlation is with the response.
@@ -119,7 +120,7 @@ def check_unused(subject: Subject, variants: Sequence[Variant], batch: Batch) ->
             _explain_unused(subject, departure, batch)
     shown = {option for key in keys for option in key.options}
     for part in definition.parts:
-        for name, claim in part.claims.items() if isinstance(part, TicksPart) else ():
+        for name, claim in kind_of(part).claims.items():
             if name not in shown and not batch.holds(claim.when).any():
                 message = f"the claim {name} is never shown, as its when= never holds."
                 subject.warn("unused", subject.place(name), message)
@@ -136,8 +137,7 @@ def _explain_unused(subject: Subject, departure: Departure, batch: Batch) -> Non
     right = Batch(batch.steps, signed)
     wrong = right.replacing(departure.replacements)
     applies = right.holds(departure.when)
-    asked = [p.id for p in definition.parts if isinstance(p, NumberPart | ChoicePart)]
-    for name in (named(part) for part in asked):
+    for name in (step for part in definition.parts for step in kind_of(part).steps):
         differs = ~agree(right.values(name), wrong.values(name))
         if (applies & differs & right.defined(name) & wrong.defined(name)).any():
             return

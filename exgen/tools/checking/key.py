@@ -1,9 +1,6 @@
 """The key against what does not share its formulas: worked examples, and the oracle."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
-from decimal import Decimal
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -12,17 +9,16 @@ from exgen.authoring.exercise import Example, Exercise
 from exgen.authoring.source_lines import blamed, located_cause
 from exgen.authoring.working import gathered, needs
 from exgen.errors import ExgenError, unknown
-from exgen.formulas.batch import Batch, decimal_places
+from exgen.formulas.batch import Batch
 from exgen.formulas.tree import named
 from exgen.generator.dealing import numbers
-from exgen.model.definition import ChoicePart, NumberPart, Part, TicksPart
 from exgen.model.variant import Draw, Variant
 from exgen.solver.flaws import find_flaws
 from exgen.solver.keys import solve
 from exgen.solver.windows import Windows, batch_of
+from exgen.tools.checking.kinds import kind_of
 from exgen.tools.checking.subject import Subject, among
 
-_HALF_A_UNIT = 0.5 + 1e-6  # so that an oracle may round to the places asked
 _SHARE_FOR_THE_ORACLE = 3  # one variant in so many, as an oracle is slow beside the solver
 _FEWEST_FOR_THE_ORACLE = 300
 _IMPOSSIBLE = "If no data can have these correlations, rule them out with ex.correlations()."
@@ -41,9 +37,9 @@ def check_key(subject: Subject, variants: Sequence[Variant], batch: Batch | None
     for part in exercise.definition.parts:
         if part.id not in compared:
             report.unverified.append(part.id)
-        elif isinstance(part, TicksPart):
+        else:
             # A claim that is always true, or always false, has no formula to get wrong.
-            computed = (name for name, claim in part.claims.items() if claim.true.names())
+            computed = (name for name, c in kind_of(part).claims.items() if c.true.names())
             report.unverified += [name for name in computed if name not in compared]
     if report.unverified and variants:
         subject.warn(
@@ -78,26 +74,13 @@ def _check_example(subject: Subject, example: Example) -> None:
         if stated is None:
             continue
         try:
-            if isinstance(part, NumberPart):
-                agrees = _as_printed(part, batch, key.windows, str(stated))
-                differences = [] if agrees else [(part.id, key.answer, str(stated))]
-            else:
-                differences = list(_differences(part, batch, 0, key.answer, stated))
+            differences = list(kind_of(part).against_example(batch, key, stated))
         except ExgenError as error:
             subject.fault("example", example.place, str(error), command)
             continue
         for name, ours, theirs in differences:
             message = f"{name} is {ours}, but the example at {example.place} says {theirs}."
             subject.fault("wrong key", subject.place(name), message, command)
-
-
-def _as_printed(
-    part: NumberPart, batch: Batch, windows: Sequence[tuple[str, str]], stated: str
-) -> bool:
-    """Whether it would get full marks, or is the key at the places that the source prints."""
-    rounded, _ = batch.rounded(batch.steps[part.id], min(decimal_places(stated), 8))
-    spans = [*windows, (rounded.texts()[0],) * 2]
-    return any(Decimal(low) <= Decimal(stated) <= Decimal(high) for low, high in spans)
 
 
 def _check_oracle(subject: Subject, variants: Sequence[Variant], batch: Batch) -> set[str]:
@@ -116,8 +99,8 @@ def _check_oracle(subject: Subject, variants: Sequence[Variant], batch: Batch) -
                 if name not in positions:
                     raise ExgenError(unknown("part", str(name), positions))
                 at = positions[name]
-                part, answer = exercise.definition.parts[at], variant.keys[at].answer
-                for what, ours, theirs in _differences(part, batch, row, answer, stated):
+                kind = kind_of(exercise.definition.parts[at])
+                for what, ours, theirs in kind.against_oracle(batch, row, variant.keys[at], stated):
                     wrong.setdefault(what, []).append((row, ours, theirs))
         except Exception as error:
             failed.append((row, error))
@@ -177,36 +160,3 @@ def _ask(exercise: Exercise, givens: Mapping[str, str]) -> Mapping[str, Any]:
     if not isinstance(answers, Mapping):
         raise ExgenError('it must return answers by part, such as {"t": 2.31}')
     return answers
-
-
-def _differences(
-    part: Part, batch: Batch, row: int, answer: str, stated: Any
-) -> Iterator[tuple[str, str, str]]:
-    """Each part or claim on which the key differs, with the key's answer and the other."""
-    if isinstance(part, NumberPart):
-        if not isinstance(stated, Real | Decimal) or not math.isfinite(stated):
-            raise ExgenError(f"{part.id} must be a number, not {stated}")
-        value = batch.values(batch.steps[part.id])[row]
-        if abs(value - float(stated)) * 10**part.places > _HALF_A_UNIT:
-            yield part.id, f"{value:.{part.places + 2}f}", f"{float(stated):.{part.places + 2}f}"
-    elif isinstance(part, ChoicePart):
-        if str(stated) not in part.options:
-            raise ExgenError(unknown(f"option of {part.id}", str(stated), part.options))
-        if stated != answer:
-            yield part.id, answer, stated
-    else:
-        yield from _claim_differences(part, batch, row, stated)
-
-
-def _claim_differences(
-    part: TicksPart, batch: Batch, row: int, stated: Any
-) -> Iterator[tuple[str, str, str]]:
-    if not isinstance(stated, Mapping):
-        raise ExgenError(f"{part.id} must map claims to True or False")
-    for name, true in stated.items():
-        if name not in part.claims:
-            raise ExgenError(unknown("claim", str(name), part.claims))
-        claim = part.claims[name]
-        ours = batch.values(claim.true)[row] == 1
-        if ours != bool(true) and batch.values(claim.when)[row] == 1:
-            yield name, str(ours).lower(), str(bool(true)).lower()

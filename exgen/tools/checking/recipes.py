@@ -51,7 +51,9 @@ class Proposer:
     def __init__(self, cohort: Cohort, guesses: Recipe) -> None:
         self._cohort = cohort
         self._guesses = guesses
-        self._parts = {part.id: part for part in cohort.definition.parts}
+        # In the exercise's order, since formulas know an option by its place there.
+        parts = cohort.definition.parts
+        self._options = {p.id: list(p.options) for p in parts if isinstance(p, ChoicePart)}
         self._random = random.Random(0)
         self._names = list(cohort.batch.givens)
         probes = cohort.seen[:_PROBES]
@@ -99,14 +101,13 @@ class Proposer:
         return list({tuple(recipe.values()): recipe for recipe in found}.values())
 
     def _pool(self, name: str) -> list[Answer]:
-        part = self._parts[name]
-        if isinstance(part, ChoicePart):
-            return [*part.options, ""]
-        assert isinstance(part, NumberPart), "no formula rests on a tick list"
+        if name in self._options:
+            return [*self._options[name], ""]
+        places = self._cohort.definition.asked_places[name]
         keys = self._true.values(named(name))
         usual = np.quantile(keys, [0.5, 0.3, 0.7, 0.1, 0.9])
         odd = np.median(np.abs(keys)) * np.array([-1, 0.1, 0.03, 10])
-        constants = [_constant(x, part.places) for x in (1, -1, 0, *usual, *odd)]
+        constants = [_constant(x, places) for x in (1, -1, 0, *usual, *odd)]
         copies = [Sum(terms=((given, 1),)) for given in self._names[:_PROBES]]
         return [self._guesses[name], *constants, *copies, ""]
 
@@ -172,13 +173,12 @@ class Proposer:
 
     def _values(self, name: str, answer: Answer) -> Floats:
         """On each row. In the place of a blank, a student would have to use the key."""
-        part = self._parts[name]
         if isinstance(answer, Sum):
             signs = np.array([dict(answer.terms).get(given, 0) for given in self._names])
             values: Floats = float(answer.constant) + signs @ self._givens
             return values
-        if answer and isinstance(part, ChoicePart):
-            return np.full(self._true.size, float(list(part.options).index(answer)))
+        if answer:
+            return np.full(self._true.size, float(self._options[name].index(answer)))
         return self._true.values(named(name))
 
     def _evaluated(self, way: Formula, typed: Mapping[str, Floats]) -> Floats:

@@ -1,15 +1,16 @@
 """Whether a student is told all that an answer rests on."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 import numpy as np
 
 from exgen.authoring.working import needs
 from exgen.formulas.batch import Batch, Column, decimal_places
 from exgen.formulas.tree import Formula, named
-from exgen.model.definition import SLOT, ChoicePart, Definition, NumberPart, Part, TicksPart
-from exgen.model.variant import Key, Variant
+from exgen.model.definition import SLOT, Definition, Part
+from exgen.model.variant import Variant
+from exgen.tools.checking.kinds import kind_of
 from exgen.tools.checking.subject import Subject, first
 
 _MOST_WORDINGS = 16
@@ -94,7 +95,7 @@ def _report_twins(
             values = batch.values(formula)
             if asked is not None:
                 values = np.where(batch.holds(asked), values, np.nan)
-            if (differs := np.abs(values - values[twin]) > _leeway(part, key)).any():
+            if (differs := np.abs(values - values[twin]) > kind_of(part).leeway(key)).any():
                 one, other = first(batch, differs), first(batch.take(twin), differs)
                 apart = [g for g in hidden if one[g] != other[g]]
                 given = next(g for g in (*definition.reached(formula), *apart) if g in apart)
@@ -114,17 +115,6 @@ def _slots(definition: Definition, texts: Iterable[str], story: str) -> list[str
 
 
 def _answers(part: Part) -> Iterator[_Answer]:
-    match part:
-        case NumberPart() | ChoicePart():
-            yield _Answer(part.id, named(part.id))
-        case TicksPart():
-            yield from (_Answer(name, c.true, c.when) for name, c in part.claims.items())
-        case _:
-            assert_never(part)
-
-
-def _leeway(part: Part, key: Key) -> float:
-    """How far two keys can differ, and one answer still suit both."""
-    if not isinstance(part, NumberPart):
-        return 0
-    return float(key.high) - float(key.low) + 0.999 * 10.0**-part.places
+    kind = kind_of(part)
+    yield from (_Answer(part.id, step) for step in kind.steps)
+    yield from (_Answer(name, claim.true, claim.when) for name, claim in kind.claims.items())

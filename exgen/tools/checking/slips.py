@@ -2,15 +2,12 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from decimal import Decimal
 from fractions import Fraction
-from typing import assert_never
 
 from exgen.formulas.exact import evaluate
-from exgen.model.definition import ChoicePart, NumberPart, Part, TicksPart
-from exgen.model.variant import Key
+from exgen.tools.checking.kinds import is_right, kind_of
 from exgen.tools.checking.marks import Cohort
 from exgen.tools.checking.report import Carried
 
@@ -27,16 +24,17 @@ def carried_slips(cohort: Cohort) -> Carried | None:
     due, earned = Counter[str](), Counter[str]()
     for row in cohort.everyone[:_STUDENTS] if sources else ():
         part = chance.choice(sources)
-        key = cohort.variants[row].keys[cohort.positions[part.id]]
-        slips = list(_slips(part, key, chance))
+        keys = {key.id: key for key in cohort.variants[row].keys}
+        slips = list(kind_of(part).slips(keys[part.id], chance))
         for kind, slip, value in chance.sample(slips, min(1, len(slips))):
             with suppress(ArithmeticError):  # which would tell the student of the slip
                 later = _worked_on(cohort, row, {part.id: value})
-                right = {k.id: k.answer for k in cohort.variants[row].keys}
+                right = {name: key.answer for name, key in keys.items()}
                 credits = cohort.credits(row, right | later | {part.id: slip})
                 for name in later.keys() & credits.keys():
-                    due[kind] += 1
-                    earned[kind] += credits[name] == 1
+                    if not is_right(keys[name], later[name]):
+                        due[kind] += 1
+                        earned[kind] += credits[name] == 1
     if not due:
         return None
     kinds = {kind: earned[kind] / due[kind] for kind in sorted(due)}
@@ -44,63 +42,15 @@ def carried_slips(cohort: Cohort) -> Carried | None:
 
 
 def _worked_on(cohort: Cohort, row: int, slip: Mapping[str, Fraction]) -> dict[str, str]:
-    """The later answers that the slip makes wrong."""
+    """The later answers that rest on the slip."""
     definition, variant = cohort.definition, cohort.variants[row]
     true = variant.known(definition.function_steps)
-    own, changed = dict(slip), {}
+    own, typed = dict(slip), {}
     for part, key in zip(definition.parts, variant.keys, strict=True):
         ways = (w for w in definition.carried_ways(part.id) if w[0] not in key.detours)
         way = next((way for _, way, uses in ways if own.keys() & uses), None)
         if way is None:
             continue
         own[part.id] = value = evaluate(way, definition.steps, true | own)
-        match part:
-            case NumberPart():
-                if not _is_right(key, answer := f"{float(value):.{part.places}f}"):
-                    changed[part.id] = answer
-            case ChoicePart():
-                changed[part.id] = dict(enumerate(part.options)).get(int(value), "")
-            case TicksPart():
-                pass
-            case _:
-                assert_never(part)
-    return changed
-
-
-def _slips(part: Part, key: Key, chance: random.Random) -> Iterator[tuple[str, str, Fraction]]:
-    """Each kind of slip that this answer allows, as it is typed and as formulas know it."""
-    match part:
-        case NumberPart():
-            for kind, number in _miscalculated(key, chance).items():
-                typed = f"{number:.{part.places}f}"
-                low, high = (Decimal(typed) if b is None else b for b in (part.least, part.most))
-                if low <= Decimal(typed) <= high and not _is_right(key, typed):
-                    yield kind, typed, Fraction(typed)
-        case ChoicePart():
-            option = chance.choice([option for option in part.options if option != key.answer])
-            yield "wrong option", option, Fraction(list(part.options).index(option))
-        case TicksPart():
-            pass
-        case _:
-            assert_never(part)
-
-
-def _miscalculated(key: Key, chance: random.Random) -> dict[str, Decimal]:
-    right, text, side = Decimal(key.answer), key.answer, chance.choice((-1, 1))
-    slips = {
-        "sign": -right,
-        "power of ten": right.scaleb(side),
-        "near miss": right * (1 + side * Decimal(chance.uniform(0.002, 0.03))),
-        "other arithmetic": right * Decimal(chance.uniform(1.1, 2)) ** side,
-    }
-    pairs = [text[at : at + 2] for at in range(len(text) - 1)]
-    if places := [at for at, pair in enumerate(pairs) if pair.isdigit() and pair[0] != pair[1]]:
-        at = chance.choice(places)
-        slips["swapped digits"] = Decimal(text[:at] + pairs[at][::-1] + text[at + 2 :])
-    if key.mistakes:
-        slips["named mistake"] = Decimal(chance.choice(key.mistakes).answer)
-    return slips
-
-
-def _is_right(key: Key, typed: str) -> bool:
-    return any(Decimal(low) <= Decimal(typed) <= Decimal(high) for low, high in key.windows)
+        typed[part.id] = kind_of(part).typed(value)
+    return typed

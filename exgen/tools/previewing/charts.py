@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from exgen.exporters.document import Text
-from exgen.model.definition import Definition, NumberPart, Part
+from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, TicksPart
 from exgen.model.variant import Key, Landing, Variant
 
 _BINS = 24
@@ -23,6 +23,12 @@ class Spread(NamedTuple):
     ends: tuple[str, ...]  # of a histogram's axis; without them, each bar has its label
 
 
+class _Tally(NamedTuple):
+    labels: list[str]
+    own: list[str]  # each variant's label
+    ends: tuple[str, ...] = ()
+
+
 class Result(NamedTuple):
     kind: str  # key, method or mistake
     landing: Landing
@@ -35,31 +41,37 @@ def spreads(
     definition: Definition, variants: Sequence[Variant], cases: Sequence[str]
 ) -> Iterator[Spread]:
     for at, part in enumerate(definition.parts):
-        answers = [(variant.keys[at].answer, variant.case) for variant in variants]
-        ends: tuple[str, ...] = ()
-        if isinstance(part, NumberPart):
-            labels = sorted({answer for answer, _ in answers}, key=float)
-            if len(labels) > _BINS // 3:
-                ends = labels[0], labels[-1]
-                low, high = map(float, ends)
-                bins = (int((float(a) - low) / (high - low) * _BINS) for a, _ in answers)
-                labels = [str(at) for at in range(_BINS)]
-                answers = [
-                    (labels[min(own, _BINS - 1)], case)
-                    for own, (_, case) in zip(bins, answers, strict=True)
-                ]
-        elif part.kind == "ticks":
-            answers = [(f"{len(answer.split())} true", case) for answer, case in answers]
-            labels = sorted({answer for answer, _ in answers})
-        else:
-            labels = list(part.options)
-        counts, totals = Counter(answers), Counter(answer for answer, _ in answers)
+        labels, own, ends = _tallied(part, [variant.keys[at].answer for variant in variants])
+        counts = Counter(zip(own, (variant.case for variant in variants), strict=True))
+        totals = Counter(own)
         scale = 100 / max(totals.values())
         bars = [
-            Bar(label, totals[label] / len(answers), [counts[label, c] * scale for c in cases])
+            Bar(label, totals[label] / len(own), [counts[label, c] * scale for c in cases])
             for label in labels
         ]
         yield Spread(part, bars, ends)
+
+
+def _tallied(part: Part, answers: list[str]) -> _Tally:
+    match part:
+        case NumberPart():
+            return _binned(answers)
+        case ChoicePart():
+            return _Tally(list(part.options), answers)
+        case TicksPart():
+            own = [f"{len(answer.split())} true" for answer in answers]
+            return _Tally(sorted(set(own)), own)
+        case _:
+            assert_never(part)
+
+
+def _binned(answers: list[str]) -> _Tally:
+    labels = sorted(set(answers), key=float)
+    if len(labels) <= _BINS // 3:
+        return _Tally(labels, answers)
+    low, high = float(labels[0]), float(labels[-1])
+    bins = (min(int((float(a) - low) / (high - low) * _BINS), _BINS - 1) for a in answers)
+    return _Tally(list(map(str, range(_BINS))), list(map(str, bins)), (labels[0], labels[-1]))
 
 
 def results(definition: Definition, variant: Variant, key: Key) -> list[Result]:

@@ -1,0 +1,224 @@
+"""What the checks need to know of each kind of part."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Real
+from random import Random
+from typing import Any, NamedTuple, assert_never
+
+import numpy as np
+
+from exgen.errors import ExgenError, unknown
+from exgen.formulas.batch import Batch, Floats, decimal_places
+from exgen.formulas.rounding import rounded_text
+from exgen.formulas.tree import Formula, named
+from exgen.model.definition import ChoicePart, Claim, NumberPart, Part, TicksPart
+from exgen.model.variant import Key
+from exgen.tools.checking.report import Guess
+
+_HALF_A_UNIT = 0.5 + 1e-6  # so that an oracle may round to the places asked
+_OFTEN_FOR_A_NUMBER = 0.4
+
+
+class Difference(NamedTuple):
+    name: str  # of the part or the claim
+    ours: str
+    theirs: str
+
+
+class Slip(NamedTuple):
+    kind: str
+    typed: str
+    value: Fraction  # as formulas know it
+
+
+class Kind(ABC):
+    """The defaults suit a part that is one step, and has nothing else to check."""
+
+    part: Part
+
+    @property
+    def claims(self) -> Mapping[str, Claim]:
+        return {}
+
+    @property
+    def steps(self) -> list[Formula]:
+        """The steps that are the part's answer."""
+        return [named(self.part.id)]
+
+    def leeway(self, key: Key) -> float:
+        """How far two keys can differ, and one answer still suit both."""
+        return 0
+
+    @abstractmethod
+    def against_oracle(self, batch: Batch, row: int, key: Key, stated: Any) -> Iterator[Difference]:
+        """Raises ExgenError if what is stated is no answer to such a part."""
+
+    def against_example(self, batch: Batch, key: Key, stated: Any) -> Iterator[Difference]:
+        return self.against_oracle(batch, 0, key, stated)
+
+    def best_guess(self, keys: Sequence[Key], weights: Floats) -> Guess | None:
+        """The answer that is most often right, if there is such a thing."""
+        return None
+
+    def is_often(self, guess: Guess) -> bool:
+        return False
+
+    def slips(self, key: Key, chance: Random) -> Iterator[Slip]:
+        """An honest slip of each kind that the answer allows."""
+        return iter(())
+
+    def typed(self, value: Fraction) -> str:
+        """What a student answers whose working gives this value."""
+        return ""
+
+
+def kind_of(part: Part) -> Kind:
+    match part:
+        case NumberPart():
+            return Number(part)
+        case ChoicePart():
+            return Choice(part)
+        case TicksPart():
+            return Ticks(part)
+        case _:
+            assert_never(part)
+
+
+@dataclass
+class Number(Kind):
+    part: NumberPart
+
+    def leeway(self, key: Key) -> float:
+        return float(key.high) - float(key.low) + 0.999 * 10.0**-self.part.places
+
+    def against_oracle(self, batch: Batch, row: int, key: Key, stated: Any) -> Iterator[Difference]:
+        name, places = self.part.id, self.part.places
+        if not isinstance(stated, Real | Decimal) or not math.isfinite(stated):
+            raise ExgenError(f"{name} must be a number, not {stated}")
+        value = batch.values(batch.steps[name])[row]
+        if abs(value - float(stated)) * 10**places > _HALF_A_UNIT:
+            yield Difference(name, f"{value:.{places + 2}f}", f"{float(stated):.{places + 2}f}")
+
+    def against_example(self, batch: Batch, key: Key, stated: Any) -> Iterator[Difference]:
+        """It agrees if it would get full marks, or is the key at the places that it prints."""
+        text = str(stated)
+        rounded, _ = batch.rounded(batch.steps[self.part.id], min(decimal_places(text), 8))
+        if not is_right(key, text) and Decimal(text) != Decimal(rounded.texts()[0]):
+            yield Difference(self.part.id, key.answer, text)
+
+    def best_guess(self, keys: Sequence[Key], weights: Floats) -> Guess:
+        """The key that most windows hold."""
+        answers = sorted(dict.fromkeys(key.answer for key in keys), key=float)
+        values = np.array(answers, dtype=float)
+        spans = [(row, *span) for row, key in enumerate(keys) for span in _spans(key)]
+        rows, low, high = map(np.array, zip(*spans, strict=True))
+        changes = np.zeros(len(values) + 1)
+        np.add.at(changes, values.searchsorted(low), weights[rows])
+        np.add.at(changes, values.searchsorted(high, "right"), -weights[rows])
+        return _likeliest(answers, changes.cumsum()[:-1])
+
+    def is_often(self, guess: Guess) -> bool:
+        return guess.share > _OFTEN_FOR_A_NUMBER
+
+    def slips(self, key: Key, chance: Random) -> Iterator[Slip]:
+        for kind, number in _miscalculated(key, chance).items():
+            typed = self.typed(Fraction(number))
+            low, high = (
+                Decimal(typed) if b is None else b for b in (self.part.least, self.part.most)
+            )
+            if low <= Decimal(typed) <= high and not is_right(key, typed):
+                yield Slip(kind, typed, Fraction(typed))
+
+    def typed(self, value: Fraction) -> str:
+        return rounded_text(value, self.part.places)
+
+
+@dataclass
+class Choice(Kind):
+    part: ChoicePart
+
+    def against_oracle(self, batch: Batch, row: int, key: Key, stated: Any) -> Iterator[Difference]:
+        if str(stated) not in self.part.options:
+            raise ExgenError(unknown(f"option of {self.part.id}", str(stated), self.part.options))
+        if stated != key.answer:
+            yield Difference(self.part.id, key.answer, stated)
+
+    def best_guess(self, keys: Sequence[Key], weights: Floats) -> Guess:
+        answers = list(dict.fromkeys(key.answer for key in keys))
+        right = np.array(answers)[:, None] == [key.answer for key in keys]
+        return _likeliest(answers, (right * weights).sum(axis=1))
+
+    def is_often(self, guess: Guess) -> bool:
+        """Over half way from pure chance to certainty."""
+        return guess.share > (1 + 1 / len(self.part.options)) / 2
+
+    def slips(self, key: Key, chance: Random) -> Iterator[Slip]:
+        at, option = chance.choice([o for o in enumerate(self.part.options) if o[1] != key.answer])
+        yield Slip("wrong option", option, Fraction(at))
+
+    def typed(self, value: Fraction) -> str:
+        return dict(enumerate(self.part.options)).get(int(value), "")
+
+
+@dataclass
+class Ticks(Kind):
+    part: TicksPart
+
+    @property
+    def claims(self) -> Mapping[str, Claim]:
+        return self.part.claims
+
+    @property
+    def steps(self) -> list[Formula]:
+        return []
+
+    def against_oracle(self, batch: Batch, row: int, key: Key, stated: Any) -> Iterator[Difference]:
+        if not isinstance(stated, Mapping):
+            raise ExgenError(f"{self.part.id} must map claims to True or False")
+        for name, true in stated.items():
+            if name not in self.claims:
+                raise ExgenError(unknown("claim", str(name), self.claims))
+            claim = self.claims[name]
+            ours = batch.values(claim.true)[row] == 1
+            if ours != bool(true) and batch.values(claim.when)[row] == 1:
+                yield Difference(name, str(ours).lower(), str(bool(true)).lower())
+
+
+def is_right(key: Key, number: str) -> bool:
+    return any(Decimal(low) <= Decimal(number) <= Decimal(high) for low, high in key.windows)
+
+
+def _likeliest(answers: Sequence[str], shares: Floats) -> Guess:
+    shares = shares.round(9)
+    return Guess(answers[int(shares.argmax())], float(shares.max()))
+
+
+def _spans(key: Key) -> Iterator[tuple[float, float]]:
+    """The windows, cut back so that no two hold the same number."""
+    reach = -math.inf
+    for low, high in sorted((float(low), float(high)) for low, high in key.windows):
+        if high > reach:
+            yield max(low, math.nextafter(reach, math.inf)), high
+            reach = high
+
+
+def _miscalculated(key: Key, chance: Random) -> dict[str, Decimal]:
+    right, text, side = Decimal(key.answer), key.answer, chance.choice((-1, 1))
+    slips = {
+        "sign": -right,
+        "power of ten": right.scaleb(side),
+        "near miss": right * (1 + side * Decimal(chance.uniform(0.002, 0.03))),
+        "other arithmetic": right * Decimal(chance.uniform(1.1, 2)) ** side,
+    }
+    pairs = [text[at : at + 2] for at in range(len(text) - 1)]
+    if places := [at for at, pair in enumerate(pairs) if pair.isdigit() and pair[0] != pair[1]]:
+        at = chance.choice(places)
+        slips["swapped digits"] = Decimal(text[:at] + pairs[at][::-1] + text[at + 2 :])
+    if key.mistakes:
+        slips["named mistake"] = Decimal(chance.choice(key.mistakes).answer)
+    return slips
