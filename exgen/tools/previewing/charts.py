@@ -83,7 +83,10 @@ def results(definition: Definition, variant: Variant, key: Key) -> list[Result]:
     methods = {method.id: method.text for method in definition.methods}
     found = [
         Result("key", Landing("", key.answer, key.low, key.high), told("")),
-        *(Result("method", m, told(methods[m.id])) for m in key.methods),
+        *(
+            Result("method", m, told(methods.get(m.id, "What software gives.")))
+            for m in key.methods
+        ),
         *(Result("mistake", m, told(definition.feedback[m.id])) for m in key.mistakes),
     ]
     if not key.low:
