@@ -117,8 +117,12 @@ class Manifest:
         Every field is written, so that no meaning rests on a default.
         """
         rest = _schema(Manifest).dump_json(replace(self, sheets=[]))[1:].removesuffix(b"]}")
-        sheets = b",\n".join(map(_schema(IssuedSheet).dump_json, self.sheets))
-        return b'{"format":%d,%b\n%b\n]}\n' % (FORMAT, rest, sheets)
+        content = BytesIO()  # joining would hold a large class twice
+        content.write(b'{"format":%d,%b' % (FORMAT, rest))
+        for place, sheet in enumerate(self.sheets):
+            content.write((b",\n" if place else b"\n") + _schema(IssuedSheet).dump_json(sheet))
+        content.write(b"\n]}\n")
+        return content.getvalue()
 
 
 def label(problem_number: int, position: int) -> str:
