@@ -57,7 +57,7 @@ class Why(Enum):
         "if the row is under the wrong id or code, correct it in the responses file"
     )
     NUMBERS_OF = "the numbers fit the sheet of {student}"
-    NUMBERS_UNDER = "nothing is under their id, but the answers of {student} fit their sheet"
+    NUMBERS_UNDER = "nothing under their id fits their sheet, but the answers of {student} do"
     UNMARKED_ROW = "nothing of theirs is marked, but {place} may be their work"
     NUMBERS_FIT = "{there} of their {count} numbers, against {here}"
     CHOICES_FIT = "only their choices can tell"

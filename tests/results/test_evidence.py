@@ -51,6 +51,12 @@ def test_swapped_rows_name_each_other(grade, keys):
     assert "fit the sheet of s1 better" in results["s2"].doubt
 
 
+def test_the_weak_half_of_a_swap_is_not_left_with_nothing(grade, keys):
+    weak = guessed(keys["s1"], random.Random(5))
+    results, _ = grade(["s1", "", *keys["s2"]], ["s2", "", *weak])
+    assert kinds(results["s2"]) == [Why.NUMBERS_UNDER]
+
+
 def test_the_owner_of_a_copied_key_is_graded(grade, keys):
     results, _ = grade(["s1", "", *keys["s2"]], ["s2", "", *keys["s2"]])
     assert (results["s1"].status, results["s2"].status) == ("review", "graded")

@@ -56,7 +56,6 @@ class Examiner:
         attempt: Attempt | None,
         warn: Warn,
     ) -> None:
-        self._fit = Fit(manifest, issues)
         self._alike: dict[str, list[str]] = {}  # the students of whom each note is true
         self._found = matching.found
         sent = (matched for own in matching.found.values() for matched in own)
@@ -66,6 +65,7 @@ class Examiner:
         self._warn = warn
         self._total = Fraction(manifest.points)
         self._markers = markers(manifest)
+        self._fit = Fit(manifest, issues, self._markers)
         self._pooled = {
             variant.code: (number, variant)
             for number, problem in enumerate(manifest.problems, start=1)

@@ -1,7 +1,8 @@
 """A mark needs evidence that this person answered this sheet. These checks need the whole class."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import sqrt
+from typing import NamedTuple
 
 from exgen.errors import ExgenError
 from exgen.grading.doubts import Doubt, Why
@@ -9,6 +10,7 @@ from exgen.grading.grades import PartResult, StudentResult
 from exgen.grading.marking.fit import FITTING, is_number, typed_number
 from exgen.grading.marking.marker import markers
 from exgen.grading.marking.problem import doubted, marked_on
+from exgen.grading.matching.key_index import FEWEST_NUMBERS
 from exgen.grading.matching.matched import Matching
 from exgen.model.manifest import Manifest
 from exgen.model.students import Student
@@ -21,20 +23,36 @@ _EXPLAINED = (*FITTING, Outcome.CARRIED)
 _ON_ANOTHER_SHEET = (Why.FITS_VERSION, Why.FITS_REISSUE, Why.REISSUED_CODE, Why.OTHERS_NUMBERS)
 
 
+class _Trial(NamedTuple):
+    """How one typed number is marked."""
+
+    own: Outcome
+    elsewhere: list[Outcome]  # on other people's sheets
+
+
 def with_owners_named(matching: Matching, results: Sequence[StudentResult]) -> list[StudentResult]:
-    """Doubt a row that is a classmate's key, and the absence of anybody whose work is here."""
-    traces, named = dict(matching.traces), []
+    """Doubt a row that is a classmate's key, and the mark of anybody whose work is elsewhere."""
+    named, found_under = [], {}
     for result in results:
         for owner, doubt in _classmates_numbers(matching, result):
-            traces.setdefault(owner, Why.NUMBERS_UNDER.of(student=result.student.id))
+            found_under[owner] = Why.NUMBERS_UNDER.of(student=result.student.id)
             result = doubted(result, doubt)
         named.append(result)
-    return [
-        doubted(result, traces[result.student])
-        if result.state == "absent" and result.student in traces
-        else result
-        for result in named
-    ]
+
+    def traced(result: StudentResult) -> StudentResult:
+        doubt = found_under.get(result.student)
+        if result.state == "absent":
+            doubt = doubt or matching.traces.get(result.student)
+        elif doubt and (result.doubts or _has_own_work(result)):
+            doubt = None
+        return doubted(result, doubt) if doubt else result
+
+    return list(map(traced, named))
+
+
+def _has_own_work(result: StudentResult) -> bool:
+    """Somebody whose answers were copied has; the other half of two swapped rows has not."""
+    return len(_numbers(result.parts, Outcome.CORRECT)) >= FEWEST_NUMBERS
 
 
 def _classmates_numbers(
@@ -47,7 +65,7 @@ def _classmates_numbers(
     ):
         return
     strays = _numbers(result.parts, Outcome.WRONG)
-    if len(strays) < 2:
+    if len(strays) < FEWEST_NUMBERS:
         return
     own = _numbers(result.parts, Outcome.CORRECT)
     if holder := matching.keys.holder(
@@ -77,12 +95,9 @@ def check_assignment(
     )
     if 2 * sum(placed) >= len(sample):
         return
-    trials = min(20, _TRIAL_MARKINGS // len(sample))
-    chances = [pair for pair in _chances(manifest, sample, trials) if pair != (True, 1)]
-    hits, expected = sum(hit for hit, _ in chances), sum(chance for _, chance in chances)
-    spread = sqrt(expected * (1 + 1 / trials))
-    # A small class gets the benefit of the doubt; a large one need only get 3% of its numbers.
-    if hits - expected <= max(1 + 2 * spread, min(4 * spread, 0.03 * len(numbers))):
+    trials = list(_trials(manifest, sample))
+    # Mistakes and follow-through are met by chance more often, and could drown a few right ones.
+    if not any(_beats_chance(trials, outcomes) for outcomes in (_EXPLAINED, [Outcome.CORRECT])):
         explained = len(_numbers(numbers, *_EXPLAINED))
         raise ExgenError(
             f"these do not look like answers to “{manifest.settings.title}”: of {len(numbers)} "
@@ -92,11 +107,22 @@ def check_assignment(
         )
 
 
-def _chances(
-    manifest: Manifest, sample: Sequence[StudentResult], trials: int
-) -> Iterator[tuple[bool, float]]:
-    """For each number: whether its sheet explains it, and the share of other sheets that do."""
+def _beats_chance(trials: Sequence[_Trial], outcomes: Collection[Outcome]) -> bool:
+    excess = variance = 0.0
+    for own, elsewhere in trials:
+        tried = max(len(elsewhere), 1)
+        chance = sum(outcome in outcomes for outcome in elsewhere) / tried
+        excess += (own in outcomes) - chance
+        if not (own in outcomes and chance == 1):  # some parts carry on every sheet
+            variance += chance * (1 + 1 / tried)
+    spread = sqrt(variance)
+    # A small class gets the benefit of the doubt; a large one need only get 3% of its numbers.
+    return excess > max(0.5 + 2 * spread, min(4 * spread, 0.03 * len(trials)))
+
+
+def _trials(manifest: Manifest, sample: Sequence[StudentResult]) -> Iterator[_Trial]:
     marking, sheets = markers(manifest), manifest.sheets
+    trials = min(20, _TRIAL_MARKINGS // len(sample))
     for place, result in enumerate(sample):
         others = [sheets[(place * trials + n) % len(sheets)] for n in range(trials) if sheets]
         elsewhere = [
@@ -106,11 +132,11 @@ def _chances(
         for part in _numbers(result.parts, *Outcome):
             # A sheet with the same key, as when the givens are fixed, is no test of chance.
             there = [
-                other.mark.outcome in _EXPLAINED
+                other.mark.outcome
                 for other in filter(None, (parts.get(part.label) for parts in elsewhere))
                 if _answer(other) != _answer(part)
             ]
-            yield part.mark.outcome in _EXPLAINED, sum(there) / max(len(there), 1)
+            yield _Trial(part.mark.outcome, there)
 
 
 def _answer(part: PartResult) -> str:

@@ -49,9 +49,9 @@ class _Number(NamedTuple):
 
 
 class Fit:
-    def __init__(self, manifest: Manifest, issues: OtherIssues) -> None:
+    def __init__(self, manifest: Manifest, issues: OtherIssues, marking: Markers) -> None:
         self._issues = issues
-        self._markers = cache(lambda issue: markers(issue.manifest if issue else manifest))
+        self._markers = cache(lambda issue: markers(issue.manifest) if issue else marking)
         self._versions = [_Rival(sheet, None) for sheet in manifest.sheets if sheet.version]
 
     def doubts(self, result: StudentResult, sheet: IssuedSheet, coded: bool) -> Doubts:

@@ -16,7 +16,7 @@ from graders import UnreadableError, read_number
 _FALSE_ALARMS = 0.01
 # One misread given, worked through, is the whole key of some other variant of that problem.
 _LEAST_CHANCE_IN_A_PROBLEM = 1e-6
-_FEWEST_NUMBERS = 2
+FEWEST_NUMBERS = 2  # one may always be luck
 
 
 class Number(NamedTuple):
@@ -70,7 +70,7 @@ class KeyIndex:
 
     def holder(self, strays: Sequence[Number], own: Collection[Number] = ()) -> Holder | None:
         """The one sheet whose key `strays` surely are. `own` are right on the student's sheet."""
-        if len(strays) < _FEWEST_NUMBERS:
+        if len(strays) < FEWEST_NUMBERS:
             return None
         # A classmate seldom shares a key, so this spares nearly every student the search.
         against = prod(number.rarity for number in own if number.rarity > 99)
@@ -79,7 +79,7 @@ class KeyIndex:
         holders = {number: self._holders(number) for number in strays}
         counts = Counter(at for found in holders.values() for at in found)
         most = max(counts.values(), default=0)
-        if most < _FEWEST_NUMBERS:
+        if most < FEWEST_NUMBERS:
             return None
         (chance, at), *others = sorted(
             (self._chance(at, holders, own), at) for at, count in counts.items() if count == most
