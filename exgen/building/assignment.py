@@ -13,6 +13,7 @@ from exgen.aliases import Warn
 from exgen.errors import ExgenError, unknown
 from exgen.files.text import decode
 from exgen.model.settings import Credit, Line, PolicySettings, Section, Settings, Words
+from exgen.model.students import Role
 
 MOST_COPIES = 50_000
 MOST_IN_POOL = 10_000
@@ -53,6 +54,7 @@ class ProblemRequest(Section):
 class Assignment(Settings):
     seed: Annotated[Words, Field(min_length=1)]
     roster: str = ""
+    roster_columns: dict[Role, Annotated[Names, Field(min_length=1)]] = {}
     copies: Annotated[int, Field(ge=0, le=MOST_COPIES)] = 0
     versions: Annotated[int, Field(ge=0, le=26)] = 0
     pool: Annotated[int, Field(ge=1, le=MOST_IN_POOL)] = 50

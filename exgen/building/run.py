@@ -8,7 +8,7 @@ from pathlib import Path
 
 from exgen.aliases import PathName
 from exgen.building import staleness
-from exgen.building.assignment import read_assignment, read_text
+from exgen.building.assignment import Assignment, read_assignment, read_text
 from exgen.building.issuing import issue
 from exgen.building.origin import check_owner, source_of
 from exgen.building.planning import plan
@@ -29,6 +29,7 @@ from exgen.files.output import reported, writing
 from exgen.garbage import seldom_collected
 from exgen.model.manifest import FILE_NAME, Manifest, read_back, read_manifest
 from exgen.model.students import Student
+from exgen.people.continuity import former_details
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,13 @@ def build(
     engine: str = "typst",
     out: PathName | None = None,
     reissue: bool = False,
+    same_people: bool = False,
     progress: Callable[[str], None] = lambda name: None,
 ) -> Build:
     """Issue a variant to each student and write the formats in `to`, by default all of them.
 
-    Building again into the same folder keeps what was issued. `progress` hears each file's name.
+    Building again into the same folder keeps what was issued. `same_people` confirms that a new
+    name or email under an id is not a new person. `progress` hears each file's name.
     """
     path, notes = Path(assignment), list[str]()
     folder = Path("output", path.stem) if out is None else Path(out)
@@ -64,7 +67,7 @@ def build(
     request = read_assignment(path, notes.append)
     if roster is None and request.roster:
         roster = path.parent / request.roster
-    students = _students(roster, notes)
+    students = _students(roster, request, notes)
     preamble = read_text(path.parent / request.preamble, notes.append) if request.preamble else ""
     with located(path):
         plans = plan(request, path.parent)
@@ -82,6 +85,8 @@ def build(
             manifest, reissued = issue(
                 request, plans, students, old, source=source, reissue=reissue, warn=notes.append
             )
+            if old and issued:
+                manifest.formerly = former_details(old, manifest.students, same_people)
             if old is None or old.settings.title != manifest.settings.title:
                 _check_neighbours(folder, manifest, notes, refuse=out is None)
         if not manifest.sheets:
@@ -112,12 +117,12 @@ def build(
     return Build(folder, manifest, files, list(dict.fromkeys(notes)))
 
 
-def _students(roster: PathName | None, notes: list[str]) -> list[Student]:
+def _students(roster: PathName | None, request: Assignment, notes: list[str]) -> list[Student]:
     if roster is None:
         return []
     from exgen.people.roster import read_roster
 
-    return read_roster(Path(roster), notes.append)
+    return read_roster(Path(roster), notes.append, request.roster_columns)
 
 
 def _without_sheets(formats: Sequence[str], path: Path, asked: bool, notes: list[str]) -> list[str]:

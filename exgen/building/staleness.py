@@ -18,7 +18,10 @@ def of_sheets(old: Manifest, new: Manifest) -> Staleness:
     differs = _common(old, _ONLY_IN_BANKS) != _common(new, _ONLY_IN_BANKS)
     if differs or any(after.get(code) != own for code, own in before.items()):
         return "wrong"
-    owners = [{(sheet.owner, sheet.current) for sheet in m.sheets} for m in (old, new)]
+    owners = [
+        {(sheet.owner._replace(other_ids=()), sheet.current) for sheet in m.sheets}
+        for m in (old, new)
+    ]
     return "current" if owners[0] == owners[1] else "incomplete"
 
 

@@ -26,6 +26,7 @@ def init(folder: Path) -> None:
 @click.option("--engine", type=click.Choice(["typst", "latex"]), default="typst", help="For PDFs.")
 @click.option("--out", type=PATH, help="The folder to write. Default: output/ASSIGNMENT.")
 @click.option("--reissue", is_flag=True, help="Allow issued numbers or part labels to change.")
+@click.option("--same-people", is_flag=True, help="Changed names and emails are not newcomers'.")
 def build(
     assignment: Path,
     roster: Path | None,
@@ -33,6 +34,7 @@ def build(
     engine: str,
     out: Path | None,
     reissue: bool,
+    same_people: bool,
 ) -> None:
     """Write sheets, solutions, LMS banks and the key for ASSIGNMENT."""
     with progress("Building") as report:
@@ -43,6 +45,7 @@ def build(
             engine=engine,
             out=out,
             reissue=reissue,
+            same_people=same_people,
             progress=report,
         )
     manifest = built.manifest

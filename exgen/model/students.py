@@ -5,12 +5,14 @@ import re
 import unicodedata
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 # Windows reserves the device names with any ending; all.pdf and index.html are exgen's own.
 _RESERVED = re.compile(r"(all|index|con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.yours\d*", re.I)
 _AS_A_NUMBER = re.compile(r"\d{1,30}([.,]00?)?|\d[.,]\d{1,30}[eE]\+?\d\d?")
 _SAFE = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,62}(?<!\.)")
+
+Role = Literal["id", "name", "first_name", "last_name", "email"]  # of a roster's column
 
 
 class Student(NamedTuple):
@@ -20,6 +22,12 @@ class Student(NamedTuple):
     name: str = ""
     email: str = ""
     alias: str = ""  # the id that a later roster gave them
+    other_ids: tuple[str, ...] = ()  # from the roster's other id columns, such as a username
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """Each id that they may answer under."""
+        return (self.id, *filter(None, [self.alias]), *self.other_ids)
 
 
 @lru_cache(maxsize=65_536)

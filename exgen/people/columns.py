@@ -1,12 +1,14 @@
 """The columns that say who a row is about, in rosters, responses and gradebooks alike."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
+from exgen.errors import ExgenError
 from exgen.files.spreadsheet import as_typed
-from exgen.files.tables import Row, find_column, heading
-from exgen.model.students import Student
+from exgen.files.tables import Row, Table, find_column, heading
+from exgen.model.students import Role, Student
+from exgen.phrases import some
 
 # Each list is in order of preference.
 _ID_HEADINGS = (
@@ -32,6 +34,8 @@ _ID_HEADINGS = (
     "netid",
     "login",
     "student",
+    "registration",
+    "registration number",
 )
 _EMAIL_HEADINGS = (
     *("email", "email address", "student email", "mail", "E-Mail-Adresse", "e-mailadres"),
@@ -60,32 +64,71 @@ _NO_ID = re.compile(r"\W*|#?N/A|#[A-Z/0]+[!?]", re.IGNORECASE)
 _PROTECTED_ID = re.compile(r"=\"(.*)\"|'(\d+)")
 
 
+_DATE = re.compile(r"\d{1,4}[/.-]\s?\d{1,2}[/.-]\s?\d{1,4}\b.*|[45]\d{4}[.,]\d+")
+_SENDER = re.compile(r".+@.+|[^\W\d]+")  # or the word for anonymous
+_COUNT = re.compile(r"[1-9]\d{0,4}")
+_ROW_NUMBER = re.compile(r"[1-9]\d{0,2}")
+
+NamedColumns = Mapping[Role, Sequence[str]]  # the headings that the instructor has given
+
+
 class Identity:
-    def __init__(self, header: Sequence[str]) -> None:
-        if None not in (find_column(header, "start time"), find_column(header, "completion time")):
-            header = _without_forms_fields(header)
+    """`rows` let a column be known by what it holds, whatever the language of its heading."""
+
+    def __init__(
+        self, header: Sequence[str], rows: Sequence[Row] = (), named: NamedColumns | None = None
+    ) -> None:
+        self.from_forms = _from_forms(header, rows)
+        if self.from_forms and heading(header[0]) == "id":
+            header = ["", *header[1:]]  # it counts the responses
+        chosen = named or {}
+
+        def column(role: Role, *usual: str) -> int | None:
+            return find_column(header, *chosen.get(role, usual))
+
         asked = (at for at, text in enumerate(header) if _ASKS_FOR_ID.fullmatch(heading(text)))
-        self.id_column = find_column(header, *_ID_HEADINGS)
-        if self.id_column is None or heading(header[self.id_column]) == "username":
+        self.id_column = column("id", *_ID_HEADINGS)
+        if "id" not in chosen and (
+            self.id_column is None or heading(header[self.id_column]) == "username"
+        ):
             self.id_column = next(asked, self.id_column)
-        name = find_column(header, *_NAME_HEADINGS, "your name")
+        name = column("name", *_NAME_HEADINGS, "your name")
         self.name_column = None if name == self.id_column else name
-        self._first = find_column(header, *_FIRST_NAME_HEADINGS)
-        self._last = find_column(header, *_LAST_NAME_HEADINGS)
-        emails = {heading(text) for text in (*_EMAIL_HEADINGS, "your email", "email2")}
-        self._emails = [at for at, text in enumerate(header) if heading(text) in emails]
+        self._first = column("first_name", *_FIRST_NAME_HEADINGS)
+        self._last = column("last_name", *_LAST_NAME_HEADINGS)
+        emails = chosen.get("email", (*_EMAIL_HEADINGS, "your email", "email2"))
+        self._emails = _headed(header, emails) or _holding_emails(header, rows, self.id_column)
         self._login = find_column(header, "SIS Login ID", "username")
         self._from_canvas = find_column(header, "SIS Login ID", "section_id") is not None
         self._canvas_id = find_column(header, "ID") if self._from_canvas else None
+        taken = (self.id_column, self.name_column, self._canvas_id)
+        ids = _headed(header, [*chosen.get("id", ()), *_ID_HEADINGS, "SIS Login ID"])
+        self._other_ids = [at for at in ids if at not in taken]
         self.present = self.id_column is not None or bool(self._emails)
         details = (self.id_column, self.name_column, self._first, self._last, self._login)
         self._columns = (*details, self._canvas_id, *self._emails)
         # A table with a row an answer names each student many times.
         self._student_in = cache(self._read)
 
+    @staticmethod
+    def of(table: Table, named: NamedColumns | None = None) -> "Identity":
+        for role, headings in (named or {}).items():
+            for text in headings:
+                if find_column(table.header, text) is None:
+                    raise ExgenError(
+                        f"{table.source}: no column is headed '{text}', which roster_columns "
+                        f"gives for {role}. Its headings are {some(table.header)}."
+                    )
+        return Identity(table.header, table.rows, named)
+
     def student(self, row: Row) -> Student:
         """The row's details as written. Its email may not be an address."""
         return self._student_in(*map(row.at, self._columns))
+
+    def other_ids(self, row: Row) -> list[str]:
+        """What else the row says that the student may be known by. A row number is no id."""
+        ids = (_id_in(as_typed(row.at(at))) for at in self._other_ids)
+        return [text for text in ids if text and not _ROW_NUMBER.fullmatch(text)]
 
     def canvas_id(self, row: Row) -> str:
         """Canvas's own number for the person, which is their id too if they have no SIS id."""
@@ -95,11 +138,9 @@ class Identity:
         student_id, name, first, last, login, canvas_id, *typed = map(as_typed, cells)
         if self._from_canvas and name.count(",") == 1:
             last, first = name.split(",")
-        if protected := _PROTECTED_ID.fullmatch(student_id):
-            student_id = protected[1] or protected[2] or ""
         addresses = (found[0] for text in (*typed, login) if (found := EMAIL.search(text)))
         return Student(
-            canvas_id if _NO_ID.fullmatch(student_id) else student_id,
+            _id_in(student_id) or canvas_id,
             _GAPS.sub(" ", _full_name(name, first, last)).strip(),
             next(addresses, "".join(typed[:1])),
         )
@@ -114,9 +155,45 @@ class Identity:
         return not student_id and heading(name) in ("", "pointspossible", "manualposting")
 
 
-def _without_forms_fields(header: Sequence[str]) -> list[str]:
-    """The first column of Microsoft Forms is headed ID, but counts the responses."""
-    return ["" if at == 0 and heading(text) == "id" else text for at, text in enumerate(header)]
+def _id_in(cell: str) -> str:
+    if protected := _PROTECTED_ID.fullmatch(cell):
+        cell = protected[1] or protected[2] or ""
+    return "" if _NO_ID.fullmatch(cell) else cell
+
+
+def _headed(header: Sequence[str], accepted: Sequence[str]) -> list[int]:
+    wanted = _headings(tuple(accepted))
+    return [at for at, text in enumerate(header) if heading(text) in wanted]
+
+
+@cache
+def _headings(texts: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(heading, texts))
+
+
+def _holding_emails(header: Sequence[str], rows: Sequence[Row], ids: int | None) -> list[int]:
+    """The first column of addresses that are each person's own, unlike their tutor's."""
+    for at in range(len(header)):
+        held = [row for row in rows if "@" in row.cells[at] and EMAIL.fullmatch(row.cells[at])]
+        if held and at != ids and 2 * len(held) > sum(bool(row.cells[at]) for row in rows):
+            addresses, people = ({row.at(column) for row in held} for column in (at, ids))
+            if len(addresses) >= 0.9 * len(people):
+                return [at]
+    return []
+
+
+def _from_forms(header: Sequence[str], rows: Sequence[Row]) -> bool:
+    """In every language, Microsoft Forms starts with Id, two times and the email."""
+    if None not in (find_column(header, "start time"), find_column(header, "completion time")):
+        return True
+    if len(header) < 4 or heading(header[0]) != "id":
+        return False
+    counts = [int(row.cells[0]) for row in rows if _COUNT.fullmatch(row.cells[0])]
+    alike = sum(
+        all(map(_DATE.fullmatch, row.cells[1:3])) and bool(_SENDER.fullmatch(row.cells[3]))
+        for row in rows
+    )
+    return 2 * min(alike, len(counts)) > len(rows) and min(counts) < 1000
 
 
 def _full_name(name: str, first: str, last: str) -> str:

@@ -1,12 +1,22 @@
 """Recognising a student who has a sheet, when a later roster gives them another id."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NoReturn
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
+from exgen.model.manifest import Manifest
 from exgen.model.students import Student, loosely
-from exgen.people.sameness import Names, address, emails_differ, names_clash, names_differ
+from exgen.people.sameness import (
+    Names,
+    address,
+    another_person,
+    emails_differ,
+    names_clash,
+    names_differ,
+)
+from exgen.phrases import few
 
 
 def under_issued_ids(
@@ -30,6 +40,33 @@ def under_issued_ids(
     return list(found.values())
 
 
+def former_details(old: Manifest, roster: Iterable[Student], same_people: bool) -> list[Student]:
+    """Each name and email that an id has had before its present ones.
+
+    An id that changes hands would take its sheet, marks and private comments with it, so that is
+    refused, unless the instructor says that these are the `same_people`.
+    """
+    known = (*old.formerly, *(sheet.owner for sheet in old.sheets), *old.students)
+    holders = {student.id: student for student in known if student.name or student.email}
+    pairs = [(holders[s.id], s) for s in roster if s.id in holders and holders[s.id][:3] != s[:3]]
+    changed = [
+        f"{now.id} was {_described(was)} and is now {_described(now)}"
+        for was, now in pairs
+        if another_person(was, now)
+    ]
+    if changed and not same_people:
+        raise ExgenError(
+            f"the roster may give one person's id to another: {few(changed)}. Give a newcomer an "
+            "id that nobody has had. If only names or emails have changed, build once with "
+            "--same-people."
+        )
+    return list(dict.fromkeys([*old.formerly, *(was for was, _ in pairs)]))
+
+
+def _described(student: Student) -> str:
+    return " ".join(filter(None, [student.name, student.email and f"<{student.email}>"]))
+
+
 class _Issued:
     def __init__(self, owners: Iterable[Student], roster: Sequence[Student]) -> None:
         self._listed = {student.id: student for student in roster}
@@ -37,7 +74,7 @@ class _Issued:
         self._names = Names(self._by_id.values())
         self._by_trait: dict[str, list[Student]] = {}
         for owner in self._by_id.values():
-            traits = (loosely(owner.id), loosely(owner.alias), address(owner))
+            traits = (*map(loosely, owner.ids), address(owner))
             for trait in filter(None, dict.fromkeys(traits)):
                 self._by_trait.setdefault(trait, []).append(owner)
 
@@ -46,7 +83,8 @@ class _Issued:
         holder = self._by_id.get(student.id)
         by_email = self._by_trait.get(address(student), [])
         if holder is None:
-            by_id = self._by_trait.get(loosely(student.id), [])
+            known = (self._by_trait.get(loosely(text), []) for text in student.ids)
+            by_id = dict.fromkeys(chain.from_iterable(known))
             fits = by_email or [owner for owner in by_id if not _told_apart(student, owner)]
             gone = [owner for owner in fits if owner.id not in self._listed]
             if len(gone) > 1:

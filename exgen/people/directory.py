@@ -28,7 +28,7 @@ class Directory:
             self.add(student)
 
     def add(self, student: Student) -> Student:
-        for known_as in {loosely(student.id), loosely(student.alias or student.id)}:
+        for known_as in set(map(loosely, student.ids)):
             self._by_id.setdefault(known_as, []).append(student)
         if student.email:
             self._by_email.setdefault(student.email.casefold(), student)
@@ -51,7 +51,7 @@ class Directory:
         fits = [
             s
             for s in fits
-            if s.id == who.id or s in (hint, by_email) or not names_clash(who.name, s.name)
+            if who.id in s.ids or s in (hint, by_email) or not names_clash(who.name, s.name)
         ] or ([by_address] if by_address else [])
         if by_email and fits and by_email not in fits:
             raise AmbiguousError(
@@ -65,7 +65,7 @@ class Directory:
             raise AmbiguousError(f"the id is that of {student.id}, but the name is {other.id}'s")
         if student != hint and strangers(who, student):
             return None
-        if student.id != who.id and student != by_address:
+        if who.id not in student.ids and student != by_address:
             self._warn(f"The id {who.id} was read as {student.id}, the only student it fits.")
         return student
 

@@ -1,26 +1,32 @@
 """Read a class list: a plain roster, or an export from Moodle or Canvas."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.files.tables import Table, read_tables
-from exgen.model.students import Student
-from exgen.people.columns import EMAIL, Identity
+from exgen.files.tables import Table, find_column, read_tables
+from exgen.model.students import Student, loosely
+from exgen.people.columns import EMAIL, Identity, NamedColumns
 
 MAX_STUDENTS = 50_000
 
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
-def read_roster(path: Path, warn: Warn) -> list[Student]:
+def read_roster(path: Path, warn: Warn, named: NamedColumns | None = None) -> list[Student]:
     """Read the students in the order listed. An email address stands in for a missing id."""
     students: list[Student] = []
     places: dict[tuple[str, str], str] = {}
-    for table in read_tables([path], is_roster_header, warn):
-        for place, listed in _listed(table, warn):
+    given = [text for headings in (named or {}).values() for text in headings]
+
+    def is_header(cells: Sequence[str]) -> bool:
+        return is_roster_header(cells) or find_column(cells, *given) is not None
+
+    for table in read_tables([path], is_header, warn):
+        for place, listed in _listed(table, Identity.of(table, named), warn):
             student = _checked(place, listed, warn)
             for kind, value in (("id", student.id), ("email", student.email.casefold())):
                 if value and (kind, value) in places:
@@ -39,9 +45,19 @@ def read_roster(path: Path, warn: Warn) -> list[Student]:
     if not students:
         raise ExgenError(
             f"{path}: no students were found. A roster needs a header with 'id' or 'email' "
-            "(such as id,name,email), then a row for each student."
+            "(such as id,name,email), then a row for each student. For other headings, give the "
+            'assignment a line such as roster_columns = { id = "Numer albumu" }.'
         )
-    return students
+    return _without_shared_ids(students)
+
+
+def _without_shared_ids(students: list[Student]) -> list[Student]:
+    """A second id serves only if it is nobody else's."""
+    holders = Counter(text for s in students for text in {loosely(i) for i in (s.id, *s.other_ids)})
+    return [
+        s._replace(other_ids=tuple(text for text in s.other_ids if holders[loosely(text)] == 1))
+        for s in students
+    ]
 
 
 def is_roster_header(cells: Sequence[str]) -> bool:
@@ -49,9 +65,8 @@ def is_roster_header(cells: Sequence[str]) -> bool:
     return Identity(cells).present and not any(map(EMAIL.fullmatch, cells))
 
 
-def _listed(table: Table, warn: Warn) -> Iterator[tuple[str, Student]]:
+def _listed(table: Table, identity: Identity, warn: Warn) -> Iterator[tuple[str, Student]]:
     """Yield each student's place and details, as they are written."""
-    identity = Identity(table.header)
     for row in table.rows:
         if identity.is_canvas_extra(row):
             continue
@@ -60,7 +75,7 @@ def _listed(table: Table, warn: Warn) -> Iterator[tuple[str, Student]]:
             # Words alone on a row are a footnote or a misplaced name, not an id.
             student = Student("", student.id)
         if any(student):
-            yield table.place(row), student
+            yield table.place(row), student._replace(other_ids=tuple(identity.other_ids(row)))
         else:
             warn(f"{table.place(row)}: skipped, as it has no id, name or email.")
 
@@ -85,4 +100,5 @@ def _checked(place: str, listed: Student, warn: Warn) -> Student:
         )
     if listed.email and not email:
         warn(f"{place}: '{listed.email}' is not an email address, so it was left out.")
-    return Student(student_id, listed.name, email)
+    others = (text for text in dict.fromkeys(listed.other_ids) if text not in (student_id, email))
+    return Student(student_id, listed.name, email, other_ids=tuple(others))

@@ -68,7 +68,7 @@ def test_canvas(read):
         '"Example, Ada",11,00417,ada@example.com,A,9.50,95.00\n'
         '"Sample, Bo",12,,bsample,A,,\n'
         '"Student, Test",13,,0a1b2c,A,,\n'
-    ) == [ADA, Student("12", "Bo Sample")]
+    ) == [ADA, Student("12", "Bo Sample", other_ids=("bsample",))]
 
 
 def test_canvas_with_split_names_and_no_sis_ids(read):

@@ -18,7 +18,7 @@ from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.model.manifest import IssuedSheet, Manifest
 from exgen.model.students import Student, loosely
 from exgen.people.directory import AmbiguousError, Directory
-from exgen.people.sameness import address, emails_differ, names_agree, names_clash
+from exgen.people.sameness import emails_differ, names_agree, names_clash, same_email
 from exgen.phrases import few
 
 
@@ -214,10 +214,10 @@ class _Matcher:
 
 def _misnamed(who: Student, student: Student) -> Doubts:
     """A doubt about a row that has only its id to say that it is this student's."""
-    by_email = address(student) and address(student) in (address(who), who.id.casefold())
+    by_email = same_email(who, student) or same_email(Student("", email=who.id), student)
     if by_email or names_agree(who.name, student.name):
         return ()
-    exact = who.id == student.id and not emails_differ(who, student)
+    exact = who.id in student.ids and not emails_differ(who, student)
     if exact and not names_clash(who.name, student.name):
         return ()  # Bob Sample for Robert Sample
     return (Why.MISNAMED.of(given=who.name, name=student.name),)

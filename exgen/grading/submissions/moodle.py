@@ -86,7 +86,7 @@ class _Report:
     def __init__(self, table: Table) -> None:
         header = table.header
         self.pairs = _pairs(table)
-        self._identity = Identity(header)
+        self._identity = Identity.of(table)
         if not self._identity.present:
             raise ExgenError(
                 f"{table.source}: no column gives an ID number, username or email address. If its "

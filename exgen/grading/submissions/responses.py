@@ -42,15 +42,19 @@ def is_header(cells: Sequence[str], labels: Sequence[str]) -> bool:
     if _is_long(cells) and find_column(cells, "outcome", "low", "reason") is None:
         return True
     named = Identity(cells).present or _sheet_column(cells) is not None
-    return named and any(part_label(cell, labels) for cell in cells)
+    parts = {part_label(cell, labels) for cell in cells} - {None}
+    # Under headings in another language, the rows may yet show a column of emails.
+    return bool(parts) and (named or parts >= set(labels))
 
 
 def read_responses(
     table: Table, labels: Sequence[str], decimal_mark: str | None, warn: Warn
 ) -> Iterator[Submission]:
     header = table.header
-    identity = Identity(header)
+    identity = Identity.of(table)
     sheet, time = _sheet_column(header), find_column(header, *_TIME, *_TIME_ELSEWHERE)
+    if time is None and identity.from_forms:
+        time = 2  # when the form was completed
     if not identity.present and sheet is None:
         raise ExgenError(f"{table.source}: add a column headed student, email or sheet.")
     order = date_order(row.at(time) for row in table.rows)

@@ -69,7 +69,7 @@ def _issued(
     """By exercise, the numbers that a build would issue, or has issued in its default folder."""
     if roster is None and assignment.roster:
         roster = path.parent / assignment.roster
-    students = read_roster(roster, lambda note: None) if roster else []
+    students = read_roster(roster, lambda note: None, assignment.roster_columns) if roster else []
     folder = Path("output", path.stem)
     built = [read_manifest(folder)] if (folder / FILE_NAME).is_file() else []
     with located(path):
