@@ -1,5 +1,6 @@
 """Reading an assignment file."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
@@ -67,13 +68,18 @@ class Assignment(Settings):
 
 
 def read_assignment(path: Path, warn: Warn = lambda note: None) -> Assignment:
+    text = re.sub(r"\r\n?", "\n", read_text(path, warn))
     try:
         # Decimal keeps the places that were typed: 0.90 prints as 0.90.
-        content = tomllib.loads(read_text(path, warn), parse_float=Decimal)
+        content = tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
+        at = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(at[1]) - 1] if at else text.rstrip().rpartition("\n")[2]
+        # What was pasted from a web page may hold a space that only looks ordinary.
+        shown = re.sub(r"[^\S \t]|\u200b", "<a special space: type it again>", line[:200])
         raise ExgenError(
-            f"{path}: this is not valid TOML: {error}. Put text in straight quotes (single ones "
-            "if it holds a backslash), and write numbers like 0.5."
+            f"{path}: this is not valid TOML: {error}, in `{shown}`. Put text in straight quotes "
+            "(single ones if it holds a backslash), and write numbers like 0.5."
         ) from None
     try:
         return Assignment.model_validate(content)

@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exgen.errors import ExgenError
 from exgen.files.text import decode
 from graders import UnreadableError, read_number
+from tests.results.instructor import review, save
 from tests.submissions.test_tables import CELLS, CLEAN, cells_of, read, seeded
 
 
@@ -59,3 +61,24 @@ def test_a_wrong_guess_never_makes_another_number(answers):
             assert line != typed
         else:
             assert value == read_number(typed)
+
+
+def test_an_assignment_with_one_symbol_and_any_line_ends(course):
+    course.set_up(top='course = "Level ≈ 2"')
+    course.assignment.write_bytes(course.assignment.read_bytes().replace(b"\n", b"\r"))
+    assert course.rebuild().manifest.settings.course == "Level ≈ 2"
+
+
+def test_a_pasted_space_in_an_assignment_is_pointed_out(course):
+    with pytest.raises(ExgenError, match=r"pool =<a special space.*>4"):
+        course.build(top="pool =\xa04")
+
+
+def test_a_review_file_in_a_code_page_gets_the_note(course):
+    course.build()
+    answers = "student,1a,1b,1c\ns1,1 or 2,,\n"
+    course.grade(answers)
+    comment = "Dziękuję, proszę podać jedną liczbę"
+    save(course, [row | {"comment": comment} for row in review(course)], encoding="cp1250")
+    notes = course.grade(answers).notes
+    assert any("review.csv: it is not UTF-8" in note for note in notes)
