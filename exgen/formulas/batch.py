@@ -113,6 +113,8 @@ class Batch:
                 args = list(map(self.signed, node.args))
             case "at whole numbers":
                 args = list(map(self._settled, node.args))
+            case "at halves":
+                args = [self._settled(arg, 2) / 2 for arg in node.args]
             case "at a tie":
                 return operator.batch(self.signed(node.args[0] - node.args[1]), 0)
             case _:

@@ -33,7 +33,7 @@ class Operator:
     domain: tuple[Bound, ...]
     # `exact` and `batch` get their arguments on the true side of each jump and bound.
     # For a tie they get the gap between the two sides, and 0.
-    jumps: Literal["never", "at zero", "at whole numbers", "at a tie"]
+    jumps: Literal["never", "at zero", "at whole numbers", "at halves", "at a tie"]
     exact: Callable[..., Fraction]  # right to 70 places, where no fraction is exact
     batch: Callable[..., Floats]  # NaN stands for undefined
     interval: Callable[..., Interval]  # holds every result for arguments within theirs

@@ -28,6 +28,7 @@ from exgen.formulas.operator_record import (
     Writer,
     bracketed,
 )
+from exgen.formulas.rounding import round_half_away
 from exgen.formulas.tree import Formula, Operand, as_formula
 
 if TYPE_CHECKING:
@@ -274,6 +275,20 @@ OPERATORS["ceil"] = Operator(
     places=_whole,
     notation=_fenced(r"\lceil", r"\rceil "),
     qti=_qti_ceil,
+)
+
+
+OPERATORS["round"] = Operator(
+    takes=("number",),
+    domain=(),
+    jumps="at halves",
+    exact=lambda x: Fraction(round_half_away(x)),
+    batch=round_half_away,
+    interval=_rising(round_half_away),
+    calculated=False,
+    places=_whole,
+    notation=_called(r"\operatorname{round}"),
+    qti=None,  # its own takes a negative half towards 0
 )
 
 

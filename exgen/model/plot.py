@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from exgen.errors import ExgenError, unknown
-from exgen.formulas.operators import ceil, sign
 from exgen.formulas.tree import Condition, Formula, Operand, as_condition
 from exgen.model.stored import Stored
 
@@ -130,7 +129,7 @@ class Figure:
         """A bar 0.8 wide, from 0 to `top`, with its height at its end and its label at the foot."""
         x, height = self._pair(top)
         # Rounded as a key is, so that the figure never contradicts the answer.
-        rounded = -sign(height) * ceil(-abs(height) * 10**places - 0.5) / 10**places
+        rounded = Formula("round", height * 10**places) / 10**places
         self._add("bar", ((x, rounded),), colour, label, when, places)
 
     def heading(self, x: Operand, text: str, *, when: Condition = True) -> None:

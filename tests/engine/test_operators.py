@@ -23,6 +23,7 @@ each_operator = pytest.mark.parametrize("name", OPERATORS)
 # How a reader takes the notation, in Python and with no help from exgen.
 READINGS = {
     r"\operatorname{sign}": "sign",
+    r"\operatorname{round}": "round",
     r"\lvert": "abs(",
     r"\rvert": ")",
     r"\lceil": "ceil(",
@@ -37,7 +38,7 @@ READINGS = {
     "\\": "",
 }
 FUNCTIONS = vars(math) | {
-    "pow": pow,
+    "round": lambda x: math.copysign(math.floor(abs(x) + Fraction(1, 2)), x),
     "frac": lambda above: lambda below: above / below,
     "sign": lambda x: (x > 0) - (x < 0),
 }
