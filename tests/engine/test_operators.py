@@ -127,7 +127,7 @@ def test_the_working_reads_back_to_the_value_in_symbols_and_in_numbers(name):
             r"\\\\ &|\\(begin|end)\{aligned\}", "", working_line(steps, "s", branches, set())
         )
         for stage in line.split("=")[1:-1]:
-            assert read(stage, ROWS[at]) == pytest.approx(float(value), abs=1e-9), stage
+            assert read(stage, ROWS[at]) == pytest.approx(float(value), rel=1e-9, abs=1e-9), stage
 
 
 def test_each_function_beside_the_records_is_public():

@@ -18,7 +18,12 @@ def _typed(text, kind):
     return {"float": float, "identifier": str, "boolean": "true".__eq__}[kind](text)
 
 
-_FUNCTIONS = {"abs": abs, "ceil": math.ceil, "signum": lambda x: (x > 0) - (x < 0)}
+_FUNCTIONS = vars(math) | {
+    "abs": abs,
+    "ln": math.log,
+    "log": math.log10,
+    "signum": lambda x: (x > 0) - (x < 0),
+}
 _STRICT = {  # NULL in, NULL out
     "sum": lambda *terms: sum(terms),
     "product": lambda *factors: math.prod(factors),
