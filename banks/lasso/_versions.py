@@ -6,7 +6,7 @@ from exgen import Exercise, Formula, sign
 
 from ._figures import plane
 from ._shared import MODELS, mind_signs, penalty
-from ._software import offer_data
+from ._software import offer_data, stalls
 
 SETTING = MODELS + r"""
     The predictors have $\rho = {{rho}}$ and the penalty is $\lambda = {{lam}}$. The original data
@@ -45,4 +45,5 @@ def two_versions(ex: Exercise) -> Versions:
             fits.append(X @ b)
             print(b.round(4), (X.T @ (y - X @ b) / len(d)).round(4))
         print(np.sqrt(np.mean((fits[0] - fits[1]) ** 2)).round(4))""")
+    ex.software(needs=~stalls(rho, lam, c1, c2) & ~stalls(rho, lam, c1_new, c2_new))
     return Versions(rho, lam, (c1, c2), (c1_new, c2_new))

@@ -5,7 +5,7 @@ from exgen import Formula, maximum, minimum, where
 from . import _oracles
 from ._figures import path
 from ._shared import ANY_SIGN, MODELS, NO_SHRINKAGE, lasso_exercise, penalty, shrunk
-from ._software import offer_data
+from ._software import descent_error, offer_data, stalls
 
 ex = lasso_exercise("solve", "Solving the lasso", stories=ANY_SIGN)
 
@@ -81,6 +81,8 @@ ex.explain(r"""**Check.** Neither $\lvert {{c1}}\rvert$ nor $\lvert {{c2}}\rvert
 path(ex, rho, c1, c2, lam)
 offer_data(ex, r="round(lasso(X, d$y, {{lam}}), 4)",
            python="print(lasso(X, d.y, {{lam}}).round(4))")
+near = ~none & stalls(rho, lam, c1, c2)
+ex.software(b1, b2, error=where(both | near, descent_error(rho), 0), needs=~near)
 
 SEPARATE = r"""Comparing each $c_j$ with $\lambda$ and shrinking it on its own works only when
     $\rho = 0$. Once the stronger predictor is fitted, what counts for the other is its residual

@@ -1,14 +1,20 @@
 """A small change in the response may switch the selected predictor, yet barely move the fit."""
 
-from exgen import Formula, sqrt, where
+from exgen import Formula, minimum, sqrt, where
 
 from . import _oracles
 from ._shared import NO_SHRINKAGE, RAW_CORRELATION, lasso_exercise, shrunk
+from ._software import CLEAR_OF_THE_BOUND, descent_error, stalls
 from ._versions import SETTING, two_versions
 
 ex = lasso_exercise("switch", "A small change in the response")
 rho, lam, old, new = two_versions(ex)
 ex.question(SETTING + " For each version of the data, exactly one predictor is active.")
+
+
+def unfinished(c1: Formula, c2: Formula) -> Formula:
+    """What a solver may leave on x1, which it tries first, of a fit that belongs to x2."""
+    return where(stalls(rho, lam, c1, c2) & (abs(c2) > abs(c1)), descent_error(rho), 0)
 
 
 def fit(c1: Formula, c2: Formula, tag: str, prime: str, data: str) -> tuple[Formula, Formula]:
@@ -28,6 +34,8 @@ def fit(c1: Formula, c2: Formula, tag: str, prime: str, data: str) -> tuple[Form
         ex.explain(f"""**The {data} data.** $x_{j}$ has the larger absolute correlation with the
             response, so it is the active predictor, and $x_{3 - j}$ is left with $g{prime}$:""",
             b, resid, when=selected.is_(f"x{j}"))
+    ex.software(b, error=unfinished(c1, c2))
+    ex.software(resid, error=minimum(unfinished(c1, c2), CLEAR_OF_THE_BOUND))
     ex.mistake("no_shrinkage", b, lead, NO_SHRINKAGE)
     ex.mistake("raw_correlation", resid, other, RAW_CORRELATION)
     return selected, b
@@ -43,6 +51,7 @@ rms = ex.step("rms", r"\mathrm{RMS}", where(switched, across, abs(b - b_new)))
 ex.cases(switches=switched, stays=~switched)
 ex.number(rms, r"""Find the root-mean-square difference $\lVert\hat y - \hat y'\rVert/\sqrt{n}$
     between the two vectors of fitted values.""", places=4, least=0)
+ex.software(rms, error=(unfinished(*old) + unfinished(*new)) * sqrt(2 * (1 - abs(rho))))
 
 ex.explain(r"""**The fits.** They use different predictors, whose correlation is $\rho$. Expanding
     the square of their difference,""", rms, when=switched)

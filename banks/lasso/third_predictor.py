@@ -6,7 +6,7 @@ from exgen import where
 
 from . import _oracles
 from ._shared import ABSOLUTE_VALUE, active_pair, lasso_exercise, mind_signs, penalty
-from ._software import offer_data
+from ._software import CLEAR_OF_THE_BOUND, descent_error, offer_data
 
 ex = lasso_exercise("third_predictor", "Does a third predictor enter?")
 
@@ -70,6 +70,7 @@ offer_data(ex, r="""
     b = lasso(X[:, :2], d.y, {{lam}})
     print(b.round(4), np.mean(d.x3 * (d.y - X[:, :2] @ b)).round(4))
     print(lasso(X, d.y, {{lam}}).round(4))  # with all three on offer""")
+ex.software(b1, b2, error=descent_error(rho12), needs=abs(abs(resid3) - lam) >= CLEAR_OF_THE_BOUND)
 
 ex.mistake("raw_correlation", resid3, c3, r"""That is the correlation with $y$ itself. The KKT
     condition concerns what is left of it once both active predictors are fitted.""")

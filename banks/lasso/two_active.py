@@ -1,8 +1,10 @@
 """Solve the KKT equations for two positive coefficients, then check the signs."""
 
+from exgen import where
+
 from . import _oracles
 from ._shared import MODELS, active_pair, lasso_exercise, mind_signs, penalty
-from ._software import offer_data
+from ._software import descent_error, offer_data
 
 ex = lasso_exercise("two_active", "Two active predictors")
 
@@ -23,7 +25,7 @@ ex.cases(symmetric=positive & (c1 == c2), asymmetric=positive & (c1 != c2), sign
 ex.question(MODELS + r"""
     The data give $\rho = {{rho}}$, $c_1 = {{c1}}$ and $c_2 = {{c2}}$, and the penalty is
     $\lambda = {{lam}}$. Write down the KKT equations on the assumption that both coefficients are
-    positive, and solve them.""")
+    positive, and solve them. Give what the equations give, even if a lasso solver would not.""")
 ex.number(b1, "What do the equations give for the coefficient of $x_1$?", places=4)
 ex.number(b2, "What do they give for the coefficient of $x_2$?", places=4)
 ex.choice(
@@ -48,6 +50,7 @@ offer_data(ex, r="""
     n = len(d)
     print(np.linalg.solve(X.T @ X / n, X.T @ d.y / n - {{lam}}).round(4))
     print(lasso(X, d.y, {{lam}}).round(4))  # the same only if the signs hold""")
+ex.software(b1, b2, error=where(positive, descent_error(rho), 0))
 
 ex.oracle(_oracles.two_active)
 ex.example(rho="0.90", c1="0.80", c2="0.80", lam="0.20",

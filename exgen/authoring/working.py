@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from exgen.authoring.grid import Grid
 from exgen.authoring.requirement import Case, Requirement, positive_definite
@@ -27,6 +28,7 @@ from exgen.formulas.tree import (
 from exgen.model.definition import Definition
 
 Number = int | float | str
+W = TypeVar("W", bound="Working")
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _ROOM_TO_SPARE = 0.002  # the least eigenvalue of a drawn correlation matrix
@@ -54,6 +56,9 @@ class Working:
         self.case_list: dict[str, Case] = {}
         self.route_list: list[Route] = []
         self.correlated: set[str] = set()  # the names that `correlations` has seen
+        self.software_errors: dict[str, Formula] = {}
+        self.software_needs: list[Requirement] = []
+        self.offers_software = False
         self.place = authors_line()
         self.places: dict[str, str] = {}  # the author's file and line for each name
         self._depths: dict[str, int] = {}  # of each step
@@ -160,6 +165,17 @@ class Working:
     def prefer(self, name: str, condition: Formula) -> None:
         """A condition for a good problem, waived where the givens that are set leave no choice."""
         self._add(Requirement(name, self._when(condition), "wish"))
+
+    def software(self, *steps: Formula, error: Operand = 0, needs: Condition = True) -> None:
+        """Allow for a program that stops early, on sheets with `data = true` alone.
+
+        Its results for the steps may be off by `error`. Draws keep to `needs`, a condition
+        without which it could reach another conclusion.
+        """
+        self.software_errors |= dict.fromkeys(map(self._step_name, steps), self._checked(error))
+        if needs is not True:
+            name = "software reaches the same conclusion"
+            self.software_needs.append(Requirement(name, self._when(needs), "margin"))
 
     def correlations(self, *rows: Sequence[Operand], of: Sequence[str] = ()) -> None:
         """Require that real data can have these correlations: the rows below the diagonal.
@@ -286,6 +302,14 @@ class Working:
 def needs(working: Working) -> list[Requirement]:
     """The requirements that are never waived."""
     return [r for r in (*working.limits, *working.requirements) if r.kind == "need"]
+
+
+def offering_software(working: W) -> W:
+    """The exercise as it is set with a data file."""
+    offering = copy(working)
+    offering.offers_software = True
+    offering.requirements = [*working.requirements, *working.software_needs]
+    return offering
 
 
 def gathered(working: Working, givens: Mapping[str, Any]) -> dict[str, Any]:

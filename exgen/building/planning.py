@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from exgen.authoring.bank import Bank
 from exgen.authoring.exercise import Exercise
+from exgen.authoring.working import offering_software
 from exgen.building.assignment import Assignment, ProblemRequest
 from exgen.building.scheme import case_weights, check_names, check_policy, issued_problem
 from exgen.errors import ExgenError, located
@@ -62,7 +63,8 @@ def _sources(request: ProblemRequest, exercises: Sequence[Exercise]) -> dict[str
         if request.data and exercise.definition.data is None:
             raise ExgenError(f"{exercise.name} has no data to give. Remove data = true.")
         givens = {*exercise.grids, *exercise.lists}
-        space = narrow(exercise, {n: v for n, v in request.set.items() if n in givens})
+        as_set = offering_software(exercise) if request.data else exercise
+        space = narrow(as_set, {n: v for n, v in request.set.items() if n in givens})
         own_cases = {case: weight for case, weight in cases.items() if case in exercise.case_list}
         sources[exercise.name] = Source(space, own_cases)
     return sources

@@ -58,6 +58,9 @@ def _choice_flaws(windows: Windows, part: ChoicePart) -> Iterator[Flaw]:
         differs = (other.low != low) | (other.high != high)
         name = f"the method {method.id} leads to another option of {part.id}"
         yield Flaw(name, differs & windows.batch.holds(method.when), about=method)
+    if windows.software:
+        least, most = windows.software.step(part.id)
+        yield Flaw(f"software may lead to another option of {part.id}", least != most)
     right = windows.batch.values(named(part.id))
     for first, second, same in twins(windows, part.options):
         keyed = np.isin(right, [list(part.options).index(option) for option in (first, second)])
@@ -91,7 +94,11 @@ def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:
 
     guesses = [column.floats() for column in windows.batch.givens.values()]
     scaled = (guess * 10**part.places for guess in (*guesses, np.zeros(windows.batch.size)))
-    guessed = np.any([key.window.meets(hull(np.round(g, 6))) for g in scaled], axis=0)
+    accepted = key.window
+    if windows.software:
+        software = windows.by_software(part)
+        accepted = software.window.only(software.applies, accepted)
+    guessed = np.any([accepted.meets(hull(np.round(g, 6))) for g in scaled], axis=0)
     obvious = windows.batch.holds(windows.exercise.obvious[part.id])
     yield Flaw(f"{part.id} can be had by copying a given or typing 0", guessed & ~obvious)
 
@@ -99,7 +106,8 @@ def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:
     mistakes = [windows.result(part, mistake) for mistake in own]
     for departure, mistake in zip(own, mistakes, strict=True):
         name = f"the mistake {mistake.id} cannot be told from the key of {part.id}"
-        yield Flaw(name, windows.is_accepted(part, mistake.window), about=departure)
+        taken = windows.is_accepted(part, mistake.window) | accepted.meets(mistake.window)
+        yield Flaw(name, taken, about=departure)
     for (_, a), (later, b) in combinations(zip(own, mistakes, strict=True), 2):
         if a.id != b.id:
             name = f"the mistakes {a.id} and {b.id} land together on {part.id}"

@@ -13,6 +13,7 @@ from exgen.formulas.intervals import Interval, hull, places_for, significant_dig
 from exgen.formulas.tree import Formula, named
 from exgen.model.definition import Departure, NumberPart
 from exgen.model.variant import Landing
+from exgen.solver.software import SOFTWARE, SoftwareWork
 
 
 class Result(NamedTuple):
@@ -50,6 +51,7 @@ class Windows:
             departure: self._honest(batch.replacing(departure.replacements), self.work)
             for departure in (*self.definition.mistakes, *self.definition.methods)
         }
+        self.software = SoftwareWork(exercise, batch) if exercise.offers_software else None
         self._results: dict[tuple[str, Departure | None], Result] = {}
 
     def result(self, part: NumberPart, departure: Departure | None = None) -> Result:
@@ -79,11 +81,30 @@ class Windows:
         return not departure.replacements.keys().isdisjoint(self.definition.reached(formula))
 
     def methods(self, part: NumberPart) -> list[Result]:
-        return [
+        declared = [
             self.result(part, method)
             for method in self.definition.methods
             if self.changes(method, named(part.id))
         ]
+        return [*declared, self._short_of_mistakes(part)] if self.software else declared
+
+    def by_software(self, part: NumberPart) -> Result:
+        """Where software may land, if that reaches outside the key's own window."""
+        assert self.software
+        key = self.result(part)
+        window = hull(*self.software.step(part.id).in_units(part.places), *key.window)
+        wider = (window.low < key.window.low) | (window.high > key.window.high)
+        return key._replace(id=SOFTWARE, window=window).where(wider)
+
+    def _short_of_mistakes(self, part: NumberPart) -> Result:
+        """Numbers that are issued cannot be drawn again, so their window gives way to a mistake."""
+        result, key = self.by_software(part), self.result(part).window
+        low, high = result.window
+        for departure in self.definition.own_mistakes(part.id):
+            mistake = self.result(part, departure).window
+            low = np.where(mistake.high < key.low, np.maximum(low, mistake.high + 1), low)
+            high = np.where(mistake.low > key.high, np.minimum(high, mistake.low - 1), high)
+        return result._replace(window=Interval(low, high))
 
     def is_accepted(self, part: NumberPart, window: Interval) -> Flags:
         accepted = (self.result(part), *self.methods(part))
