@@ -20,7 +20,9 @@ from exgen.cli.terminal import note, progress
     help="Which of several attempts counts. Default: the best in a quiz, otherwise the last.",
 )
 @click.option(
-    "--mark-anyway", is_flag=True, help="Go on, though the answers seem another assignment's."
+    "--mark-anyway",
+    is_flag=True,
+    help="Go on, though the answers seem made up, or another assignment's.",
 )
 @click.option("--gradebook", type=PATH, help="Your Moodle or Canvas export, to fill in.")
 @click.option("--column", metavar="HEADING", help="Its column. Default: the assignment's title.")

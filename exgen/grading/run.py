@@ -76,7 +76,8 @@ def grade(
 
     with writing(folder, warn) as output:
         progress("reading the answers")
-        submissions, trial = sift(read_submissions(paths, built, issues, warn), built, warn)
+        submissions = read_submissions(paths, built, issues, warn)
+        submissions, trial = sift(submissions, built, warn, mark_anyway)
         matching = match(built, issues, submissions, warn)
         marked = mark(built, issues, matching, attempt, warn, progress, mark_anyway=mark_anyway)
         del submissions, matching  # a large class needs the room

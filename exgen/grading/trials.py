@@ -26,7 +26,9 @@ class Sifted(NamedTuple):
     trial: bool  # they are all simulated; otherwise none is
 
 
-def sift(submissions: Sequence[Submission], manifest: Manifest, warn: Warn) -> Sifted:
+def sift(
+    submissions: Sequence[Submission], manifest: Manifest, warn: Warn, mark_anyway: bool = False
+) -> Sifted:
     """A simulated file beside real ones is left out. One that holds both kinds is refused."""
     files: dict[str, list[Submission]] = {}
     for row in submissions:
@@ -41,11 +43,15 @@ def sift(submissions: Sequence[Submission], manifest: Manifest, warn: Warn) -> S
             made_up.append(source)
         elif simulated:
             places = some([row.place.removeprefix(f"{source}, ") for row in simulated], 40)
-            raise ExgenError(
-                f"{source}: it mixes real answers with rows that are just as `exgen simulate` "
-                f"made them up: {places}. Remove the simulated rows. If you typed real answers "
-                f"over one, remove{habits.STAMP} from its sheet code."
-            )
+            found = f"{source}: among real answers are rows as `exgen simulate` makes them up"
+            stamped = any(row.sheet.endswith(habits.STAMP) for row in simulated)
+            if stamped or not mark_anyway:
+                cure = f"delete{habits.STAMP} from their sheet codes"
+                raise ExgenError(
+                    f"{found}: {places}. Remove them. If they are real after all, "
+                    f"{cure if stamped else 'give --mark-anyway'}."
+                )
+            warn(f"{found}: {places}. They are marked as real.")
     if not made_up:
         return Sifted(list(submissions), False)
     if len(made_up) < len(files):

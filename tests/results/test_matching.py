@@ -218,7 +218,8 @@ def hand_in(request, course):
             NAMINGS[request.param].format(sender, sum(map(ord, sender)), name): content
             for sender, name, content in (sound, *uploads)
         }
-        return exgen.grade(course.out, zipped(course.folder / "download.zip", members))
+        download = zipped(course.folder / "download.zip", members)
+        return exgen.grade(course.out, download, allow_missing=True)
 
     return grade
 

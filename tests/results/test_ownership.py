@@ -62,3 +62,15 @@ def test_a_newcomer_gets_no_floor(course):
     course.rebuild()
     grades = exgen.grade(course.out, course.write("new.csv", answers(s2=WRONG)))
     assert [result.points for result in grades.students] == [None, 2, None]
+
+
+def test_a_person_whose_details_change_keeps_their_decisions(course):
+    course.build(TEXTBOOK)
+    course.grade(CLASS)
+    decide(course, "s1", "1b", points="1")
+    course.grade(CLASS)
+    replace_people(course)
+    course.rebuild(same_people=True)
+    for _ in range(2):
+        grades = course.grade(CLASS)
+        assert (grades.students[0].points, grades.changes) == (3, [])
