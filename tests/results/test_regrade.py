@@ -38,7 +38,10 @@ def test_grading_again_changes_nothing_and_says_when_to_build(graded):
     assert snapshot(graded.graded) == before
 
 
-def test_a_fixed_key_is_named(course):
+@pytest.mark.parametrize(
+    ("upgraded", "why"), [(False, "key fixed"), (True, "key or accepted range changed")]
+)
+def test_a_fixed_key_is_named(course, upgraded, why):
     shutil.copytree(BUILT_IN / "lasso", course.folder / "mine")
     file = course.folder / "mine/one_active.py"
     right = file.read_text(encoding="utf-8")
@@ -46,12 +49,14 @@ def test_a_fixed_key_is_named(course):
     course.build(TEXTBOOK.replace("lasso.one_active", "mine/one_active.py"))
     text = answers(s1=RIGHT, s2="0.6,0.18,holds", s3=WRONG)
     course.grade(text)
+    if upgraded:
+        as_release_1_marked(course, "s1", "", "")
     file.write_text(right, encoding="utf-8")
     course.rebuild()
     course.grade(text)
     assert moved(course) == {
-        "s1": ("2", "3", "1b: key fixed (0 to 1)"),
-        "s2": ("3", "2", "1b: key fixed (1 to 0)"),
+        "s1": ("2", "3", f"1b: {why} (0 to 1)"),
+        "s2": ("3", "2", f"1b: {why} (1 to 0)"),
     }
 
 

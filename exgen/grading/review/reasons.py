@@ -28,6 +28,7 @@ class Cause(Enum):
     KEY = "key fixed"
     WINDOW = "accepted range changed"
     KEY_OR_WINDOW = "key or accepted range changed"
+    KEY_AND_RULES = "key or accepted range changed, and so did the marking rules"
     POLICY = "policy changed"
     RULE = "marking rule changed for {}"
     POLICY_AND_RULES = "policy and marking rules changed"
@@ -161,12 +162,13 @@ def _own(was: Trace, now: Trace) -> Reason | None:
         return None
     if not now.right or was.right not in (UNKNOWN, now.right):
         return Reason(Cause.KEY)
-    # A window decides only whether an answer is right, or is carried.
-    if was.right != UNKNOWN and was.outcome == now.outcome:
-        return None
-    if was.right == UNKNOWN and Outcome.CORRECT not in (was.outcome, now.outcome):
-        return None
-    return Reason(Cause.KEY_OR_WINDOW if was.right == UNKNOWN else Cause.WINDOW)
+    if was.outcome == now.outcome:
+        return None  # a window decides an outcome, and not what it is worth
+    if was.right != UNKNOWN:
+        return Reason(Cause.WINDOW)
+    # Format 1 cannot tell a key from its window, and its rules are not today's.
+    by_key = Outcome.CORRECT in (was.outcome, now.outcome)
+    return Reason(Cause.KEY_OR_WINDOW if by_key else Cause.KEY_AND_RULES)
 
 
 def _outside(
