@@ -3,6 +3,7 @@
 This only proposes, from the formulas alone. What pays is for the real marking to say.
 """
 
+import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -20,6 +21,7 @@ _ANCHORS = 2  # of these, the ones at which each given is nudged, to see how the
 _DRAWN = 300  # sets of invented answers for each way to a part
 _RARE = 0.08  # an answer that follows in fewer variants is not worth marking
 _LEEWAY = 0.005  # of an answer, besides a few last places: about what a marker might allow
+_OFFSETS = (0, -3, 3, -10, 10, -30, 30, -100, 100)  # in units of the last place
 _NEAR = 0.1  # of the key: a number that a marker might take for a slip
 
 
@@ -36,7 +38,7 @@ class Sum(NamedTuple):
         terms = sorted(self.terms, key=lambda term: -term[1])
         words = [f"{'+' if sign > 0 else '-'} {name}" for name, sign in terms]
         if self.constant or not words:
-            words.append(f"{'-' if self.constant < 0 else '+'} {abs(self.constant).normalize():f}")
+            words.append(f"{'-' if self.constant < 0 else '+'} {abs(self.constant):f}")
         text = " ".join(words)
         return text[2:] if text[0] == "+" else f"-{text[2:]}"
 
@@ -92,7 +94,7 @@ class Proposer:
         if numbers:
             handy = [each for _ in range(4) for each in self._handy(way, drawn(), numbers)]
             for name in numbers:
-                pools[name] += dict.fromkeys(handy)
+                pools[name] += self._beside(name, [1, -1, 0, *handy])
             alike = pools[numbers[0]] * (1 if len(numbers) == len(uses) else 4)
             found += [drawn() | dict.fromkeys(numbers, answer) for answer in alike]
         found += [drawn() for _ in range(_DRAWN)]
@@ -107,14 +109,19 @@ class Proposer:
         keys = self._true.values(named(name))
         usual = np.quantile(keys, [0.5, 0.3, 0.7, 0.1, 0.9])
         odd = np.median(np.abs(keys)) * np.array([-1, 0.1, 0.03, 10])
-        constants = [_constant(x, places) for x in (1, -1, 0, *usual, *odd)]
+        constants = [_constant(x, places) for x in (*usual, *odd)]
         copies = [Sum(terms=((given, 1),)) for given in self._names[:_PROBES]]
         return [self._guesses[name], *constants, *copies, ""]
 
-    def _handy(self, way: Formula, others: Recipe, numbers: Sequence[str]) -> list[Sum]:
+    def _beside(self, name: str, handy: Sequence[float]) -> list[Sum]:
+        """Each handy number, and others so near that they serve as well and may escape notice."""
+        places = self._cohort.definition.asked_places[name]
+        offsets = np.array(_OFFSETS if places else [0]) / 10**places
+        return list(dict.fromkeys(_constant(x + by, places) for x in handy for by in offsets))
+
+    def _handy(self, way: Formula, others: Recipe, numbers: Sequence[str]) -> list[float]:
         """The constants at which the formula stops scaling a given, as p = 0.70711 does for F."""
         size = np.median(np.abs(self._true.values(named(numbers[0])))) or 1
-        places = self._cohort.definition.asked_places[numbers[0]] + 1
         sizes = size * np.geomspace(0.01, 100, 60)
         grids = np.array([sizes, -sizes])
         fixed = {name: self._values(name, answer)[None] for name, answer in others.items()}
@@ -130,7 +137,7 @@ class Proposer:
                 return []
             ends = grids[:, :-1][crosses][:4], grids[:, 1:][crosses][:4]
             grids = np.linspace(*ends, 200 // len(ends[0]), axis=1)
-        return [_constant(x, places) for x in grids.mean(axis=1)]
+        return list(grids.mean(axis=1))
 
     def _following(
         self, part: NumberPart, way: Formula, invented: Sequence[Recipe]
@@ -147,25 +154,31 @@ class Proposer:
         moved = {name: typed[name] - 0.17 * typed[name][:, :1] + 0.013 for name in numbers}
         other = self._evaluated(way, typed | moved)
         slopes, usual = self._slopes(follows), self._slopes(other)
-        candidates = [(np.arange(len(invented)), np.zeros(slopes[:, 0].shape))]
+        rows, signs = np.arange(len(invented)), np.zeros(slopes[:, 0].shape)
         for anchor in range(self._anchors):
-            plain = _is_plain(slopes[:, anchor]) & ~_is_plain(usual[:, anchor])
-            candidates.append((plain.nonzero()[0], np.rint(slopes[plain, anchor])))
-        unit = 10.0**-part.places
-        for rows, signs in candidates:
-            values = follows[rows, : self._probes]
-            rest = values - signs @ self._givens[:, : self._probes]
-            leeway = (_LEEWAY * np.abs(values)).clip(0.5 * unit, None) + 5 * unit * bool(
-                part.places
-            )
+            plain = _is_plain(slopes[:, anchor], 0.5) & ~_is_plain(usual[:, anchor], 0.001)
+            rows = np.append(rows, plain.nonzero()[0])
+            signs = np.append(signs, np.rint(slopes[plain, anchor]), axis=0)
+        values = follows[rows, : self._probes]
+        rest = values - signs @ self._givens[:, : self._probes]
+        for places, leeway, worth in self._precisions(part, values):
             close = np.abs(rest[:, :, None] - rest[:, None, :]) <= leeway[:, None, :]
             hits = close[np.arange(len(rows)), close.sum(axis=2).argmax(axis=1)]
-            for at in (hits.mean(axis=1) >= _RARE).nonzero()[0]:
+            for at in (hits.mean(axis=1) * worth >= _RARE).nonzero()[0]:
                 middle = np.sort(rest[at, hits[at]])[hits[at].sum() // 2]
                 terms = tuple((n, int(s)) for n, s in zip(self._names, signs[at], strict=True) if s)
-                answer = _constant(middle, part.places)._replace(terms=terms)
+                answer = _constant(middle, places)._replace(terms=terms)
                 likely = (hits[at] * (1 + bool(terms) + near[rows[at], : self._probes])).mean()
-                yield invented[rows[at]] | {part.id: answer}, float(likely)
+                yield invented[rows[at]] | {part.id: answer}, worth * float(likely)
+
+    def _precisions(self, part: NumberPart, values: Floats) -> Iterator[tuple[int, Floats, float]]:
+        """The places to type, how far off that lets an answer be, and what it may then earn."""
+        units = 5 if part.places else 0.5
+        yield part.places, units * 10.0**-part.places + _LEEWAY * np.abs(values), 1
+        size = np.median(np.abs(self._true.values(named(part.id)))) or 1
+        two_digits = max(0, 1 - math.floor(math.log10(size)))
+        if two_digits < part.places:
+            yield two_digits, np.full(values.shape, 0.5 * 10.0**-two_digits), 0.5
 
     def _stacked(self, name: str, invented: Sequence[Recipe]) -> Floats:
         values = {a: self._values(name, a) for a in {recipe[name] for recipe in invented}}
@@ -201,11 +214,11 @@ class Proposer:
         return slopes
 
 
-def _is_plain(slopes: Floats) -> Flags:
-    """Whether each given is only added, taken away or left out."""
-    plain: Flags = (np.abs(slopes - np.rint(slopes).clip(-1, 1)) < 1e-3).all(axis=1)
+def _is_plain(slopes: Floats, within: float) -> Flags:
+    """Whether each given is only added, taken away or left out, as nearly as this."""
+    plain: Flags = (np.abs(slopes - np.rint(slopes).clip(-1, 1)) < within).all(axis=1)
     return plain
 
 
 def _constant(value: float, places: int) -> Sum:
-    return Sum(Decimal(f"{value:.{places}f}") + 0)
+    return Sum(Decimal(f"{value:.{places}f}").normalize() + 0)
