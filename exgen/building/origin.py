@@ -74,7 +74,7 @@ def _likeness(file: Path, manifest: Manifest) -> _Likeness:
     if not os.access(file, os.R_OK):
         return _Likeness(False, False)
     try:
-        assignment = _read(file)
+        assignment = read_assignment(file)
     except ExgenError:
         return _Likeness(True, False)
     same_seed = fingerprint(assignment.seed) == manifest.seed_check
@@ -84,7 +84,7 @@ def _likeness(file: Path, manifest: Manifest) -> _Likeness:
 def _edit(file: Path, manifest: Manifest) -> str:
     """A sentence on the first edit that bears on marks, if there is one."""
     try:
-        return next(_edits(_read(file), manifest), "")
+        return next(_edits(read_assignment(file), manifest), "")
     except ExgenError as error:
         return str(error).removeprefix(f"{file}: ")
 
@@ -104,6 +104,8 @@ def _edits(assignment: Assignment, manifest: Manifest) -> Iterator[str]:
             yield f"problem {number} has other points, weights or dropped parts."
         if _credits(asked, manifest) != _credits(built, manifest):
             yield f"problem {number} gives other credit for mistakes."
+        if asked.data != built.data:  # which decides whether software's results are accepted
+            yield f"problem {number} has another value of 'data'."
     check_policy(assignment.policy, manifest.exercises.values())
     for name, value in assignment.policy:
         if name != "mistakes" and value != getattr(manifest.settings.policy, name):
@@ -125,7 +127,3 @@ def _credits(problem: IssuedProblem, manifest: Manifest) -> dict[str, Fraction]:
 
 def _shown(file: Path) -> str:
     return source_of(file, Path()) or str(file)
-
-
-def _read(file: Path) -> Assignment:
-    return read_assignment(file, lambda note: None)  # the build has given these notes

@@ -56,6 +56,7 @@ def released(tmp_path, monkeypatch):
         (ONE_ACTIVE + SOLVE + "[policy]\nmistakes = { rho_dropped = 1 }", "1 gives other credit"),
         (ONE_ACTIVE + SOLVE + "[policy]\ncarried = 0.5", "value of 'carried'"),
         (ONE_ACTIVE + SOLVE + '[policy]\ndecimal_mark = ","', "value of 'decimal_mark'"),
+        (ONE_ACTIVE + SOLVE + "data = true", "problem 2 has another value of 'data'"),
         (ONE_ACTIVE, "the number of problems is 1, not 2"),
         (SOLVE + ONE_ACTIVE, "problem 1 is another problem"),
         (ONE_ACTIVE + SOLVE + 'id = "fresh"', "problem 2 is another problem"),
