@@ -3,16 +3,17 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache
 
 from exgen.formulas.exact import evaluate
 from exgen.formulas.rounding import rounded_text
 from exgen.formulas.tree import CONDITIONS, Formula, named
 from exgen.model.definition import ChoicePart, Definition, NumberPart, Part
-from exgen.model.variant import Key, Variant
+from exgen.model.variant import Key, Variant, fraction
 from graders import Window
 
 NEAR = Decimal("0.05")  # of the key: a near miss
-EXACTLY = 2  # units of the last place within which an answer is taken for a convenient one
+ALMOST = Decimal("0.01")  # of a ready-made result: an answer this close needs no work either
 
 
 def unit(part: NumberPart) -> Decimal:
@@ -50,6 +51,18 @@ def imprecise(part: NumberPart, variant: Variant) -> list[Window]:
     return [_around(Decimal(text)) for text in key_of(part, variant).imprecise]
 
 
+def rivals(part: NumberPart, variant: Variant) -> list[Window]:
+    """The givens and the named mistakes, to two digits or more and fewer places than asked."""
+    texts = (*variant.givens.values(), *(m.answer for m in key_of(part, variant).mistakes))
+    return list(map(_around, sorted({n for text in texts for n in _shortened(text, part.places)})))
+
+
+@lru_cache(maxsize=65_536)
+def _shortened(text: str, places: int) -> list[Decimal]:
+    found = (Decimal(rounded_text(fraction(text), fewer)) for fewer in range(places))
+    return [number for number in found if len(number.as_tuple().digits) > 1]
+
+
 def leads(part: Part, route: int, variant: Variant) -> Decimal:
     """1 if the route leads to this variant's key."""
     return Decimal(route not in key_of(part, variant).detours)
@@ -80,13 +93,13 @@ def slips(part: NumberPart, variant: Variant) -> list[Window]:
         if power > 0 or abs(answer).scaleb(power) >= 10 * size:
             found.append(Window(low.scaleb(power) - size / 2, high.scaleb(power) + size / 2))
     right = abs(int(answer / size))
-    far = (n for n in _misspellings(right) if abs(n - right) > NEAR * right)
+    far = (n for n in _misspellings(right, part.places) if abs(n - right) > NEAR * right)
     return found + [_around((n * size).copy_sign(answer)) for n in sorted(set(far))]
 
 
-def _misspellings(right: int) -> Iterator[int]:
-    digits = str(right)
-    if len(digits) == 1:
+def _misspellings(right: int, places: int) -> Iterator[int]:
+    digits = str(right).zfill(places)
+    if right < 10:
         # Any other digit would make every small guess a slip.
         yield from filter(None, (right - 1, right + 1))
         return
@@ -111,6 +124,17 @@ def pieces(definition: Definition, formula: Formula, uses: Collection[str]) -> I
         yield from pieces(definition, definition.steps[formula.value], uses)
 
 
+def factors(definition: Definition, formula: Formula, uses: Collection[str]) -> Iterator[str]:
+    """The names that a formula only multiplies or divides on their way into a sum."""
+    if formula.op == "name" and formula.value not in uses and formula.value in definition.steps:
+        yield from factors(definition, definition.steps[formula.value], uses)
+    if formula.op in ("mul", "div"):
+        yield from (argument.value for argument in formula.args if argument.op == "name")
+    if formula.op in ("add", "sub", "neg", "abs", "where", "mul", "div"):
+        for argument in formula.args:
+            yield from factors(definition, argument, uses)
+
+
 def ready_made(
     definition: Definition, part: NumberPart, formulas: Collection[Formula], variant: Variant
 ) -> list[Window]:
@@ -119,8 +143,7 @@ def ready_made(
     for formula in formulas:
         with suppress(ArithmeticError):
             sizes.add(rounded_text(abs(evaluate(formula, definition.steps, known)), part.places))
-    reach = EXACTLY * unit(part) if part.places else Decimal(0)
-    return [_around(Decimal(size), reach) for size in sorted(sizes)]
+    return [_around(size, ALMOST * size) for size in sorted(map(Decimal, sizes))]
 
 
 def _place(part: Part, option: str) -> Decimal:

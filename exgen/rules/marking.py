@@ -16,7 +16,7 @@ from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, Tic
 from exgen.model.manifest import IssuedProblem
 from exgen.model.settings import PolicySettings
 from exgen.rules import constants
-from exgen.rules.constants import EXACTLY, NEAR, unit
+from exgen.rules.constants import NEAR, unit
 from exgen.rules.program import (
     NEVER,
     Common,
@@ -38,6 +38,7 @@ LARGEST = 10**20  # no answer beyond it is carried, so that an engine with float
 # by no more than the larger of these: units of the last place, and a share of the expected value.
 _WIDEST_CARRY, _WIDEST_CARRY_SHARE = 10, Decimal("0.01")
 _NEGLIGIBLE = Decimal("0.01")  # of the key: an invented answer this small is as convenient as 0
+_PLAIN = Decimal("0.1")
 
 
 def describe(definition: Definition, problem: IssuedProblem, policy: PolicySettings) -> Program:
@@ -92,6 +93,14 @@ class _Answer:
             return NEVER
         near = abs(self.value - target) * 2 <= self.step + unit(self.part)
         return every(self.given, self.step > unit(self.part), self.value != 0, near)
+
+    @cached_property
+    def telling(self) -> Formula:
+        """Whether a short answer has two digits, and is no rounding of a given or a mistake."""
+        assert isinstance(self.part, NumberPart)
+        rivals = partial(constants.rivals, self.part)
+        rivalled = self.program.among(f"{self.part.id}-rivalled", self.value, rivals)
+        return self.define("telling", every(abs(self.value) >= 10 * self.step, no(rivalled)))
 
     def made(self, mistake: str) -> Formula:
         ids = self.program.mistakes[self.part.id]
@@ -165,6 +174,13 @@ class _Answer:
             return NEVER
         far = abs(self.value - self.key) > NEAR * abs(self.key)
         return self.define("unexplained", every(self.invented, far))
+
+    @cached_property
+    def plain(self) -> Formula:
+        """An unexplained number so like 0 or 1 that a product with it can be guessed."""
+        size = abs(self.value)
+        like = some(size <= _PLAIN * abs(self.key), abs(size - 1) <= _PLAIN)
+        return self.define("plain", every(self.unexplained, like))
 
     @cached_property
     def usable(self) -> Formula:
@@ -248,7 +264,8 @@ class _Way:
         nil = minimum(_WIDEST_CARRY * unit(part), _NEGLIGIBLE * abs(answer.key))
         zero = self._define("zero", some(self._expected == 0, abs(value) <= nil))
         reach = self._define("reach", first((fits, self._slack), otherwise=answer.step / 2))
-        two_digits = abs(value) >= 10 * answer.step
+        # Two digits could be estimated from a number that was made up for the purpose.
+        three_digits = abs(value) >= 100 * answer.step
         return first(
             (every(live, no(self._defined)), Reason.UNDEFINED),
             (every(no(follows), self._leads, unusable), Reason.UNUSABLE),
@@ -258,10 +275,13 @@ class _Way:
             (every(picked, zero, no(some(*self._fitted_beside()))), Reason.LONE_ZERO),
             (self._common(reach), Reason.COMMON),
             (fits, Reason.CARRIED),
-            # What earns nothing as a rounding of the key earns nothing here.
-            (every(two_digits, some(no(answer.rounded), answer.short)), Reason.SHORT),
+            (every(answer.telling, some(no(self._unexplained), three_digits)), Reason.SHORT),
             otherwise=Reason.ROUNDED,
         )
+
+    @cached_property
+    def _unexplained(self) -> Formula:
+        return some(*(every(source.unexplained, source.departs) for source in self._numbers))
 
     @cached_property
     def _slack(self) -> Formula:
@@ -290,18 +310,18 @@ class _Way:
         return self._define("matches", every(self._answer.given, self._defined, near))
 
     def _convenient(self, part: NumberPart, zero: Formula) -> Formula:
-        """An invented number took the work out: it is 1, or it leaves 0 or a ready-made result."""
+        """An invented number took the work out: it is plain, or leaves 0 or a ready-made result."""
         if not self._numbers:
             return NEVER
         answer, definition = self._answer, self._answer.definition
         pieces = {p.as_data(): p for p in constants.pieces(definition, self._formula, self._uses)}
         sizes = partial(constants.ready_made, definition, part, list(pieces.values()))
         ready = answer.program.among(f"{self._name}-ready", abs(answer.value), sizes)
+        free = some(zero, ready)
+        factors = set(constants.factors(definition, self._formula, self._uses))
         return some(
-            *(
-                every(source.invented, source.departs, some(zero, ready, _is_one(source)))
-                for source in self._numbers
-            )
+            *(every(s.departs, s.invented, free) for s in self._numbers),
+            *(every(s.departs, s.plain) for s in self._numbers if s.part.id in factors),
         )
 
     def _fitted_beside(self) -> Iterator[Formula]:
@@ -316,13 +336,6 @@ class _Way:
         """Whether anyone could have typed these numbers."""
         if not self._numbers:
             return NEVER
-        unexplained = (every(s.unexplained, s.departs) for s in self._numbers)
         earned = (every(some(s.right, s.carried), s.value != 0) for s in self._numbers)
         common = self._define("common", Common(self._worked, self._answer.value, reach))
-        return every(some(*unexplained), no(some(*earned)), common)
-
-
-def _is_one(source: _Answer) -> Formula:
-    assert isinstance(source.part, NumberPart)
-    reach = EXACTLY * unit(source.part) if source.part.places else 0
-    return abs(abs(source.value) - 1) <= reach
+        return every(self._unexplained, no(some(*earned)), common)

@@ -55,7 +55,10 @@ class Common(NamedTuple):
 
 
 Rule = Formula | Cases | Among | Worked | Defined | Common
-"""A rule's own formula uses only + - * /, abs, max, min, comparisons, and, or and not."""
+"""A rule's own formula uses only + - * /, abs, max, min, comparisons, and, or and not.
+
+Both sides of an inequality between calculated values are sizes, never below 0.
+"""
 
 NEVER = Formula("lt", 0, 0)
 

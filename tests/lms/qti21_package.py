@@ -95,7 +95,7 @@ class Package:
                 )
                 marker = Marker(self.manifest.exercises[name], seen, self.manifest.settings.policy)
                 tried = [attempt.responses for attempt in attempts(marker, variant)]
-                tried += (_erratic(marker, variant, chance) for _ in range(erratic))
+                tried += (erratic_answers(marker, variant, chance) for _ in range(erratic))
                 file = self.folder / self._files[variant.code]
                 for answers in map(_as_floats, tried):
                     yield Trial(file, marker, variant, answers, marker.mark(variant, answers))
@@ -122,7 +122,7 @@ def responses_of(parts, answers):
     return responses
 
 
-def _erratic(marker, variant, chance):
+def erratic_answers(marker, variant, chance):
     """Several errors at once, each carried on exactly, nearly or not at all."""
     typed, parts = {}, marker.definition.parts
     for part, key in zip(parts, variant.keys, strict=True):

@@ -66,6 +66,9 @@ def test_a_mistake_is_named_and_its_consequence_uses_the_student_s_numbers(cours
         ("0.6,0.73,fails", "1c", "right conclusion from your answer to (b): x2⊤r/n=0.7300."),
         ("0.6,0.5,fails", "1c", "carried forward only from numbers that are right, carried"),
         ("1e99,1e-99,", "1a", "Not correct"),
+        ("0.6,0.2,", "1b", "Rounded too far"),
+        ("0.3719,0.395,", "1b", "asks for 4 decimal places. Your method is right."),
+        ("1,-0.17,", "1b", "takes the work out of this part"),
     ],
 )
 def test_the_diagnosis(course, row, label, phrase):
@@ -78,6 +81,13 @@ def test_an_undefined_formula_ends_follow_through_with_its_reason(course):
     course.build(problem("stepwise.forced"))
     course.grade("student,1a,1b,1c,1d,1e\ns1,1,,5,,\n")
     assert "leads to a division by zero, so it cannot be carried" in words(part(course, "1c"))
+
+
+def test_a_deduction_for_follow_through_is_explained(course):
+    course.build(f"[policy]\ncarried = 0.75\n{TEXTBOOK}")
+    course.grade(answers(s1="0.5,0.28,fails"))
+    for label in ("1b", "1c"):
+        assert "carried forward earns 75% of its points" in words(part(course, label))
 
 
 def test_a_tick_list_says_which_ticks_were_wrong(course):

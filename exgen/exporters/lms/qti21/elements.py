@@ -82,15 +82,6 @@ def larger(first: Element, second: Element) -> Element:
     return negated(node("min", negated(first), negated(second)))
 
 
-def all_of(*conditions: Element) -> Element:
-    return node("and", *conditions) if len(conditions) > 1 else conditions[0]
-
-
-def any_of(*conditions: Element) -> Element:
-    """OpenOlat's engine stops at an undefined condition, even if a later one is true."""
-    return node("or", *conditions) if len(conditions) > 1 else conditions[0]
-
-
 def assign(identifier: str, expression: Element) -> Element:
     return node("setOutcomeValue", expression, identifier=identifier)
 

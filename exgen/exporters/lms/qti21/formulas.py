@@ -74,11 +74,6 @@ class Compiler:
             return expression
         return self.worked_out(assign("", expression), kind="float")
 
-    def or_zero(self, expression: Element) -> Element:
-        undefined = node("isNull", variable(""))
-        zeroed = first_of((undefined, [assign("", number(0))]))
-        return self.worked_out(assign("", expression), zeroed, kind="float")
-
     def worked_out(self, *rules: Element, kind: str) -> Element:
         """Run rules once, on a new variable. They refer to it by an empty identifier."""
         text = template(*rules)

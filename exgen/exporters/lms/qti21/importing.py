@@ -3,7 +3,9 @@
 from fractions import Fraction
 
 from exgen.exporters.compose import Composer
+from exgen.exporters.lms.qti21.marking import PEERS_AN_ITEM
 from exgen.files.spreadsheet import points_text
+from exgen.model.peers import FEWEST_PEERS
 from exgen.phrases import counted
 
 
@@ -44,5 +46,10 @@ def steps(composer: Composer) -> tuple[list[str], list[str]]:
         "Follow-through is worked out in binary floating point, where exgen is exact. Two values "
         "that agree to 11 significant digits count as equal, and an answer of more than 20 digits "
         "before the point is not carried forward.",
+        "A wrong answer that is no named mistake or slip is not carried forward if the same "
+        f"numbers would fit other students. An item tries them on {PEERS_AN_ITEM} other variants, "
+        f"where exgen tries {FEWEST_PEERS} or more, so it judges such answers more roughly.",
+        "The LMS does not see zeros typed at the end of a number. It takes 0.3100 for 0.31, which "
+        "can earn the credit for too few places where exgen gives none.",
     ]
     return to_do, differences

@@ -20,7 +20,6 @@ from exgen.exporters.lms.qti21.elements import (
 )
 from exgen.exporters.lms.qti21.formulas import Compiler, Value
 from exgen.exporters.lms.qti21.names import FEEDBACK, MAXIMUM, SCORE, SOLUTION, Names, verdict
-from exgen.formulas.operators import ceil, minimum
 from exgen.formulas.tree import CONDITIONS, Formula, named
 from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, TicksPart
 from exgen.model.manifest import IssuedProblem
@@ -28,11 +27,13 @@ from exgen.model.peers import Peers
 from exgen.model.settings import PolicySettings
 from exgen.model.variant import Variant
 from exgen.rules.marking import LARGEST, OUTCOMES, describe
-from exgen.rules.program import Among, Cases, Common, Defined, Rule, Worked, first, most_peers
+from exgen.rules.program import Among, Cases, Common, Defined, Rule, Worked, most_peers
 from graders import Outcome
 
 PEERS_AN_ITEM = 4  # QTI has no loop, so each peer is another copy of every formula
 _LARGEST_WHOLE = 10**9  # an engine's ceiling is an integer, which can overflow
+_ENDS_INCLUDED = Decimal("1.0000001")  # widens a size by more than floats can err
+_EITHER_SIDE = (1 - Decimal("1e-14"), 1 + Decimal("1e-14"))
 _FALSE = node("baseValue", "false", baseType="boolean")
 
 
@@ -107,7 +108,6 @@ class Marking:
             case NumberPart():
                 ordinary = node("lte", function("abs", response), number(LARGEST))
                 cases, otherwise = [(ordinary, response)], number(2 * LARGEST)
-                self._program.define(f"{part.id}-step", _step(part))
             case ChoicePart():
                 choices = enumerate(self._names.choices[part.id].values())
                 cases = [(node("match", response, word(c)), number(at)) for at, c in choices]
@@ -117,6 +117,17 @@ class Marking:
                 assert_never(part)
         value = self._first([(blank, number(0)), *cases], otherwise)
         self._values[f"{part.id}-value"] = Value(value, exact=True)
+        if isinstance(part, NumberPart):
+            self._values[f"{part.id}-step"] = Value(self._step(value, part.places), exact=True)
+
+    def _step(self, value: Element, places: int) -> Element:
+        """An engine hands over a float, so zeros typed at the end cannot be counted."""
+        size = self._kept(node("min", function("abs", value), number(_LARGEST_WHOLE)))
+        steps, cases = [number(Decimal(1).scaleb(-p)) for p in range(places + 1)], []
+        for fewer in range(places):
+            below, above = (node("product", size, number(10**fewer * k)) for k in _EITHER_SIDE)
+            cases.append((node("lte", function("ceil", below), above), steps[fewer]))
+        return self._first(cases, steps[-1])
 
     def _report(self, part: Part) -> None:
         result, mistake, credit = (
@@ -157,7 +168,23 @@ class Marking:
         return self._values[name]
 
     def _formula(self, formula: Formula) -> Value:
-        return self._compiler.compile(formula, {n: self._value(n) for n in formula.names()})
+        """A rule compares only sizes, so ties are settled there and its sums need no guard."""
+        if formula.op == "name":
+            return self._value(formula.value)
+        if formula.op == "number":
+            return Value(number(formula.value), exact=True)
+        values = [self._formula(argument) for argument in formula.args]
+        terms = [value.expression for value in values]
+        exact = all(value.exact for value in values)
+        if formula.op in ("and", "or"):
+            flat = (each for term in terms for each in (term if term.tag == formula.op else [term]))
+            return Value(node(formula.op, *flat))
+        if formula.op in ("lt", "le") and not exact:
+            widened = formula.op == "le"
+            terms[widened] = node("product", terms[widened], number(_ENDS_INCLUDED))
+        own = {str(at): Value(term, exact=True) for at, term in enumerate(terms)}
+        result = self._compiler.compile(Formula(formula.op, *map(named, own)), own)
+        return Value(result.expression, exact and result.exact)
 
     def _rule(self, rule: Rule) -> Value:
         match rule:
@@ -235,10 +262,3 @@ class Marking:
         name = f"rule-{len(self._variables) + 1}"
         self._variables[name] = kind
         return name
-
-
-def _step(part: NumberPart) -> Cases:
-    """An engine hands over a float, so zeros typed at the end cannot be counted."""
-    size = minimum(abs(named(f"{part.id}-value")), _LARGEST_WHOLE)
-    ends = ((ceil(size * 10**p) <= size * 10**p, Decimal(1).scaleb(-p)) for p in range(part.places))
-    return first(*ends, otherwise=Decimal(1).scaleb(-part.places))

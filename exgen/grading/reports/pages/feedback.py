@@ -14,7 +14,7 @@ from exgen.grading.grades import Grades, PartResult, StudentResult, total
 from exgen.grading.reports.pages.diagnosis import Diagnoser, sentence
 from exgen.model.students import Student, file_stem
 from exgen.phrases import counted, listed
-from graders import Outcome
+from graders import Outcome, Reason
 
 Tone = Literal["good", "fair", "poor", "open", "none"]
 _Ratios = tuple[tuple[int, int], tuple[int, int]]
@@ -30,6 +30,7 @@ _VERDICTS = {
     Outcome.PARTIAL: "Partly correct",
     Outcome.WRONG: "Not correct",
 }
+_FOR_REASON = {Reason.ROUNDED: "Rounded too far", Reason.REPEATED: "The same slip again"}
 _NOTHING_TO_MARK = {
     "absent": "No answers were received from you. If you handed some in, tell your instructor.",
     "unfinished": "Your attempt was not finished, so it has not been marked.",
@@ -150,7 +151,7 @@ def _part(
     answer: Answer | None,
 ) -> PartFeedback:
     mark, remark = result.mark, sentence(result.mark.note)
-    verdict, (tone, points) = _VERDICTS[mark.outcome], standing
+    verdict, (tone, points) = _FOR_REASON.get(mark.reason, _VERDICTS[mark.outcome]), standing
     if mark.outcome is Outcome.UNREADABLE:
         # After a colon come the places in the instructor's files.
         remark = sentence(mark.note.partition(": ")[0])

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from exgen.grading.grades import PartResult
 from exgen.model.definition import Definition
 from exgen.model.manifest import label
+from graders import Reason
 
 # With fewer units of the last place than this, numbers meet by chance.
 _FEWEST_UNITS = 20
@@ -23,6 +24,8 @@ def resemblance(definition: Definition, part: PartResult) -> str:
     """Markdown that completes "This is ...", or nothing."""
     if part.mark.chosen or not (typed := part.as_float):
         return ""
+    if part.mark.reason is Reason.ROUNDED:
+        return "rounded too far"
     key = part.variant.keys[part.position]
     right, unit = float(part.variant.values[key.id]), 10.0 ** -definition.asked_places[key.id]
     for name, given in part.variant.givens.items():

@@ -1,0 +1,200 @@
+"""What is carried forward, and what nobody could earn without work."""
+
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from exgen import Exercise, ExgenError
+from exgen.authoring.bank import built_in_files
+from exgen.grading.marking.marker import markers
+from exgen.model.manifest import read_manifest
+from exgen.rules.interpreter import Attempt
+from exgen.rules.marking import OUTCOMES
+from graders import Reason, places_typed
+from tests.course import marker, marks, outcomes, variants
+from tests.lms.attempts import attempts
+from tests.lms.qti21_package import erratic_answers
+
+HERE = Path(__file__).parent
+SPREAD = '[[problem]]\nexercise = "stepwise.fit_difference"\n'
+(FITS,) = variants("stepwise.fit_difference", n=30, r12="0.990", r1="0.800", r2="0.795")
+(FIRST,) = variants("stepwise.first_step", n=30, r12="0.990", r1="0.800", r2="0.795")
+(KKT,) = variants("lasso.one_active", rho="0.90", c1="0.80", c2="0.73", lam="0.20")
+
+
+def root(variance, n=30):
+    return f"{(float(variance) * (n - 1) / n) ** 0.5:.4f}"
+
+
+def earned(variant, **answers):
+    return sum(m.credit for m in marks(variant, **answers).values() if not m.chosen)
+
+
+@pytest.mark.parametrize(
+    ("name", "answers"),
+    [
+        (
+            "lasso.switch",
+            {"selected": "x1", "b": 0.5, "selected_new": "x1", "b_new": 0.6, "rms": 0.1},
+        ),
+        ("stepwise.fit_difference", {"variance": "0.0007", "rms": "0.0262"}),
+    ],
+)
+def test_the_same_numbers_from_everyone_are_not_carried(name, answers):
+    found = [marks(variant, **answers)["rms"] for variant in variants(name, count=120)]
+    assert sum(mark.outcome == "carried" for mark in found) <= 2
+    assert sum("over 10% of variants" in mark.note for mark in found) > 60
+
+
+# The key is 0.012745.
+@pytest.mark.parametrize(
+    "slip", ["0.12745", "0.001275", "0.021745", "0.102745", "0.042745", "0.013100"]
+)
+def test_a_recognisable_slip_is_carried_though_anyone_s_numbers_would_fit(slip):
+    mark = marks(FITS, variance=slip, rms=root(slip))["rms"]
+    assert mark.outcome == "carried"
+    assert float(mark.expected) == pytest.approx(float(root(slip)), abs=5e-5)
+
+
+def test_any_other_wrong_answer_is_carried_where_the_result_is_the_student_s_own():
+    assert outcomes(KKT, b1="0.3719", resid2="0.3953") == ["wrong", "carried"]
+    assert marks(FITS, variance="0.000931", rms=root("0.000931"))["rms"].reason is Reason.COMMON
+
+
+def test_one_right_number_makes_the_rest_the_student_s_own():
+    (variant,) = variants("lasso.switch", "stays")
+    right = {key.id: key.answer for key in variant.keys}
+    rms = abs(Decimal("0.1234") - Decimal(right["b_new"]))
+    assert marks(variant, **right | {"b": "0.1234", "rms": rms})["rms"].outcome == "carried"
+
+
+def test_work_that_happens_to_land_on_a_named_mistake_is_carried():
+    assert outcomes(FITS, variance="0.013184", rms="0.1129") == ["wrong", "carried"]
+
+
+def test_an_invented_value_that_takes_the_work_out_earns_nothing():
+    for variant in variants("lasso.one_active", count=40):
+        c2, rho = (Decimal(variant.givens[name]) for name in ("c2", "rho"))
+        assert marks(variant, b1=1, resid2=c2 - rho)["resid2"].credit == 0
+        assert (
+            marks(variant, b1="0.9997", resid2=c2 - rho + Decimal("0.0003"))["resid2"].credit == 0
+        )
+        assert marks(variant, b1=-1, resid2=c2 + rho)["resid2"].credit == 0
+    for variant in variants("stepwise.forced", count=40):
+        df = int(variant.givens["n"]) - 3
+        found = marks(variant, p1="0.70711", p2="0.70711", f1=df, f2=df)
+        assert "takes the work out" in found["f1"].note
+        assert "carried" not in (found["f1"].outcome, found["f2"].outcome)
+
+
+def test_a_zero_is_carried_only_beside_the_fit_of_the_student_s_choice():
+    (variant,) = variants("lasso.solve", rho="-0.84", c1="0.78", c2="-0.52", lam="0.11")
+    found = marks(variant, active="x2", b1=0, b2="-0.41")
+    assert [(m.credit, m.mistakes) for m in found.values()] == [(0, ()), (1, ()), (1, ())]
+    assert marks(variant, active="x2", b1=0, b2="-0.3")["b1"].reason is Reason.LONE_ZERO
+    for both in variants("lasso.solve", "both", count=20):
+        for active in ("none", "x1", "x2"):
+            assert earned(both, active=active, b1=0, b2=0) == 0
+
+
+def test_a_count_is_carried_exactly():
+    name = str(HERE / "exercises/whole_carry.py")
+    (variant,) = variants(name, r=5, c=7)
+    found = {df: marker(name).mark(variant, {"a": "5", "df": str(df)})[1] for df in range(20, 41)}
+    assert [df for df, mark in found.items() if mark.outcome == "carried"] == [30]
+
+
+def test_a_slip_costs_once_and_a_misconception_each_time():
+    def both(mistake):
+        keys = FIRST.keys[:2]
+        typed = {k.id: m.answer for k in keys for m in k.mistakes if m.id == mistake}
+        return [mark.credit for mark in marks(FIRST, **typed).values()][:2]
+
+    assert both("n_minus_1_for_df") == [0, 1]
+    assert both("r_not_squared") == [0, 0]
+    assert outcomes(FIRST, f1="51.56", f2="51.53") == ["mistake", "mistake"]  # n - 1, then n
+
+
+def test_a_mistake_is_a_slip_everywhere_or_nowhere():
+    ex = Exercise("twice", "Twice")
+    step = ex.step("y", "y", ex.given("x", "x", 1, 9) * 2)
+    ex.mistake("off", step, step + 1, "Too large.", slip=True)
+    with pytest.raises(ExgenError, match="everywhere or nowhere"):
+        ex.mistake("off", step, step - 1, "Too small.")
+
+
+def test_zeros_at_the_end_count_as_places():
+    (pair,) = variants("lasso.two_active", rho="0.90", c1="0.80", c2="0.80", lam="0.20")
+    typed = ("0.32", "0,32", "32%", "8/25", "0.320", "b = 0.3200")
+    assert [outcomes(pair, b1=t)[0] for t in typed] == ["imprecise"] * 4 + ["wrong"] * 2
+    (variant,) = variants("lasso.solve", rho="-0.42", c1="-0.46", c2="0.29", lam="0.15")
+    found = marks(variant, active="both", b1="-0.3100", b2="0.1400")
+    assert found["b1"].mistakes == found["b2"].mistakes == ("separate_thresholding",)
+
+
+def test_short_rounding_is_treated_alike_when_carried_and_is_always_named():
+    (forced,) = variants("stepwise.forced", n=42)
+    found = marks(forced, p1="0.5076", f1="13.5", f2="13.50", p2="0.5076")  # 13.54
+    assert (found["f1"].outcome, found["f1"].credit) == ("imprecise", Fraction(1, 2))
+    assert found["f2"].outcome == "wrong"
+    mark = marks(FITS, variance="0.01")["variance"]
+    assert (mark.credit, mark.reason) == (0, Reason.ROUNDED)
+    (close,) = variants("lasso.one_active", rho="0.93", c1="0.86", c2="0.81", lam="0.12")
+    assert marks(close, resid2="0.12")["resid2"].reason is Reason.ROUNDED  # 0.1218, and λ
+
+
+def test_a_conclusion_is_carried_from_a_slip_of_sign():
+    (variant,) = variants("lasso.two_active", "sign_fails")
+    b1, b2, signs = variant.keys
+    typed = {key.id: key.answer.lstrip("-") for key in (b1, b2)}
+    (other,) = set(signs.options) - {signs.answer}
+    assert marks(variant, **typed, signs=other)["signs"].outcome == "carried"
+
+
+def test_with_fixed_givens_any_honest_error_is_carried(course):
+    fixed = "set = { n = 30, r12 = 0.990, r1 = 0.800, r2 = 0.795 }"
+    course.build(SPREAD + fixed)
+    course.grade(f"student,1a,1b\ns1,0.000931,{root('0.000931')}\n")
+    assert course.scores()["s1"][0] == "1"
+
+
+def test_peers_are_enough_for_a_small_class_and_never_change(course):
+    peers = course.build(SPREAD, top="pool = 2").manifest.problems[0].peers
+    assert len(peers["stepwise.fit_difference"]["n"]) == 50
+    later = course.build(SPREAD, students=("s0", "s1", "s2", "s3"), top="pool = 60")
+    assert later.manifest.problems[0].peers == peers
+
+
+def test_a_released_build_takes_its_peers_from_what_was_issued():
+    manifest = read_manifest(HERE.parent / "released/course/output/homework")
+    (number, _), spread = next(
+        item for item in markers(manifest).items() if item[0][1] == "stepwise.fit_difference"
+    )
+    for sheet in manifest.sheets:
+        variant = sheet.variants[number - 1]
+        typed = {"variance": "0.000777", "rms": root("0.000777", int(variant.givens["n"]))}
+        assert spread.mark(variant, typed)[1].reason is Reason.COMMON
+
+
+@pytest.mark.parametrize("name", built_in_files())
+def test_the_program_alone_gives_the_graders_marks(name):
+    """From its three inputs a part, as a page or an LMS would run it."""
+    own, (variant,) = marker(name), variants(name)
+    chance = Random(name)
+    tried = [attempt.responses for attempt in attempts(own, variant)]
+    for typed in tried + [erratic_answers(own, variant, chance) for _ in range(30)]:
+        found, inputs = own.mark(variant, typed), {}
+        for part, key, mark in zip(own.definition.parts, variant.keys, found, strict=True):
+            net = sum(1 if tick in key.answer.split() else -1 for tick in mark.chosen)
+            value = net if part.kind == "ticks" else mark.value or Fraction(0)
+            inputs |= {f"{part.id}-given": bool(typed[part.id]), f"{part.id}-value": value}
+            if part.kind == "number":
+                inputs[f"{part.id}-step"] = Fraction(1, 10 ** places_typed(typed[part.id], value))
+        attempt = Attempt(own.rules, variant, inputs)
+        for part, mark in zip(own.definition.parts, found, strict=True):
+            assert attempt[f"{part.id}-credit"] == mark.credit, typed
+            if part.kind != "ticks":
+                assert OUTCOMES[attempt[f"{part.id}-outcome"]] == mark.outcome, typed
