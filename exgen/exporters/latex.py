@@ -20,7 +20,7 @@ _INLINE = ("student", "blanks")
 
 def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     """Each student's sheet and solution as a source that compiles on its own."""
-    engine = _Latex(layout)
+    engine = _LatexPress(layout)
     for sheet in sheets:
         yield f"latex/sheets/{sheet.stem}.tex", engine.source(engine.handout(sheet)).encode()
         yield f"latex/solutions/{sheet.stem}.tex", engine.source(engine.solution(sheet)).encode()
@@ -28,13 +28,13 @@ def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]
 
 def compiled_files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     """The files of `pdf.files`, typeset by XeLaTeX."""
-    engine = _Latex(layout)
+    engine = _LatexPress(layout)
     yield from print_class(engine, engine, sheets, warn)
     for font in sorted(engine.lacking):
         warn(font_advice(font))
 
 
-class _Latex(Typesetter):
+class _LatexPress(Typesetter):
     batch = 100
 
     def __init__(self, layout: Layout) -> None:
@@ -79,7 +79,7 @@ class _Latex(Typesetter):
         from exgen.exporters.paper import tex_engine
 
         title = title_of(self.layout, "" if two_sided else "Key")
-        return tex_engine.Binder(title, self.layout.language, two_sided=two_sided)
+        return tex_engine.PageBinder(title, self.layout.language, two_sided=two_sided)
 
 
 def _document(layout: Layout) -> Document:

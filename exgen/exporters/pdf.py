@@ -11,7 +11,7 @@ from exgen.exporters.markup import typst
 from exgen.exporters.markup.maths.typst import string
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.markup.scripts import code_points, font_advice, runs
-from exgen.exporters.paper.binder import Binder
+from exgen.exporters.paper.binder import TaggedBinder
 from exgen.exporters.paper.run import print_class
 from exgen.exporters.paper.typesetter import Typesetter
 from exgen.exporters.paper.typst_engine import compile_pdf, missing
@@ -74,8 +74,8 @@ class Typst(Typesetter):
         except TypstError as error:
             raise ExgenError(f"'{title}' cannot be typeset: {error.message}") from None
 
-    def binder(self, *, two_sided: bool) -> Binder:
-        return Binder(two_sided=two_sided)
+    def binder(self, *, two_sided: bool) -> TaggedBinder:
+        return TaggedBinder(two_sided=two_sided)
 
     def advise_fonts(self, warn: Warn) -> None:
         for font in sorted({script.fonts[0] for c in self.lacking for script, _ in runs(c)}):

@@ -7,6 +7,8 @@ PDF libraries drop the tags when they merge. So the engine's objects are renumbe
 import re
 from io import BytesIO
 
+from exgen.errors import ExgenError
+
 _PAGES, _TAGS, _CATALOG = 1, 2, 3
 _TOKEN = re.compile(
     rb"""( \((?:[^\\)]++|\\.)*+\)          # a string, which may be the id of a table's header cell
@@ -17,7 +19,7 @@ _TOKEN = re.compile(
 _CELL = re.compile(rb"\(U\d+x\d+y\d+\)")
 
 
-class Binder:
+class TaggedBinder:
     def __init__(self, *, two_sided: bool) -> None:
         """With `two_sided`, each document starts on a fresh leaf."""
         self.documents = 0
@@ -41,21 +43,26 @@ class Binder:
             _number(key, objects[catalog]) for key in (b"Pages", b"StructTreeRoot", b"Metadata")
         )
         # The first document speaks for all, in everything but its count of pages.
-        objects[metadata] = re.sub(
-            rb"<xmpTPg:NPages>.*?NPages>", lambda m: b" " * len(m[0]), objects[metadata]
-        )
+        count = _found(rb"(<xmpTPg:NPages>\d+</xmpTPg:NPages>)", objects[metadata], "page count")
+        objects[metadata] = objects[metadata].replace(count, b" " * len(count))
         moved = {pages: _PAGES, tags: _TAGS}
         objects = self._renumbered(objects, moved)
         if not self.documents:
             self._catalog, self._info = objects[catalog], objects[_number(b"Info", trailer)]
-        self._paper = _array(
-            b"MediaBox", next(o for o in objects.values() if o.startswith(b"<</Type/Page/"))
-        )
-        self._pages += re.findall(rb"\d+ 0 R", _array(b"Kids", objects[pages]))
+        leaves = [body for body in objects.values() if body.startswith(b"<</Type/Page/")]
+        kids = re.findall(rb"\d+ 0 R", _array(b"Kids", objects[pages]))
+        _expect(0 < len(kids) == len(leaves), "flat list of pages")
+        self._paper = _array(b"MediaBox", leaves[0])
+        self._pages += kids
         self._tags.append(_array(b"K", objects[tags]))
-        self._parents += re.findall(rb"\d+ (\d+ 0 R)", _array(b"Nums", objects[tags]))
-        self._cells.append(_array(b"Names", objects[tags]))
-        self._roles = re.findall(rb"/RoleMap<<.*?>>", objects[tags])[0]
+        listed = _array(b"Nums", objects[tags])
+        parents = re.findall(rb"\d+ (\d+ 0 R)", listed)
+        in_order = b" ".join(b"%d %s" % entry for entry in enumerate(parents))
+        _expect(listed == in_order, "/Nums in order")
+        self._parents += parents
+        if b"/IDTree" in objects[tags]:  # only with a table
+            self._cells.append(_array(b"Names", objects[tags]))
+        self._roles = _found(rb"(/RoleMap<<.*?>>)", objects[tags], "/RoleMap")
         for number, body in objects.items():
             self._append(b"null" if number in (catalog, pages, tags) else body)
         self.documents += 1
@@ -87,6 +94,7 @@ class Binder:
             if token.startswith(b"/"):
                 key, parent = token.split()
                 return b"%s %d" % (key, int(parent) + len(self._parents))
+            _expect(token.startswith(b"("), "object for a reference")
             return b"(%06d%s" % (self.documents, token[1:]) if _CELL.fullmatch(token) else token
 
         renumbered = {}
@@ -109,22 +117,38 @@ class Binder:
 
 def _read(pdf: bytes) -> tuple[dict[int, bytes], bytes]:
     """A PDF's objects by number, and its trailer."""
-    end = int(pdf[pdf.rindex(b"startxref") :].split()[1])
+    end = int(_found(rb"startxref\s+(\d+)\s+%%EOF", pdf[-64:], "startxref"))
     table, _, trailer = pdf[end:].partition(b"trailer")
     starts = [int(offset) for offset in re.findall(rb"(\d{10}) 00000 n", table)]
+    _expect(table.startswith(b"xref\n0 %d\n" % (len(starts) + 1)), "whole table of objects")
     ordered = sorted(starts)
     ends = dict(zip(ordered, [*ordered[1:], end], strict=True))
-    return {
-        number: pdf[
-            pdf.index(b"obj", start) + 3 : pdf.rindex(b"endobj", start, ends[start])
-        ].strip()
-        for number, start in enumerate(starts, 1)
-    }, trailer
+    objects = {}
+    for number, start in enumerate(starts, 1):
+        head, whole = b"%d 0 obj" % number, pdf[start : ends[start]].rstrip()
+        _expect(whole.startswith(head) and whole.endswith(b"endobj"), "object at its offset")
+        objects[number] = whole[len(head) : -len(b"endobj")].strip()
+    return objects, trailer
 
 
 def _number(key: bytes, dictionary: bytes) -> int:
-    return int(re.findall(rb"/%s (\d+) 0 R" % key, dictionary)[0])
+    return int(_found(rb"/%s (\d+) 0 R" % key, dictionary, f"/{key.decode()}"))
 
 
 def _array(key: bytes, dictionary: bytes) -> bytes:
-    return b"".join(re.findall(rb"/%s\[(.*?)\]" % key, dictionary))
+    return _found(rb"/%s\[(.*?)\]" % key, dictionary, f"/{key.decode()}")
+
+
+def _found(pattern: bytes, content: bytes, what: str) -> bytes:
+    found: list[bytes] = re.findall(pattern, content)
+    _expect(len(found) == 1, f"single {what}")
+    return found[0]
+
+
+def _expect(holds: bool, what: str) -> None:
+    """Another version of the engine must not lose a page or its tags without a word."""
+    if not holds:
+        raise ExgenError(
+            f"The PDFs cannot be bound into one: Typst wrote no {what}. Reinstall exgen, to get "
+            "the version of typst that it needs, or build with --engine latex."
+        )

@@ -21,7 +21,7 @@ _ENVIRONMENT = {"SOURCE_DATE_EPOCH": "0", "max_print_line": "10000"}
 _PROMPTS = re.compile(r"Type |See the|! Emergency| \.\.\.")
 
 
-class Binder:
+class PageBinder:
     def __init__(self, title: str, language: str, *, two_sided: bool = False) -> None:
         self._two_sided = two_sided
         self._writer = PdfWriter()
@@ -57,7 +57,7 @@ def typeset(source: str, title: str, language: str) -> tuple[list[bytes], set[st
     ends = [int(end) for end in re.findall(r"^exgen: pages so far: (\d+)", log, re.MULTILINE)]
     pdfs = []
     for start, end in zip([0, *ends], ends, strict=False):
-        binder = Binder(title, language)
+        binder = PageBinder(title, language)
         binder.add_pages(pages[start:end])
         pdfs.append(binder.finish())
     return pdfs, set(re.findall(r"^exgen: missing font: (.*)", log, re.MULTILINE))
