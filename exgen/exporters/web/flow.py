@@ -1,32 +1,63 @@
 """Texts as HTML with MathML, arranged so that a browser breaks their lines well."""
 
 import re
+from itertools import pairwise
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from exgen.exporters.markup.html import MathmlHtml
-from exgen.exporters.markup.slots import converter
+from exgen.exporters.markup.slots import MARK, converter
 
+_FITS_A_PHONE = 20  # characters
 _PUNCTUATED = re.compile(r"([(“‘]*)(<math>.*?</math>)([.,;:?!)”’]*)")
 
 
 class _Flowing(MathmlHtml):
     def maths(self, tex: str, display: bool) -> str:
         formula = re.sub(' xmlns="[^"]*"', "", super().maths(tex, False), count=1)
-        formula = re.sub("(>[′″]</mo>)", r' class="prime"\1', formula)
-        return f'<span class="displayed">{_stages(formula)}</span>' if display else formula
+        (root,) = fromstring(re.sub("(>[′″]</mo>)", r' class="prime"\1', formula))
+        items = _chain(root)
+        relations = [at for at, item in enumerate(items) if item.text in ("=", "≈")]
+        # No browser breaks a formula, so on a phone a line of working would lose its result.
+        stages = _rows(items, relations[1:] if display or _is_long(root) else [])
+        opening = '<math displaystyle="true">' if display else "<math>"
+        line = "".join(f"{opening}{_breakable(stage)}</math>" for stage in stages)
+        return f'<span class="displayed">{line}</span>' if display else line
 
 
-def _stages(formula: str) -> str:
-    """No browser breaks a formula, so on a phone a line of working would lose its result."""
-    (root,) = fromstring(formula)
-    stages, related = [Element("math", displaystyle="true")], False
-    for item in root if root.tag == "mrow" else [root]:
-        if item.tag == "mo" and item.text in ("=", "≈"):
-            if related:
-                stages.append(Element("math", displaystyle="true"))
-            related = True
-        stages[-1].append(item)
-    return "".join(tostring(stage, encoding="unicode", method="html") for stage in stages)
+def _chain(line: Element) -> list[Element]:
+    """A line's items. Aligned rows that each continue the one above make one line."""
+    if line.tag == "mrow":
+        return _chain(line[0]) if len(line) == 1 else list(line)
+    if line.tag != "mtable" or not line.get("displaystyle") or any(len(row) != 3 for row in line):
+        return [line]
+    # A row holds its left side, its right side in padding, and the right side's phantom.
+    rights = [_chain(row[1][0][0]) for row in line]
+    for row, right in zip(line[1:], rights[1:], strict=True):
+        if any(row[0].itertext()) or not right or right[0].get("form") != "infix":
+            return [line]
+    return _chain(line[0][0][0]) + [item for right in rights for item in right]
+
+
+def _is_long(row: Element) -> bool:
+    return len(re.sub(MARK, "0.0000", "".join(row.itertext()))) > _FITS_A_PHONE
+
+
+def _breakable(formula: Element) -> str:
+    """Groups the terms of each long row, even under a root, for a narrow screen to wrap."""
+    for row in list(formula.iter("mrow")):
+        operators = [at for at, item in enumerate(row) if at and item.get("form") == "infix"]
+        if operators and _is_long(row):
+            row[:] = _rows(list(row), operators)
+            row.set("class", "terms")
+    return tostring(formula, encoding="unicode", method="html")
+
+
+def _rows(items: list[Element], cuts: list[int]) -> list[Element]:
+    rows = []
+    for start, end in pairwise([0, *cuts, len(items)]):
+        rows.append(Element("mrow"))
+        rows[-1].extend(items[start:end])
+    return rows
 
 
 def _tied(html: str) -> str:
