@@ -238,7 +238,15 @@ class Composer:
         self.manifest = manifest
         s = manifest.settings
         self.layout = Layout(
-            s.title, s.course, s.due, s.instructions, s.language, s.paper, s.work_space, preamble
+            s.title,
+            s.course,
+            s.due,
+            s.instructions,
+            s.language,
+            s.paper,
+            s.work_space,
+            preamble,
+            s.policy.decimal_mark or "",
         )
         self.problems = [
             {

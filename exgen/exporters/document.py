@@ -159,6 +159,7 @@ class Layout:
     paper: Literal["a4", "letter"] = "a4"
     work_space: float = 0  # centimetres left blank for working, a problem
     preamble: str = ""  # the instructor's own LaTeX
+    decimal_mark: str = ""  # where the assignment states one
 
 
 class Sheet(NamedTuple):

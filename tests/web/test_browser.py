@@ -1,9 +1,13 @@
 """The pages in headless Chromium. CHROMIUM and CHROMEDRIVER name programs not on the PATH."""
 
+import csv
 import json
 import os
+import random
+import re
 import shutil
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -14,6 +18,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 import exgen
 from tests.course import ONE_ACTIVE, TEXTBOOK
+from tests.graders.test_typed import MARKS, REASONS, SPELLINGS, meaning
 from tests.web.pages import BUILT_IN, HOSTILE, problem, right_answers, sheet_of, table
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
@@ -71,7 +76,20 @@ class Tab:
 
     def save(self, stem):
         self.find("#save").click()
-        return self.downloaded(f"{stem}-answers.json")
+        return self.named_file(stem)
+
+    def named_file(self, stem):
+        name = self.find("#result [download]").text
+        assert re.fullmatch(rf"{stem}-answers-\d{{4}}-\d\d-\d\d-\d{{6}}\.json", name)
+        return self.downloaded(name)
+
+    def texts(self, selector):
+        found = self.driver.find_elements(By.CSS_SELECTOR, selector)
+        return [element.text for element in found if element.text]
+
+    def warns_on_closing(self):
+        event = "new Event('beforeunload', {cancelable: true})"
+        return not self.driver.execute_script(f"return dispatchEvent({event})")
 
     def wait(self, condition):
         WebDriverWait(self.driver, 20, poll_frequency=0.05).until(lambda _: condition())
@@ -127,7 +145,7 @@ def test_the_keyboard_is_enough(course, tab):
     tab.open(course.out / "handouts/s1.html")
     keys = [Keys.TAB, Keys.TAB, "-0.6", Keys.ENTER, "19/100", Keys.ENTER, Keys.DOWN, Keys.ENTER]
     webdriver.ActionChains(tab.driver).send_keys(*keys, Keys.ENTER).perform()
-    saved = json.loads(tab.downloaded("s1-answers.json").read_bytes())
+    saved = json.loads(tab.named_file("s1").read_bytes())
     assert saved["answers"] == {"1a": "-0.6", "1b": "19/100", "1c": "B"}
     assert "coefficient" in tab.find('[name="1a"]').accessible_name
 
@@ -185,8 +203,8 @@ def test_without_storage_the_sheet_says_so_and_still_saves(course, tab, refused)
     assert json.loads(tab.save("s1").read_bytes())["answers"]["1a"] == "0.5"
 
 
-@pytest.mark.parametrize(("top", "lasts"), [("copies = 2", True), ("versions = 2", False)])
-def test_an_unnamed_sheet_needs_an_id_and_a_name(course, tab, top, lasts):
+@pytest.mark.parametrize("top", ["copies = 2", "versions = 2"])
+def test_an_unnamed_sheet_needs_an_id_and_a_name(course, tab, top):
     issued = course.build(students=(), top=f"pool = 1\n{top}", to="html").manifest.sheets[1]
     path = course.out / f"handouts/{issued.stem}.html"
     tab.open(path)
@@ -195,13 +213,141 @@ def test_an_unnamed_sheet_needs_an_id_and_a_name(course, tab, top, lasts):
     assert "Nothing was saved" in tab.find("#result").text
     assert tab.driver.switch_to.active_element.get_attribute("name") == "student"
     tab.fill({"student": "00417", "name": "Łucja O'Sample"})
-    grades = exgen.grade(course.out, tab.save(issued.stem))
+    grades = exgen.grade(course.out, tab.save("00417"))
     (result,) = [result for result in grades.students if result.points]
     assert (*result.student[:2], result.points) == ("00417", "Łucja O'Sample", 3)
-    # The next person at this computer may be given the same exam version.
+
+
+def unnamed_sheet(course, top):
+    issued = course.build(students=(), top=f"pool = 1\n{top}", to="html").manifest.sheets[0]
+    return course.out / f"handouts/{issued.stem}.html"
+
+
+def test_a_copy_asks_whose_draft_it_is_and_keeps_each(course, tab):
+    path = unnamed_sheet(course, "copies = 1")
+    tab.open(path)
+    assert not tab.find("#whose").is_displayed()
+    tab.fill({"student": "00417", "name": "Sample One", "1a": "0.1111"})
+    tab.driver.refresh()
+    assert tab.typed("1a") == "0.1111"
+
+    tab.open(path)
+    assert (tab.typed("student"), tab.typed("1a")) == ("", "")
+    assert tab.texts("#whose button") == ["I am Sample One", "No, start afresh"]
+    tab.find("#afresh").click()
+    tab.fill({"student": "00418", "name": HOSTILE, "1a": "0.2222"})
+
     tab.driver.switch_to.new_window("tab")
     tab.open(path)
-    assert tab.typed("student") == "00417" * lasts
+    assert tab.texts("#whose button")[:2] == ["I am Sample One", f"I am {HOSTILE}"]
+    tab.find("#whose button").click()
+    assert (tab.typed("student"), tab.typed("1a")) == ("00417", "0.1111")
+    assert not tab.find("#whose").is_displayed()
+
+
+def test_an_exam_warns_until_it_is_saved_and_leaves_nothing_to_the_next_student(course, tab):
+    path = unnamed_sheet(course, "versions = 2")
+    tab.open(path)
+    assert not tab.warns_on_closing()
+    tab.fill({"student": "a/1", "name": "Sample One", "1a": "0.1111"})
+    tab.driver.refresh()
+    assert tab.typed("1a") == "0.1111"
+    assert tab.warns_on_closing() and tab.find("#at-risk").is_displayed()
+    first = tab.save("a-1")
+    tab.driver.refresh()
+    assert not (tab.warns_on_closing() or tab.find("#at-risk").is_displayed())
+
+    tab.driver.switch_to.new_window("tab")
+    tab.open(path)
+    assert tab.typed("student") == "" and not tab.find("#whose").is_displayed()
+    tab.fill({"student": "b2", "name": "Sample Two"})
+    students = [json.loads(file.read_bytes())["student"] for file in (first, tab.save("b2"))]
+    assert students == ["a/1", "b2"]
+
+
+@pytest.mark.parametrize(
+    "upload", ["{}", "Student s1_7_assignsubmission_file/{}", "s1student_LATE_7_{number}_{}"]
+)
+def test_the_page_names_each_new_file_and_the_latest_counts(course, tab, upload):
+    right = right_answers(sheet_of(course.build(to="html").manifest, "s1"))
+    source = "const now = Date.now(); Date.now = () => now"  # both saves in one second
+    tab.tell("Page.addScriptToEvaluateOnNewDocument", source=source)
+    tab.open(course.out / "handouts/s1.html")
+    tab.fill({"1a": right.pop("1a")})
+    stale = tab.save("s1")
+    tab.fill(right)
+    latest = tab.save("s1")
+    assert stale.name < latest.name
+    with ZipFile(course.folder / "drop-box.zip", "w") as box:
+        for number, path in enumerate((latest, stale)):
+            box.write(path, upload.format(path.name, number=number))
+    exgen.grade(course.out, course.folder / "drop-box.zip")
+    assert course.scores()["s1"] == ("3", "graded")
+
+
+def test_notices_follow_the_state_across_reloads_and_tabs(course, tab):
+    course.build(to="html")
+    tab.open(course.out / "handouts/s1.html")
+    first = tab.driver.current_window_handle
+    tab.fill({"1a": "0.5000", "1c": "A"})
+    name = tab.save("s1").name
+    tab.driver.refresh()
+    assert name in tab.find("#result").text and "Left blank: 1b." in tab.find("#result").text
+
+    tab.driver.switch_to.new_window("tab")
+    tab.open(course.out / "handouts/s1.html")
+    tab.find(".unchoose").click()
+    tab.driver.switch_to.window(first)
+    tab.wait(lambda: "Left blank: 1b, 1c." in tab.find("#result").text)
+    tab.driver.refresh()
+    assert "Save again" in tab.find("#result").text and name not in tab.find("#result").text
+    assert not tab.find(".unchoose").is_displayed()
+    tab.fill({"1c": "A"})
+    assert name in tab.find("#result").text
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint", "answered"),
+    [
+        ("0.19 or 0.2", "more than one answer", 1),
+        ("abc", "cannot be read", 1),
+        ("1,250", "Type 1.250 or 1250", 1),
+        ("-", "no answer", 1),
+        ("0.2", "4 decimal places", 2),
+    ],
+)
+def test_a_doubtful_answer_gets_a_hint_beside_it_and_at_saving(course, tab, typed, hint, answered):
+    course.build(to="html")
+    tab.open(course.out / "handouts/s1.html")
+    tab.fill({"1a": typed})
+    assert tab.texts(".hint") == []
+    tab.fill({"1b": "0"})
+    (beside,) = tab.texts(".hint")
+    assert hint in beside
+    assert tab.find("#progress").text.startswith(f"{answered} of 3 answered, 1 to check")
+    assert json.loads(tab.save("s1").read_bytes())["answers"]["1a"] == typed
+    assert tab.texts("#result li") == [f"1a: {beside}"]
+    tab.find('[name="1a"]').send_keys(Keys.BACKSPACE * len(typed), "0.1234")
+    assert tab.texts(".hint, #result li") == []
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_a_hint_refuses_only_what_the_grader_refuses(course, tab, mark):
+    course.build(top=f'policy.decimal_mark = "{mark}"' if mark else "", to="html")
+    tab.open(course.out / "handouts/s1.html")
+    with (Path(__file__).parents[1] / "samples/typed-answers.csv").open(encoding="utf-8") as file:
+        samples = [row["typed"] for row in csv.DictReader(file)]
+    pieces = [*"0012..,,    -−+*/^()=%e√²½:~'x·", "250", "1,250", "0.19", "b1", " or ", "sqrt", "…"]
+    draw = random.Random(1)
+    noise = ["".join(draw.choices(pieces, k=draw.randint(1, 6))) for _ in range(3000)]
+    listed = [typed for group in (*SPELLINGS.values(), *REASONS.values()) for typed in group]
+    texts = [*samples, *listed, *noise]
+    refuses = "text => hintFor(text, 4, sheet.decimalMark)?.counts === false"
+    found = tab.driver.execute_script(f"return {json.dumps(texts)}.map({refuses})")
+    refused = dict(zip(texts, found, strict=True))
+    unread = {text for text in texts if meaning(text, mark) in ("unreadable", "blank")}
+    assert [text for text in texts if refused[text] and text not in unread] == []
+    assert [text for text in samples if text in unread and not refused[text]] == [""]
 
 
 def test_the_data_file_downloads(course, tab):
@@ -212,6 +358,10 @@ def test_the_data_file_downloads(course, tab):
     assert tab.downloaded(beside.name).read_bytes() == beside.read_bytes()
 
 
+CUT_OFF = """return [...document.querySelectorAll(".displayed, pre, .prose")]
+    .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.textContent)"""
+
+
 def test_every_page_fits_a_phone(course, tab):
     manifest = course.build("".join(map(problem, BUILT_IN)), to="html").manifest
     rows = {
@@ -220,12 +370,13 @@ def test_every_page_fits_a_phone(course, tab):
     course.grade(table(rows))
     tab.tell(
         "Emulation.setDeviceMetricsOverride",
-        width=360,
+        width=320,
         height=700,
         deviceScaleFactor=1,
         mobile=True,
     )
     for name in ("handouts/s1.html", "graded/feedback/s1.html", "graded/report.html"):
         tab.open(course.out / name)
-        assert tab.driver.execute_script("return document.documentElement.scrollWidth") == 360, name
+        assert tab.driver.execute_script("return document.documentElement.scrollWidth") == 320, name
+        assert tab.driver.execute_script(CUT_OFF) == [] or "report" in name, name
         assert tab.driver.execute_script("return [...document.images].every(i => i.naturalWidth)")

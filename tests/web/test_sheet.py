@@ -73,6 +73,16 @@ def test_a_line_of_working_can_break_between_its_stages():
     assert [words(stage) for stage in root.iter("math")] == ["F=a=b2", "=1/3", "≈0.3"]
 
 
+@pytest.mark.parametrize(
+    ("rows", "stages"),
+    [(r"F &= a \\ &= b", ["F=a", "=b"]), (r"&a = 1 \\ &b = 2", []), (r"a &= 1 \\ b &= 2", [])],
+)
+def test_aligned_rows_flow_only_if_they_are_one_line(rows, stages):
+    text = documents.Text(rf"$$\begin{{aligned}} {rows} \end{{aligned}}$$", {})
+    root = page(pieces.blocks([text]).encode())
+    assert [words(stage) for stage in root.xpath("//math[not(.//mtable)]")] == stages
+
+
 def test_only_an_unnamed_sheet_asks_who_it_is():
     def required(one):
         return [field.name for field in written(one).xpath("//input[@required]")]

@@ -91,11 +91,14 @@ def entry(part: Part) -> Markup:
             return Markup(
                 f'<label class="entry"><span class="symbol">{to_inline(box_label(part))}</span>\n'
                 f'<input type="text" name="{label}" autocorrect="off" enterkeyhint="next" '
-                f'aria-labelledby="ask-{label}" aria-describedby="hint-{label}">\n'
-                f'<span class="faint" id="hint-{label}">{places_of(part)}</span></label>'
+                f'aria-labelledby="ask-{label}" aria-describedby="places-{label} hint-{label}" '
+                f'data-places="{part.places}">\n'
+                f'<span class="faint" id="places-{label}">{places_of(part)}</span></label>'
+                f'<p class="hint" id="hint-{label}" aria-live="polite"></p>'
             )
         case "choice":
-            return _boxes(part, "radiogroup", "radio")
+            clear = Markup('<button class="unchoose" type="button">Clear choice</button>')
+            return _boxes(part, "radiogroup", "radio") + clear
         case "ticks":
             return _boxes(part, "group", "checkbox")
         case _:
