@@ -41,6 +41,7 @@ class Job:
             decide(course, "s3", "1b", points="0.25", comment="Added by hand")
             late = course.write("responses.csv", answers(s1=RIGHT, s2=UNREADABLE))
             self.arguments = [course.out, late, "--gradebook", course.folder / "roster.csv"]
+            self.arguments.append("--allow-missing")
             self.records = ["manifest.json", "graded/review.csv"]
         self.start = shutil.copytree(course.out, course.folder / "start")
         self.before = self.files()
