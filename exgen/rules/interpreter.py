@@ -1,10 +1,14 @@
-"""A program run exactly, for one attempt at one variant. Only what is asked for is worked out."""
+"""A program run for one attempt at one variant. Only what is asked for is worked out.
+
+The exercise's formulas are worked in fractions. The rules only compare results, in decimals, which
+are as exact for typed numbers and far quicker.
+"""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, assert_never
 
 from exgen.formulas.exact import evaluate
@@ -13,13 +17,14 @@ from exgen.model.definition import Definition
 from exgen.model.peers import Peers
 from exgen.model.variant import Variant
 from exgen.rules.program import Among, Cases, Common, Defined, Program, Rule, Worked, most_peers
+from graders import Window
 
 if TYPE_CHECKING:
     from exgen.formulas.batch import Batch
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     **{op: getattr(operator, op) for op in ("add", "sub", "mul", "lt", "le", "eq", "abs")},
-    "div": Fraction,
+    "div": operator.truediv,
     "max": max,
     "min": min,
     "not": operator.not_,
@@ -31,7 +36,8 @@ class Attempt(dict[str, Any]):
     """The value of every name. A rule that is among the inputs is taken from there."""
 
     def __init__(self, rules: "Interpreter", variant: Variant, inputs: Mapping[str, Any]) -> None:
-        super().__init__(inputs)
+        self._exact: dict[Decimal, Fraction] = {}
+        super().__init__({name: self.decimal(value) for name, value in inputs.items()})
         self.variant = variant
         self.results: dict[int, Fraction | ArithmeticError] = {}
         self._rules = rules
@@ -39,6 +45,13 @@ class Attempt(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         value = self[name] = self._rules.code(name)(self)
         return value
+
+    def decimal(self, value: Any) -> Any:
+        if type(value) is not Fraction:
+            return value
+        decimal = Decimal(value.numerator) / value.denominator
+        self._exact[decimal] = value
+        return decimal
 
     def result(self, worked: Worked) -> Fraction | ArithmeticError:
         if id(worked) not in self.results:
@@ -51,10 +64,22 @@ class Attempt(dict[str, Any]):
         return self.results[id(worked)]
 
     def own(self, worked: Worked) -> dict[str, Fraction]:
-        return {part: Fraction(self._rules.formula(f)(self)) for part, f in worked.own.items()}
+        values = ((part, self._rules.formula(own)(self)) for part, own in worked.own.items())
+        return {part: self._exact.get(value) or Fraction(value) for part, value in values}
 
 
 _Code = Callable[[Attempt], Any]
+
+
+def _first(cases: list[tuple[_Code, _Code]], otherwise: _Code, attempt: Attempt) -> Any:
+    for test, value in cases:
+        if test(attempt):
+            return value(attempt)
+    return otherwise(attempt)
+
+
+def _among(value: Decimal, windows: Sequence[Window]) -> bool:
+    return any(low <= value <= high for low, high in windows)
 
 
 class Interpreter:
@@ -66,7 +91,7 @@ class Interpreter:
     def code(self, name: str) -> _Code:
         if name not in self._named:
             if constant := self.program.numbers.get(name):
-                self._named[name] = lambda attempt: Fraction(constant(attempt.variant))
+                self._named[name] = lambda attempt: constant(attempt.variant)
             else:
                 self._named[name] = self._rule(self.program.rules[name])
         return self._named[name]
@@ -77,13 +102,12 @@ class Interpreter:
                 return self.formula(rule)
             case Cases():
                 cases = [(self.formula(test), self.formula(value)) for test, value in rule.cases]
-                otherwise = self.formula(rule.otherwise)
-                return lambda a: next((value for test, value in cases if test(a)), otherwise)(a)
+                return partial(_first, cases, self.formula(rule.otherwise))
             case Among():
                 value, windows = self.formula(rule.value), self.program.windows[rule.windows]
-                return lambda a: any(window.holds(value(a)) for window in windows(a.variant))
+                return lambda a: _among(value(a), windows(a.variant))
             case Worked():
-                return lambda a: found if isinstance(found := a.result(rule), Fraction) else 0
+                return lambda a: a.decimal(x) if isinstance(x := a.result(rule), Fraction) else 0
             case Defined():
                 return lambda a: isinstance(a.result(rule.worked), Fraction)
             case Common():
@@ -99,8 +123,7 @@ class Interpreter:
         if node.op == "name":
             return operator.itemgetter(node.value)
         if node.op == "number":
-            number = int(node.value) if node.value == int(node.value) else Fraction(node.value)
-            return lambda _: number
+            return lambda _: node.value
         left, right = self.formula(node.args[0]), self.formula(node.args[-1])
         if node.op == "and":
             return lambda a: left(a) and right(a)
@@ -114,10 +137,7 @@ class Interpreter:
     def _is_common(self, rule: Common, attempt: Attempt) -> bool:
         if not self._peers:
             return False
-        own = {
-            part: as_formula(Decimal(value.numerator) / value.denominator)
-            for part, value in attempt.own(rule.worked).items()
-        }
+        own = {part: as_formula(self.formula(f)(attempt)) for part, f in rule.worked.own.items()}
         results = self._batch.replacing(own).values(rule.worked.formula)
         value, reach = (float(self.formula(f)(attempt)) for f in (rule.value, rule.reach))
         return bool(

@@ -253,7 +253,7 @@ class _Way:
 
     def _number(self, part: NumberPart) -> Rule:
         answer, value, fits = self._answer, self._answer.value, self._fits
-        live = every(self._leads, some(*(source.departs for source in self._sources)))
+        live = self._define("live", every(some(*(s.departs for s in self._sources)), self._leads))
         unusable = some(*(every(source.given, no(source.usable)) for source in self._numbers))
         picked = some(*(s.departs for s in self._sources if isinstance(s.part, ChoicePart)))
         erred = some(picked, *(every(s.departs, some(s.wrong, s.carried)) for s in self._numbers))
@@ -267,9 +267,9 @@ class _Way:
         # Two digits could be estimated from a number that was made up for the purpose.
         three_digits = abs(value) >= 100 * answer.step
         return first(
+            (no(some(live, every(unusable, self._leads))), Reason.NONE),
             (every(live, no(self._defined)), Reason.UNDEFINED),
-            (every(no(follows), self._leads, unusable), Reason.UNUSABLE),
-            (no(live), Reason.NONE),
+            (every(no(follows), unusable), Reason.UNUSABLE),
             (no(follows), Reason.MISSED),
             (self._convenient(part, zero), Reason.CONVENIENT),
             (every(picked, zero, no(some(*self._fitted_beside()))), Reason.LONE_ZERO),
@@ -301,7 +301,10 @@ class _Way:
 
     @cached_property
     def _fits(self) -> Formula:
-        return self._define("fits", abs(self._answer.value - self._expected) <= self._slack)
+        assert isinstance(self._answer.part, NumberPart)
+        off = self._define("off", abs(self._answer.value - self._expected))
+        # The slack is never under half a unit, and is slow to work out.
+        return self._define("fits", some(off <= unit(self._answer.part) / 2, off <= self._slack))
 
     @cached_property
     def _matches(self) -> Formula:

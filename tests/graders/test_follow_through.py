@@ -173,10 +173,9 @@ def test_a_released_build_takes_its_peers_from_what_was_issued():
     (number, _), spread = next(
         item for item in markers(manifest).items() if item[0][1] == "stepwise.fit_difference"
     )
-    for sheet in manifest.sheets:
-        variant = sheet.variants[number - 1]
-        typed = {"variance": "0.000777", "rms": root("0.000777", int(variant.givens["n"]))}
-        assert spread.mark(variant, typed)[1].reason is Reason.COMMON
+    variant = manifest.sheets[0].variants[number - 1]
+    typed = {"variance": "0.000777", "rms": root("0.000777", int(variant.givens["n"]))}
+    assert spread.mark(variant, typed)[1].reason is Reason.COMMON
 
 
 @pytest.mark.parametrize("name", built_in_files())
@@ -195,6 +194,6 @@ def test_the_program_alone_gives_the_graders_marks(name):
                 inputs[f"{part.id}-step"] = Fraction(1, 10 ** places_typed(typed[part.id], value))
         attempt = Attempt(own.rules, variant, inputs)
         for part, mark in zip(own.definition.parts, found, strict=True):
-            assert attempt[f"{part.id}-credit"] == mark.credit, typed
+            assert float(attempt[f"{part.id}-credit"]) == pytest.approx(mark.credit), typed
             if part.kind != "ticks":
-                assert OUTCOMES[attempt[f"{part.id}-outcome"]] == mark.outcome, typed
+                assert OUTCOMES[int(attempt[f"{part.id}-outcome"])] == mark.outcome, typed

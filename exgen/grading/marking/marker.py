@@ -94,7 +94,7 @@ class Marker:
             mistakes = self.rules.program.mistakes[part.id]
             made = (at for at, name in enumerate(mistakes, start=1) if name in mark.mistakes)
             yield f"{part.id}-given", mark.value is not None
-            yield f"{part.id}-value", mark.value or 0
+            yield f"{part.id}-value", mark.value or Decimal(0)
             yield f"{part.id}-right", mark.outcome is Outcome.CORRECT
             yield f"{part.id}-short", mark.outcome is Outcome.IMPRECISE
             yield f"{part.id}-mistake", next(made, 0)
@@ -102,13 +102,14 @@ class Marker:
                 typed = places_typed(responses[part.id], mark.value) if mark.value else None
                 yield (
                     f"{part.id}-step",
-                    Fraction(1, 10 ** (part.places if typed is None else typed)),
+                    Decimal(1).scaleb(-part.places if typed is None else -typed),
                 )
 
     def _by_the_rules(self, part: str, mark: Mark, attempt: Attempt) -> Mark:
-        reason, way = Reason(attempt[f"{part}-reason"]), attempt[f"{part}-way"]
-        undefined = ""
-        if reason is not Reason.NONE and way >= 0:
+        reason, undefined = Reason(int(attempt[f"{part}-reason"])), ""
+        if reason is Reason.NONE:
+            return mark
+        if (way := int(attempt[f"{part}-way"])) >= 0:
             worked = self.rules.program.rules[f"{part}-{way}-expected"]
             assert isinstance(worked, Worked)
             result, own = attempt.result(worked), attempt.own(worked)
@@ -120,7 +121,7 @@ class Marker:
             return mark
         if reason >= Reason.SHORT:
             mark = mark._replace(
-                outcome=OUTCOMES[attempt[f"{part}-outcome"]],
+                outcome=OUTCOMES[int(attempt[f"{part}-outcome"])],
                 credit=Fraction(attempt[f"{part}-credit"]),
                 mistakes=mark.mistakes if reason is Reason.REPEATED else (),
             )
