@@ -37,10 +37,9 @@ class Column(NamedTuple):
 
     @staticmethod
     def parse(texts: Sequence[str]) -> Column:
-        distinct = set(texts)
-        places = max(map(decimal_places, distinct))
-        units = {text: int(Decimal(text).scaleb(places)) for text in distinct}
-        return Column(np.array([units[text] for text in texts], dtype=np.int64), places)
+        places = max(map(decimal_places, texts))
+        units = [int(Decimal(text).scaleb(places)) for text in texts]
+        return Column(np.array(units, dtype=np.int64), places)
 
     def floats(self) -> Floats:
         return self.units / 10.0**self.places
@@ -61,7 +60,6 @@ class Batch:
         self.size = len(next(iter(givens.values())).units)
         self.changed: set[str] = set()
         self._usual: Batch | None = None
-        self._named: dict[str, Floats] = {}
         self._computed: dict[Formula, Floats] = {}
         self._places: dict[Formula, Floats | float] = {}
 
@@ -101,8 +99,10 @@ class Batch:
         match node.op:
             case "number":
                 return np.full(self.size, float(node.value))
+            case "name" if node.value in self.givens:
+                return self.givens[node.value].floats()
             case "name":
-                return self._lookup(node.value)
+                return self.values(self.steps[node.value])
             case "call":
                 return call(node.value, [self._settled(arg) for arg in node.args])
         operator = OPERATORS[node.op]
@@ -125,13 +125,6 @@ class Batch:
             settled = np.where(moved, near, args[position])
             args[position] = np.where(relation(near, limit), settled, np.nan)
         return operator.batch(*args)
-
-    def _lookup(self, name: str) -> Floats:
-        if name not in self.givens:
-            return self.values(self.steps[name])
-        if name not in self._named:
-            self._named[name] = self.givens[name].floats()
-        return self._named[name]
 
     def signed(self, formula: Formula) -> Floats:
         """The values, each on its true side of 0."""

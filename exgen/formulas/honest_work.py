@@ -29,7 +29,6 @@ class HonestWork:
         self._working_places = working_places
         self._asked = asked
         self._routes = routes
-        self._steps: dict[str, Interval] = {}
         self._ranges: dict[Formula, Interval] = {}
         self._usual = usual
         ways = {name: [step, *routes.get(name, ())] for name, step in batch.steps.items()}
@@ -41,14 +40,12 @@ class HonestWork:
 
     def step(self, name: str) -> Interval:
         """The step's range over every route that leads to its value in each variant."""
-        if name not in self._steps:
-            formula = self.batch.steps[name]
-            found = self.range(formula)
-            for route in self._routes.get(name, ()):
-                valid = agree(self.batch.values(formula), self.batch.values(route))
-                found = hull(*found, *self._direct.range(route)).only(valid, found)
-            self._steps[name] = found.kept_to(self._asked[name]) if name in self._asked else found
-        return self._steps[name]
+        formula = self.batch.steps[name]
+        found = self.range(formula)
+        for route in self._routes.get(name, ()):
+            valid = agree(self.batch.values(formula), self.batch.values(route))
+            found = hull(*found, *self._direct.range(route)).only(valid, found)
+        return found.kept_to(self._asked[name]) if name in self._asked else found
 
     def range(self, node: Formula) -> Interval:
         if self._usual and self._changed.isdisjoint(node.names()):

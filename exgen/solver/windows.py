@@ -122,8 +122,7 @@ class Windows:
         texts, ends = np.empty(self.batch.size, dtype=object), np.empty(self.batch.size, bool)
         for count in np.unique(places).astype(int).tolist():
             rows = places == count
-            batch = self.batch if rows.all() else self.batch.take(rows)
-            column, ends[rows] = batch.rounded(step, count)
+            column, ends[rows] = self.batch.take(rows).rounded(step, count)
             texts[rows] = column.texts()
         written = zip(texts.tolist(), ends.tolist(), strict=True)
         return [t.rstrip("0").rstrip(".") if end and "." in t else t for t, end in written], ends
