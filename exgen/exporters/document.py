@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal, NamedTuple, assert_never
 
 # Wider than what an author may write: exgen's own slots, such as `{{_code}}`, start with _.
@@ -27,15 +26,10 @@ class Text(NamedTuple):
     def frozen(self) -> "FrozenText":
         """The same for all variants in which the text reads the same, so it can key a cache."""
         source, values = self
-        return source, tuple([(name, values[name]) for name in _slots(source)])
+        return source, tuple([(name, values[name]) for name in SLOT.findall(source)])
 
 
 FrozenText = tuple[str, tuple[tuple[str, str], ...]]
-
-
-@lru_cache(maxsize=4096)
-def _slots(source: str) -> list[str]:
-    return SLOT.findall(source)
 
 
 class Option(NamedTuple):

@@ -153,7 +153,6 @@ def _shape(mark: Mark, points: tuple[Point, ...]) -> Shape:
     return Shape(mark.kind, points, COLOURS[mark.colour], 0.7 if thin else 1.4)
 
 
-@lru_cache
 def _tint(colour: str, dilution: int) -> str:
     return bytes(255 - (255 - part) // dilution for part in bytes.fromhex(COLOURS[colour])).hex()
 

@@ -39,7 +39,6 @@ def _layer(layer: Layer, height: float) -> str:
     return f'<g fill="none">{"".join(_elements(layer.shapes, height))}</g>{"".join(labels)}'
 
 
-@lru_cache(maxsize=4096)
 def _words(source: str, values: tuple[tuple[str, str], ...]) -> str:
     """Plain text, with the variables of its maths in italics."""
     fenced = _MATHS.sub(rf"{_FENCE}\g<0>{_FENCE}", source)

@@ -4,7 +4,6 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
-from functools import lru_cache
 from html import escape
 from io import BytesIO
 from typing import assert_never
@@ -94,8 +93,7 @@ def _category_level(name: str) -> str:
 
 
 def _add_html(question: etree._Element, tag: str, html: str, attached: Mapping[str, bytes]) -> None:
-    if len(html.encode("utf-16-le")) > 2 * len(html):  # far quicker than the search
-        html = _ASTRAL.sub(lambda found: f"&#{ord(found[0])};", html)
+    html = _ASTRAL.sub(lambda found: f"&#{ord(found[0])};", html)
     element = add(question, tag, format="html")
     add(element, "text").text = etree.CDATA(with_ruled_tables(html))
     for name, content in attached.items():
@@ -140,7 +138,6 @@ def _weights(question: Question) -> list[int]:
     return [-(-weight * _HEAVIEST // total) for weight in weights]
 
 
-@lru_cache(maxsize=1024)
 def _label(symbol: str) -> str:
     return _inert(to_html(Text(f"${symbol} =$", {}), inline=True))
 
@@ -174,7 +171,6 @@ def _options(question: Question, part: Part, key: Key) -> Iterator[str]:
             yield text
 
 
-@lru_cache(maxsize=4096)
 def _about(low: str, high: str) -> str:
     if low == high:
         return f"{low}:0"
@@ -182,22 +178,19 @@ def _about(low: str, high: str) -> str:
     return f"{(least + most) / 2:f}:{(most - least) / 2:f}"
 
 
-@lru_cache(maxsize=64)
 def _percent(credit: Decimal) -> str:
     return f"%{(credit * 100).normalize():f}%"
 
 
-@lru_cache(maxsize=1024)
 def _in_blank(html: str) -> str:
     # Moodle drops one backslash before } and #, even after decoding.
     return re.sub(r"\\(?=[}#])", r"\\\\", html).translate(_IN_BLANK)
 
 
-@lru_cache(maxsize=1024)
 def _in_pop_up(plain: str) -> str:
     """A number's feedback is plain text, since Moodle typesets no maths in its pop-up."""
     return _in_blank(escape(plain, quote=False))
 
 
 def _inert(html: str) -> str:
-    return _LOOKS_LIKE_BLANK.sub("&#123;", html) if ":" in html or "#" in html else html
+    return _LOOKS_LIKE_BLANK.sub("&#123;", html)

@@ -5,7 +5,6 @@ They are functions because a class has tens of thousands, and a template's macro
 
 from base64 import b64encode
 from collections.abc import Iterable
-from functools import lru_cache
 from html import escape
 from typing import assert_never
 
@@ -18,7 +17,6 @@ from exgen.exporters.web.flow import to_blocks, to_inline
 from exgen.exporters.wording import box_label, heading_of, new_rules, places_of, signed
 from exgen.phrases import counted
 
-_escaped = lru_cache(maxsize=1024)(escape)
 _SOLUTION = SolutionHtml(
     block=to_blocks,
     inline=to_inline,
@@ -37,7 +35,7 @@ def _blocks(texts: Iterable[Text]) -> str:
 
 
 def _points(points: str, worth: str) -> str:
-    return f'<span class="points">{_escaped(points or counted(worth, "point"))}</span>'
+    return f'<span class="points">{escape(points or counted(worth, "point"))}</span>'
 
 
 def blocks(texts: Iterable[Text]) -> Markup:
@@ -50,15 +48,11 @@ def inline(text: Text) -> Markup:
 
 def rules(problems: Iterable[Problem]) -> tuple[Markup, ...]:
     """For each problem, the rules that come into force there."""
-    return _rules(tuple((p.number, tuple(map(to_blocks, p.rules))) for p in problems))
-
-
-@lru_cache(maxsize=64)
-def _rules(problems: tuple[tuple[int, tuple[str, ...]], ...]) -> tuple[Markup, ...]:
+    stated = [(problem.number, list(map(to_blocks, problem.rules))) for problem in problems]
     box = '<div class="rules"><p class="faint">{}</p>{}</div>'
     return tuple(
-        Markup("".join(box.format(run, "".join(texts)) for run, texts in new_rules(problems, at)))
-        for at in range(len(problems))
+        Markup("".join(box.format(run, "".join(texts)) for run, texts in new_rules(stated, at)))
+        for at in range(len(stated))
     )
 
 
@@ -69,14 +63,14 @@ def statement(problem: Problem, points: str = "") -> Markup:
         name, url = escape(problem.data.name), _data_url(problem.data.content(), "text/csv")
         download = f'<p><a class="button" download="{name}" href="{url}">Download {name}</a></p>'
     return Markup(
-        f"<header><h2>{_escaped(heading_of(problem))}</h2>{_points(points, problem.points)}"
+        f"<header><h2>{escape(heading_of(problem))}</h2>{_points(points, problem.points)}"
         f'</header><div class="prose">{_blocks(problem.statement)}</div>{download}'
     )
 
 
 def question(part: Part, points: str = "", element_id: str = "") -> Markup:
     """A part's first line. It belongs in a `<div class="part">`, with what follows it."""
-    named = f' id="{_escaped(element_id)}"' if element_id else ""
+    named = f' id="{escape(element_id)}"' if element_id else ""
     return Markup(
         f'<div class="question"{named}><span>({part.letter})</span> <div class="prose">'
         f"{to_inline(part.prompt)}</div> {_points(points, part.points)}</div>"
