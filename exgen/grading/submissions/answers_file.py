@@ -21,7 +21,7 @@ _MOODLE_UPLOAD = re.compile(r"(?P<name>[^_]+)_(?P<number>\d+)_assignsubmission_"
 _CANVAS_UPLOAD = re.compile(
     r"(?P<name>[^_]+)_(?:LATE_|late_)?(?P<number>\d+)_(?:\d+_|(?:text|link)\.html$)"
 )
-_OWN_NAME = re.compile(r"-answers[^.]{0,20}\.json(?:\.txt)?$", re.IGNORECASE)
+_OWN_NAME = re.compile(r"-answers[^.]{0,60}\.json(?:\.txt)?$", re.IGNORECASE)
 _OWN_MARK = re.compile(r'"exgen"\s*:\s*"answers"')
 
 
