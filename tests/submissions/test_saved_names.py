@@ -9,5 +9,5 @@ import exgen
 def test_a_damaged_file_goes_to_its_owners_review(course, ending):
     course.build(to="html")
     damaged = course.write(f"s1-answers{ending}.json", '{"form')
-    exgen.grade(course.out, [damaged, course.write("late.csv", "student,1a,1b,1c\ns2,1,1,A\n")])
+    exgen.grade(course.out, damaged, course.write("late.csv", "student,1a,1b,1c\ns2,1,1,A\n"))
     assert course.scores()["s1"][1] == "review"
