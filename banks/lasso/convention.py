@@ -1,34 +1,37 @@
 """Translate a penalty from another program's objective, and from an unscaled predictor."""
 
-from exgen import where
+from exgen import Exercise, where
 
-from . import _oracles
-from ._shared import NO_SHRINKAGE, lasso_exercise, mind_signs, shrunk
-from ._software import offer_data
+from . import _oracles, _snippets
+from ._wording import ANY_SIGN, CONVENTION, NO_SHRINKAGE, STORIES
 
-ex = lasso_exercise("convention", "The same fit under another convention")
+ex = Exercise("lasso.convention", "The same fit under another convention", convention=CONVENTION)
 
+# Givens
 n = ex.given("n", "n", 20, 120, least=3)
 loss = ex.given("loss", r"\mathrm{loss}", 1, 3, least=1)  # RSS, RSS/2 or RSS/n
 penalty = ex.given("penalty", "t", "0.2", "60.0", "0.1")
 scale = ex.given("scale", "s", "1.2", "4.0", "0.1")
 c1 = ex.given("c1", "c_1", "0.45", "0.90", "0.01")
 ex.correlations([c1], of=["x1", "y"])
-mind_signs(ex, c1)
 ex.require("loss is 1 (RSS), 2 (RSS/2) or 3 (RSS/n)", loss <= 3)
 ex.require("the penalty and the scale are positive", (penalty > 0) & (scale > 0))
-ex.cases(rss=loss == 1, half_rss=loss == 2, mean_rss=loss == 3)
 
+# Working
 divisor = ex.step("divisor", "D", where(loss == 1, 1, where(loss == 2, 2, n)))
 lam = ex.step("lam", r"\lambda", divisor * penalty / (2 * n * scale))
-beta = ex.step("beta", r"\hat\beta", shrunk(c1, lam))
+beta = ex.step("beta", r"\hat\beta", where(c1 > 0, c1 - lam, c1 + lam))
 b = ex.step("b", r"\hat\gamma", beta / scale)
+slope = ex.step("slope", "m", 2 * n * scale * (abs(c1) - scale * abs(b)) / divisor)
 ex.route(lam, penalty / scale / (2 * n / divisor))
 ex.route(lam, divisor / (2 * n) * penalty / scale)
-slope = ex.step("slope", "m", 2 * n * scale * (abs(c1) - scale * abs(b)) / divisor)
 ex.require("the predictor is active: |c1| exceeds the equivalent penalty", abs(c1) > lam)
 ex.prefer("the shrinkage is moderate", (lam >= 0.04) & (abs(beta) >= 0.15))
+ex.cases(rss=loss == 1, half_rss=loss == 2, mean_rss=loss == 3)
 
+# Question
+ex.stories(STORIES)
+ex.stories(ANY_SIGN, when=c1 < 0)
 for form, objective in enumerate((r"\mathrm{RSS}", r"\mathrm{RSS}/2", r"\mathrm{RSS}/n"), start=1):
     ex.question(r"""{{study}} models {{y}} ($y$) from {{x1}} alone, with $n = {{n}}$ and
         $c_1 = {{c1}}$. The response is scaled as above, but the predictor is only centred: its
@@ -40,6 +43,7 @@ ex.number(lam, r"""What $\lambda$ gives the same fitted values under the convent
     with $x_1$ as the predictor?""", places=4, least=0, most=1)
 ex.number(b, "Find the coefficient that the program reports.", places=4)
 
+# Solution
 ex.explain(r"""**Method.** The objective is $\mathrm{RSS}/D + t\lvert\gamma\rvert$ with
     $D = {{divisor}}$. The fitted values $\gamma u$ are $\beta x_1$ with $\beta = s\gamma$, and
     multiplying an objective by $D/(2n)$ does not move its minimum. Together these turn it into
@@ -50,14 +54,9 @@ ex.explain(r"""**Check.** At the program's minimum, $\mathrm{RSS}/D$ must fall w
     $\lvert\gamma\rvert$ as fast as the penalty rises. Its rate $m$ should equal
     $t = {{penalty}}$:""",
     slope)
-offer_data(ex, rows=n, r="""
-    lambda <- {{divisor}} * {{penalty}} / (2 * nrow(d) * {{scale}})
-    beta <- lasso(cbind(X, 0), d$y, lambda)[[1]]  # glmnet needs two columns
-    round(c(lambda, beta / {{scale}}), 4)""", python="""
-    lam = {{divisor}} * {{penalty}} / (2 * len(d) * {{scale}})
-    (beta,) = lasso(X, d.y, lam)
-    print(np.round([lam, beta / {{scale}}], 4))""")
+ex.data(n, ddof=0, **_snippets.OTHER_CONVENTION)
 
+# Mistakes
 ex.mistake("lambda_unchanged", lam, penalty, r"""A penalty has a meaning only beside its own loss
     and its own scale of predictor. Rewrite the objective as
     $\mathrm{RSS}/(2n) + \lambda\lvert\beta\rvert$, and read $\lambda$ off.""")
@@ -72,7 +71,8 @@ ex.mistake("not_rescaled", b, beta, r"""That is the coefficient of $x_1$. The pr
 ex.mistake("scale_inverted", b, beta * scale, r"""Larger values need a smaller coefficient for the
     same fit: divide by $s$.""")
 
-ex.oracle(_oracles.convention)
+# Examples
 ex.example(n=50, loss=1, penalty="30.0", scale="2.0", c1="0.65", lam="0.15", b="0.25")
 ex.example(n=40, loss=2, penalty="12.0", scale="3.0", c1="-0.70", lam="0.10", b="-0.20")
 ex.example(n=60, loss=3, penalty="0.9", scale="2.5", c1="0.80", lam="0.18", b="0.248")
+ex.oracle(_oracles.convention)

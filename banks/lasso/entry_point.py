@@ -1,19 +1,19 @@
 """Follow the path down from a large penalty, and find where each predictor joins it."""
 
-from exgen import maximum, sign, where
+from exgen import Exercise, maximum, sign, where
 
-from . import _oracles
-from ._figures import path
-from ._shared import ANY_SIGN, MODELS, lasso_exercise
-from ._software import offer_data
+from . import _figures, _oracles, _snippets
+from ._wording import ANY_SIGN, CONVENTION
 
-ex = lasso_exercise("entry_point", "Where each predictor joins the path", stories=ANY_SIGN)
+ex = Exercise("lasso.entry_point", "Where each predictor joins the path", convention=CONVENTION)
 
+# Givens
 rho = ex.given("rho", r"\rho", "0.50", "0.90", "0.01")
 c1 = ex.given("c1", "c_1", "-0.85", "0.85", "0.01")
 c2 = ex.given("c2", "c_2", "-0.85", "0.85", "0.01")
 ex.correlations([rho], [c1, c2], of=["x1", "x2", "y"])
 
+# Working
 x1_leads = abs(c1) > abs(c2)
 lead = ex.step("lead", "", where(x1_leads, c1, c2))
 other = ex.step("other", "", where(x1_leads, c2, c1))
@@ -30,7 +30,10 @@ ex.prefer("both predictors are informative", (abs(lead) >= 0.4) & (abs(other) >=
 ex.prefer("the second entry is clear of both ends", (lam_second >= 0.03) & (b * sign(lead) >= 0.03))
 ex.cases(same_sign=same, opposite_sign=~same)
 
-ex.question(MODELS + r"""
+# Question
+ex.stories(ANY_SIGN)
+ex.question(r"""
+    {{study}} models {{y}} ($y$) from {{x1}} ($x_1$) and {{x2}} ($x_2$) with the lasso.
     The data give $\rho = {{rho}}$, $c_1 = {{c1}}$ and $c_2 = {{c2}}$. Start with a penalty so large
     that neither predictor is active, and lower it steadily towards zero.""")
 ex.number(lam_first, r"Below what penalty $\lambda_1$ is at least one predictor active?",
@@ -38,6 +41,7 @@ ex.number(lam_first, r"Below what penalty $\lambda_1$ is at least one predictor 
 ex.number(lam_second, r"Below what penalty $\lambda_2$ are both predictors active?",
           places=4, least=0, most=1)
 
+# Solution
 ex.explain(r"""**Method.** A predictor joins when the absolute value of its residual correlation
     reaches $\lambda$. Before any has joined, the residual correlations are $c_1$ and $c_2$, so""",
     lam_first)
@@ -54,13 +58,10 @@ for minus, side, has_sign in (("", "positive", left > 0), ("-", "negative", left
             coefficient, {like} the first. Solving for $\lambda$,""", lam_second,
             when=has_sign & case)
 ex.explain(r"**Check.** At this penalty, $\lvert g\rvert$ should equal $\lambda_2$:", b, g)
-path(ex, rho, c1, c2)
-offer_data(ex, whole_path=True, r="""
-    fit <- glmnet(X, d$y, lambda = (1e5:1) / 1e5, thresh = 1e-20, maxit = 1e8)
-    round(c(max(fit$lambda[fit$df >= 1]), max(fit$lambda[fit$df == 2])), 4)""", python="""
-    knots, _, _ = lars_path(X, d.y.to_numpy(), method="lasso")
-    print(knots[:2].round(4))""")
+_figures.path(ex, rho, c1, c2)
+ex.data(50, ddof=0, **_snippets.ENTRY_POINT)
 
+# Mistakes
 ex.mistake("sign_kept", lam_first, lead, """A penalty is never negative. It is the absolute value of
     a correlation that must reach it.""", when=lead < 0)
 ex.mistake("entry_at_c", lam_second, abs(other), r"""That is where the second predictor would join
@@ -69,13 +70,13 @@ ex.mistake("entry_at_c", lam_second, abs(other), r"""That is where the second pr
 ex.mistake("no_shrinkage", lam_second, abs(left), r"""You gave the first predictor its least-squares
     coefficient. On the path that coefficient is shrunk by $\lambda$, so $\lambda$ stands on both
     sides of the equation.""")
-WRONG_BOUND = r"""You solved for the bound that is not met. The residual correlation may reach
-    $\lambda$ or $-\lambda$: keep the equation whose solution is positive."""
 for way_round in (1, -1):
     ex.mistake("wrong_bound", lam_second, way_round * abs(left) / where(same, 1 + rho, 1 - rho),
-               WRONG_BOUND)
+        r"""You solved for the bound that is not met. The residual correlation may reach
+        $\lambda$ or $-\lambda$: keep the equation whose solution is positive.""")
 
-ex.oracle(_oracles.entry_point)
+# Examples
 ex.example(rho="0.90", c1="0.80", c2="0.73", lam_first="0.80", lam_second="0.10")
 ex.example(rho="0.80", c1="0.30", c2="0.60", lam_first="0.60", lam_second="0.10")
 ex.example(rho="0.70", c1="-0.70", c2="-0.60", lam_first="0.70", lam_second="0.3667")
+ex.oracle(_oracles.entry_point)

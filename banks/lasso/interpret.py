@@ -1,19 +1,32 @@
 """What a switch between two correlated predictors does and does not show."""
 
-from exgen import maximum, minimum, sign, sqrt, where
+from exgen import Exercise, maximum, minimum, sign, sqrt, where
 
-from . import _oracles
-from ._shared import lasso_exercise, shrunk
-from ._versions import SETTING, two_versions
+from . import _figures, _oracles, _snippets
+from ._software import stalls
+from ._wording import ANY_SIGN, CONVENTION, STORIES
 
-ex = lasso_exercise("interpret", "What does a switch show?", working_places=4)
-rho, lam, (c1, c2), (c1_new, c2_new) = two_versions(ex)
+ex = Exercise("lasso.interpret", "What does a switch show?", convention=CONVENTION,
+              working_places=4)
 
+# Givens
+rho = ex.given("rho", r"\rho", "0.950", "0.995", "0.005")
+lam = ex.given("lam", r"\lambda", "0.05", "0.30", "0.01")
+ex.require("the penalty lam is positive", lam > 0)
+c1 = ex.given("c1", "c_1", "0.500", "0.850", "0.001")
+c2 = ex.given("c2", "c_2", "-0.030", "0.030", "0.001", around=sign(rho) * c1)
+c1_new = ex.given("c1_new", "c'_1", "-0.030", "0.030", "0.001", around=c1)
+c2_new = ex.given("c2_new", "c'_2", "-0.030", "0.030", "0.001", around=c2)
+ex.correlations([rho], [c1, c2], of=["x1", "x2", "y"])
+ex.correlations([rho], [c1_new, c2_new], of=["x1", "x2", "y_new"])
+
+# Working
 x1_first = abs(c1) > abs(c2)
 lead = ex.step("lead", "c", where(x1_first, c1, c2))
 other = ex.step("other", r"\tilde c", where(x1_first, c2, c1))
 lead_new = ex.step("lead_new", "c'", where(x1_first, c2_new, c1_new))
-b, b_new = ex.step("b", "b", shrunk(lead, lam)), ex.step("b_new", "b'", shrunk(lead_new, lam))
+b = ex.step("b", "b", where(lead > 0, lead - lam, lead + lam))
+b_new = ex.step("b_new", "b'", where(lead_new > 0, lead_new - lam, lead_new + lam))
 g = ex.step("g", "g", other - rho * b)
 g_new = ex.step("g_new", "g'", where(x1_first, c1_new, c2_new) - rho * b_new)
 rms = ex.step("rms", r"\mathrm{RMS}", sqrt(b**2 + b_new**2 - 2 * rho * b * b_new))
@@ -29,10 +42,22 @@ ex.require("each |c| exceeds both lam and 0.3",
 ex.require("each c moves by 0.1 at most", maximum(abs(c1_new - c1), abs(c2_new - c2)) <= 0.1)
 ex.require("the one active predictor switches", (abs(g) <= lam) & (abs(g_new) <= lam))
 
+# Question
+ex.stories(STORIES)
+ex.stories(ANY_SIGN, when=minimum(rho, c1) < 0)
+SETTING = r"""
+    {{study}} models {{y}} ($y$) from {{x1}} ($x_1$) and {{x2}} ($x_2$) with the lasso.
+    The predictors have $\rho = {{rho}}$ and the penalty is $\lambda = {{lam}}$. The original data
+    give $c_1 = {{c1}}$ and $c_2 = {{c2}}$. The response is then measured afresh on the same cases,
+    and centred and scaled as before; $X$ does not change. The revised data give
+    $c'_1 = {{c1_new}}$ and $c'_2 = {{c2_new}}$."""
 for fit, fit_new, when in (("{{b}},\\ 0", "0,\\ {{b_new}}", x1_first),
                            ("0,\\ {{b}}", "{{b_new}},\\ 0", ~x1_first)):
     ex.question(SETTING + rf""" The lasso gives $\hat\beta = ({fit})$ for the original data, and
         $\hat\beta' = ({fit_new})$ for the revised data.""", when=when)
+ex.ticks("claims", "Tick every statement that is true.", count=6)
+
+# Solution
 ex.explain(r"""**Method.** Judge each claim by the KKT conditions and by the fitted values, not by
     which coefficient is zero. Write $b$ and $b'$ for the two active coefficients. The fitted values
     differ, in root mean square, by""", rms)
@@ -40,9 +65,11 @@ ex.explain("The coefficient vectors are much further apart:", apart)
 ex.explain(r"""**Check.** The inactive predictor is left the residual correlation ${{g}}$ in the
     original fit and ${{g_new}}$ in the revised one. Neither exceeds $\lambda = {{lam}}$ in absolute
     value, so both fits are solutions.""")
-ex.ticks("claims", "Tick every statement that is true.", count=6)
+_figures.plane(ex, rho, lam, (c1, c2), (c1_new, c2_new))
+ex.data(50, ddof=0, **_snippets.SWITCH)
+ex.software(needs=~stalls(rho, lam, c1, c2) & ~stalls(rho, lam, c1_new, c2_new))
 
-# Claims are matched in length and tone. A reason must stand alone, as it does in the class report.
+# Claims, matched in length and tone. A reason must stand alone, as it does in the class report.
 ex.claim("selected_matters", """A predictor that is active alone must be the one that matters more
     in the population.""", r"""Selection shows which predictor has the larger $\lvert c_j\rvert$ in
     one sample. A small revision was enough to reverse that.""",
@@ -147,8 +174,9 @@ ex.claim("revised_fits_better", """The revised fit leaves a smaller mean squared
     revision.""", true=abs(lead_new) > abs(lead), when=abs(lead_new) != abs(lead),
     topic="quality", mistake="switch_means_improvement")
 
-ex.oracle(_oracles.interpret)
+# Examples
 ex.example(rho="0.99", lam="0.20", c1="0.800", c2="0.793", c1_new="0.793", c2_new="0.800", claims={
     "each_explains_half": True, "nearly_active": True, "fits_close": True,
     "one_at_small_penalty": False, "none_at_large_penalty": False, "opposite_signs": False,
 })
+ex.oracle(_oracles.interpret)

@@ -1,37 +1,42 @@
 """Find the active set and the coefficients, whatever the signs."""
 
-from exgen import Formula, maximum, minimum, where
+from exgen import Exercise, Formula, maximum, minimum, where
 
-from . import _oracles
-from ._figures import path
-from ._shared import ANY_SIGN, MODELS, NO_SHRINKAGE, lasso_exercise, penalty, shrunk
-from ._software import descent_error, offer_data, stalls
+from . import _figures, _oracles, _snippets
+from ._software import descent_error, stalls
+from ._wording import ANY_SIGN, CONVENTION, NO_SHRINKAGE
 
-ex = lasso_exercise("solve", "Solving the lasso", stories=ANY_SIGN)
+ex = Exercise("lasso.solve", "Solving the lasso", convention=CONVENTION)
 
+# Givens
 rho = ex.given("rho", r"\rho", "-0.90", "0.90", "0.01")
 c1 = ex.given("c1", "c_1", "-0.85", "0.85", "0.01")
 c2 = ex.given("c2", "c_2", "-0.85", "0.85", "0.01")
-lam = penalty(ex)
+lam = ex.given("lam", r"\lambda", "0.05", "0.30", "0.01")
+ex.require("the penalty lam is positive", lam > 0)
 ex.correlations([rho], [c1, c2], of=["x1", "x2", "y"])
 
-# A predictor is active exactly when the best fit without it breaks its bound.
-alone1 = ex.step("alone1", "b_1", where(abs(c1) > lam, shrunk(c1, lam), 0))
-alone2 = ex.step("alone2", "b_2", where(abs(c2) > lam, shrunk(c2, lam), 0))
+# Working: a predictor is active exactly when the best fit without it breaks its bound.
+own1, own2 = where(c1 > 0, c1 - lam, c1 + lam), where(c2 > 0, c2 - lam, c2 + lam)
+alone1 = ex.step("alone1", "b_1", where(abs(c1) > lam, own1, 0))
+alone2 = ex.step("alone2", "b_2", where(abs(c2) > lam, own2, 0))
 g1, g2 = ex.step("g1", "g_1", c1 - rho * alone2), ex.step("g2", "g_2", c2 - rho * alone1)
 a1 = ex.step("a1", "a_1", where(g1 > 0, c1 - lam, c1 + lam))
 a2 = ex.step("a2", "a_2", where(g2 > 0, c2 - lam, c2 + lam))
 in1, in2 = abs(g1) > lam, abs(g2) > lam
 none, both, x1_leads = ~in1 & ~in2, in1 & in2, abs(c1) >= abs(c2)
 weaker = minimum(abs(c1), abs(c2))
-ex.cases(x1=in1 & ~in2, x2=in2 & ~in1, both=both)
-ex.cases_on_request(none=none)  # it needs no arithmetic
 ex.prefer("the predictors are well correlated", abs(rho) >= 0.4)
 ex.prefer("one predictor leads, and neither c is tiny", (abs(c1) != abs(c2)) & (weaker >= 0.05))
 ex.prefer("each predictor would enter alone, or neither", none | (weaker > lam))
 ex.prefer("the active set is too close to guess", abs(minimum(abs(g1), abs(g2)) - lam) <= 0.12)
+ex.cases(x1=in1 & ~in2, x2=in2 & ~in1, both=both)
+ex.cases_on_request(none=none)  # it needs no arithmetic
 
-ex.question(MODELS + r"""
+# Question, with the working that rests on the student's choice
+ex.stories(ANY_SIGN)
+ex.question(r"""
+    {{study}} models {{y}} ($y$) from {{x1}} ($x_1$) and {{x2}} ($x_2$) with the lasso.
     The data give $\rho = {{rho}}$, $c_1 = {{c1}}$ and $c_2 = {{c2}}$. Find the lasso solution for
     the penalty $\lambda = {{lam}}$.""")
 active = ex.choice(
@@ -51,7 +56,6 @@ ex.route(b1, coefficient(1, alone1, a1 - rho * b2))
 ex.route(b2, coefficient(2, alone2, a2 - rho * b1))
 ex.route(b2, coefficient(2, alone2, (a1 - b1) / rho))
 # Who wrongly takes both to be active may well assume the signs of c1 and c2.
-own1, own2 = shrunk(c1, lam), shrunk(c2, lam)
 no_other_signs = ~both | ((c1 * g1 > 0) & (c2 * g2 > 0))
 ex.route(b1, coefficient(1, alone1, (own1 - rho * own2) / (1 - rho**2)), when=no_other_signs)
 ex.route(b2, coefficient(2, alone2, (own2 - rho * own1) / (1 - rho**2)), when=no_other_signs)
@@ -59,6 +63,7 @@ ex.prefer("neither coefficient is tiny", (~in1 | (abs(b1) >= 0.01)) & (~in2 | (a
 ex.number(b1, "Find the coefficient of $x_1$.", places=4, obvious=~in1)
 ex.number(b2, "Find the coefficient of $x_2$.", places=4, obvious=~in2)
 
+# Solution
 ex.explain(r"""**Method.** At the solution, an active predictor has residual correlation
     $\lambda \operatorname{sign}(\hat\beta_j)$, and an inactive one has at most $\lambda$ in
     absolute value. Start with no predictor active, and add one only if it breaks its bound.""")
@@ -78,12 +83,12 @@ ex.explain("Solving the two equations together,", b1, b2, when=both)
 ex.explain("**Check.** Each coefficient has the sign that its equation assumed.", when=both)
 ex.explain(r"""**Check.** Neither $\lvert {{c1}}\rvert$ nor $\lvert {{c2}}\rvert$ exceeds
     $\lambda = {{lam}}$, so the solution is $\hat\beta_1 = \hat\beta_2 = 0$.""", when=none)
-path(ex, rho, c1, c2, lam)
-offer_data(ex, r="round(lasso(X, d$y, {{lam}}), 4)",
-           python="print(lasso(X, d.y, {{lam}}).round(4))")
+_figures.path(ex, rho, c1, c2, lam)
+ex.data(50, ddof=0, **_snippets.SOLVE)
 near = ~none & stalls(rho, lam, c1, c2)
 ex.software(b1, b2, error=where(both | near, descent_error(rho), 0), needs=~near)
 
+# Mistakes
 SEPARATE = r"""Comparing each $c_j$ with $\lambda$ and shrinking it on its own works only when
     $\rho = 0$. Once the stronger predictor is fitted, what counts for the other is its residual
     correlation."""
@@ -99,7 +104,8 @@ for b, c, alone, leads in ((b1, c1, alone1, x1_leads), (b2, c2, alone2, ~x1_lead
     ex.mistake("no_shrinkage", b, c, NO_SHRINKAGE, when=leads & ~none & ~both)
     ex.mistake("penalty_sign", b, c - lam, SIGN, when=leads & ~none & ~both & (c < 0))
 
-ex.oracle(_oracles.solve)
+# Examples
 ex.example(rho="0.90", c1="0.80", c2="0.73", lam="0.20", active="x1", b1="0.60", b2="0")
 ex.example(rho="-0.50", c1="0.50", c2="-0.60", lam="0.20", active="both", b1="0.1333", b2="-0.3333")
 ex.example(rho="0.80", c1="0.60", c2="0.14", lam="0.10", active="both", b1="0.8556", b2="-0.4444")
+ex.oracle(_oracles.solve)

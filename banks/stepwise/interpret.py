@@ -1,21 +1,30 @@
 """What a reversal in the order of entry does and does not show."""
 
-from exgen import maximum, minimum, sqrt, where
+from exgen import Exercise, maximum, minimum, sign, sqrt, where
 
-from . import _oracles
-from ._shared import both_versions, close_candidates, revised, stepwise_exercise
+from . import _figures, _oracles, _snippets
+from ._wording import ANY_SIGN, CONVENTION, STORIES
 
-ex = stepwise_exercise("interpret", "What does the order of entry show?", working_places=4)
+ex = Exercise("stepwise.interpret", "What does the order of entry show?", convention=CONVENTION,
+              working_places=4)
 
-n, r12, r1, r2 = close_candidates(ex, gap="0.010")
-r1_new, r2_new = revised(ex, n, r12, r1, r2)
+# Givens
+n = ex.given("n", "n", 20, 80, least=4)
+r12 = ex.given("r12", "r_{12}", "0.950", "0.995", "0.005")
+r1 = ex.given("r1", "r_1", "0.500", "0.850", "0.001")
+r2 = ex.given("r2", "r_2", "-0.010", "0.010", "0.001", around=sign(r12) * r1)
+r1_new = ex.given("r1_new", "r'_1", "-0.010", "0.010", "0.001", around=r1)
+r2_new = ex.given("r2_new", "r'_2", "-0.010", "0.010", "0.001", around=r2)
+ex.correlations([r12], [r1, r2], of=["x1", "x2", "y"])
+ex.correlations([r12], [r1_new, r2_new], of=["x1", "x2", "y_new"])
+ex.prefer("the revised correlations are new numbers",
+          (r1_new != r1) & (r1_new != r2) & (r2_new != r2) & (r2_new != r1))
 
-f1, f2, f1_new, f2_new = (
-    ex.step(name, symbol, (n - 2) * r**2 / (1 - r**2))
-    for name, symbol, r in (
-        ("f1", "F_1", r1), ("f2", "F_2", r2), ("f1_new", "F'_1", r1_new), ("f2_new", "F'_2", r2_new)
-    )
-)
+# Working
+f1 = ex.step("f1", "F_1", (n - 2) * r1**2 / (1 - r1**2))
+f2 = ex.step("f2", "F_2", (n - 2) * r2**2 / (1 - r2**2))
+f1_new = ex.step("f1_new", "F'_1", (n - 2) * r1_new**2 / (1 - r1_new**2))
+f2_new = ex.step("f2_new", "F'_2", (n - 2) * r2_new**2 / (1 - r2_new**2))
 lead = ex.step("lead", "r", where(f1 > f2, r1, r2))
 other = ex.step("other", r"\tilde r", where(f1 > f2, r2, r1))
 share = ex.step("share", "R^2", other**2)
@@ -26,19 +35,32 @@ ex.require("the candidates are strongly correlated: |r12| is at least 0.8", abs(
 ex.require("each r moves by 0.1 at most", maximum(abs(r1_new - r1), abs(r2_new - r2)) <= 0.1)
 ex.require("the order of entry reverses", (abs(r1) - abs(r2)) * (abs(r1_new) - abs(r2_new)) < 0)
 
+# Question
+ex.stories(STORIES)
+ex.stories(ANY_SIGN, when=(r1 < 0) | (r12 < 0))
+ex.question(r"""
+    {{study}} models {{y}} ($y$) from $n = {{n}}$ observations. The candidate predictors are
+    {{x1}} ($x_1$) and {{x2}} ($x_2$), with $r_{12} = {{r12}}$.
+    The original data give $r_1 = {{r1}}$ and $r_2 = {{r2}}$. The response is then measured
+    afresh on the same cases; the predictors do not change. The revised data give
+    $r'_1 = {{r1_new}}$ and $r'_2 = {{r2_new}}$. Selection starts from the intercept alone each
+    time.""")
 for j, leads in ((1, f1 > f2), (2, f2 > f1)):
     ex.question(r"""The original data give $F_1 \approx {{f1}}$ and $F_2 \approx {{f2}}$, so """
                 f"$x_{j}$ enters first. " r"""The revised data give $F'_1 \approx {{f1_new}}$ and
                 $F'_2 \approx {{f2_new}}$, so """ f"$x_{3 - j}$ does.", when=leads)
+ex.ticks("claims", "Tick every statement that is true.", count=6)
+
+# Solution
 ex.explain(r"""**Method.** Separate what is algebra from what needs a model. The order of entry is
     algebra: $F = (n - 2)r^2/(1 - r^2)$ rises with $\lvert r\rvert$, so it ranks two sample
     correlations and nothing else. A claim about a population, a cause or new data needs more.""")
 ex.explain("""**Check.** The fitted values show how much the choice matters. For the original data,
     the two one-predictor fits differ in root mean square by""", rms)
-both_versions(ex, (f1, f2), (f1_new, f2_new))
-ex.ticks("claims", "Tick every statement that is true.", count=6)
+_figures.both_versions(ex, (f1, f2), (f1_new, f2_new))
+ex.data(n, ddof=1, **_snippets.REVERSAL)
 
-# Claims are matched in length and tone. A reason must stand alone, as it does in the class report.
+# Claims, matched in length and tone. A reason must stand alone, as it does in the class report.
 ex.claim("larger_r_wins", """At the first step, the larger absolute correlation always gives the
     larger $F$.""", r"""Both candidates share $n - 2$, and $r^2/(1 - r^2)$ rises with
     $\lvert r\rvert$.""", true=True, topic="ranking")
@@ -144,7 +166,8 @@ ex.claim("winner_p_too_small", """Even under the usual assumptions, the $F$ tabl
     advance. The larger of two statistics passes its critical value more often.""",
     true=True, topic="selection")
 
-ex.oracle(_oracles.interpret)
+# Examples
 ex.example(n=30, r12="0.990", r1="0.800", r2="0.795", r1_new="0.796", r2_new="0.799", claims={
     "opposite_moves": True, "each_explains_half": True, "second_f_large": False, "fits_close": True,
 })
+ex.oracle(_oracles.interpret)

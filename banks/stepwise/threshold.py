@@ -1,12 +1,13 @@
 """Run forward selection to its end, under a threshold for entering."""
 
-from exgen import ceil, maximum, minimum, sign, sqrt, where
+from exgen import Exercise, maximum, minimum, sign, sqrt, where
 
-from . import _oracles
-from ._shared import DISTINCT, F_METHOD, MODELS, first_step, offer_data, stepwise_exercise
+from . import _figures, _oracles, _snippets
+from ._wording import CONVENTION, DEGREES_OF_FREEDOM, DISTINCT, R_NOT_SQUARED, SIGNED_R
 
-ex = stepwise_exercise("threshold", "Where does selection stop?", stories=DISTINCT)
+ex = Exercise("stepwise.threshold", "Where does selection stop?", convention=CONVENTION)
 
+# Givens
 n = ex.given("n", "n", 15, 50, least=4)
 r12 = ex.given("r12", "r_{12}", "0.20", "0.80", "0.01")
 r1 = ex.given("r1", "r_1", "0.25", "0.70", "0.01")
@@ -14,23 +15,39 @@ r2 = ex.given("r2", "r_2", "-0.15", "0.15", "0.01", around=sign(r12) * r1)
 f_enter = ex.given("f_enter", r"F_{\mathrm{in}}", "3.0", "6.0", "0.5", least=0)
 ex.correlations([r12], [r1, r2], of=["x1", "x2", "y"])
 
-ex.question(MODELS + r"""
+# Working: the first step
+f1 = ex.step("f1", "F_1", (n - 2) * r1**2 / (1 - r1**2))
+f2 = ex.step("f2", "F_2", (n - 2) * r2**2 / (1 - r2**2))
+for f, r in ((f1, r1), (f2, r2)):
+    ex.route(f, (n - 2) * (r**2 / (1 - r**2)))
+    ex.route(f, r**2 / ((1 - r**2) / (n - 2)))
+    ex.route(f, (r * sqrt(n - 2) / sqrt(1 - r**2)) ** 2)  # as the square of t
+
+# Question
+ex.stories(DISTINCT)
+ex.question(r"""
+    {{study}} models {{y}} ($y$) from $n = {{n}}$ observations. The candidate predictors are
+    {{x1}} ($x_1$) and {{x2}} ($x_2$), with $r_{12} = {{r12}}$.
     Their correlations with the response are $r_1 = {{r1}}$ and $r_2 = {{r2}}$. Selection starts
     from the intercept alone. At each step the best remaining candidate enters if its $F$ statistic
     exceeds $F_{\mathrm{in}} = {{f_enter}}$; otherwise selection stops.""")
-f1, f2, first = first_step(ex, n, r1, r2, prompt="Which candidate is the better at the first step")
+ex.number(f1, "Find the $F$ statistic for entering $x_1$.", places=2, least=0)
+ex.number(f2, "Find the $F$ statistic for entering $x_2$.", places=2, least=0)
+first = ex.choice("first", "Which candidate is the better at the first step?", shuffle=False,
+                  x1=("$x_1$", f1 > f2), x2=("$x_2$", f2 > f1))
 
-x1_leads = first == 0
+# The second step is worked from that choice, so it follows through from the student's.
+x1_leads = first.is_("x1")
 lead = ex.step("lead", "", where(x1_leads, r1, r2))
 other = ex.step("other", "", where(x1_leads, r2, r1))
 p = ex.step("p", "p", (other - r12 * lead) / sqrt((1 - r12**2) * (1 - lead**2)))
-ex.route(p, (other - r12 * lead) / (sqrt(1 - r12**2) * sqrt(1 - lead**2)))
 both_r2 = ex.step("both_r2", "R^2", (r1**2 + r2**2 - 2 * r12 * r1 * r2) / (1 - r12**2))
 f_partial = ex.step("f_partial", "F_p", (n - 3) * p**2 / (1 - p**2))
 by_r2 = (n - 3) * (both_r2 - lead**2) / (1 - both_r2)
+f_check = ex.step("f_check", "F_p", by_r2)
+ex.route(p, (other - r12 * lead) / (sqrt(1 - r12**2) * sqrt(1 - lead**2)))
 ex.route(f_partial, by_r2)
 ex.route(f_partial, (n - 3) * (p**2 / (1 - p**2)))
-f_check = ex.step("f_check", "F_p", by_r2)
 ex.number(f_partial, """Find the $F$ statistic for adding the other candidate to the model that
     holds the better one, whether or not selection gets that far.""", places=2, least=0)
 
@@ -41,12 +58,14 @@ ex.choice(
     x2=("Only $x_2$", starts & ~goes_on & ~x1_leads),
     both=("Both", starts & goes_on),
 )
-ex.cases(none=~starts, one=starts & ~goes_on, both=starts & goes_on)
 ex.prefer("each candidate would enter alone, or neither", ~starts | (minimum(f1, f2) > f_enter))
 ex.prefer("the end is too close to guess",
           where(starts, abs(f_partial - f_enter), f_enter - maximum(f1, f2)) <= 2.5)
+ex.cases(none=~starts, one=starts & ~goes_on, both=starts & goes_on)
 
-ex.explain(F_METHOD, f1, f2)
+# Solution
+ex.explain("""**Method.** With an intercept and $x_j$ alone, $R^2 = r_j^2$, and the $F$ statistic
+    for entering has 1 and $n - 2$ degrees of freedom.""", f1, f2)
 for j, k, leads in ((1, 2, x1_leads), (2, 1, ~x1_leads)):
     ex.explain(f"""$F_{j} > F_{k}$, so $x_{j}$ is the better candidate. With $x_{j}$ in the model,
         $x_{k}$ is judged by its partial correlation $p$ with $y$, on $n - 3$ degrees of
@@ -60,37 +79,25 @@ for j, k, leads in ((1, 2, x1_leads), (2, 1, ~x1_leads)):
         then $x_{k}$.""", when=leads & starts & goes_on)
 ex.explain("**Check.** The gain in $R^2$ from the second candidate gives the same $F_p$:",
            both_r2, f_check)
+_figures.against_threshold(ex, f1, f2, f_partial, f_enter,
+                           x1_leads=x1_leads, starts=starts, goes_on=goes_on)
+ex.data(n, ddof=1, **_snippets.THRESHOLD)
 
-figure = ex.figure(
-    r"The $F$ statistics against the threshold $F_{\mathrm{in}} = {{f_enter}}$, shown dashed.",
-    x=("", -0.8, 4), y=("$F$", 0, ceil(1.12 * maximum(f1, f2, f_partial, f_enter))),
-)
-for j, f, colour, trails in ((1, f1, "blue", ~x1_leads), (2, f2, "orange", x1_leads)):
-    figure.bar((j - 1, f), places=2, label=f"$x_{j}$", colour=colour)
-    figure.bar((3, f_partial), places=2, label=f"$x_{j}$ after $x_{3 - j}$", colour=colour,
-               when=trails)
-figure.heading(0.5, "First step")
-figure.heading(3, "Second step")
-figure.line((-0.8, f_enter), (4, f_enter), dashed=True, colour="grey")
-figure.say("Neither candidate passes it at the first step, so there is no second.", when=~starts)
-figure.say("It is passed at the first step, but not at the second.", when=starts & ~goes_on)
-figure.say("It is passed at both steps.", when=starts & goes_on)
-offer_data(ex, n, r="""
-    f <- c(entry(d$y, d$x1), entry(d$y, d$x2))
-    best <- which.max(f)
-    round(c(f, entry(d$y, d[[3 - best]], d[[best]])), 2)""", python="""
-    f1, f2 = entry(d.y, d.x1), entry(d.y, d.x2)
-    best, other = (d.x1, d.x2) if f1 > f2 else (d.x2, d.x1)
-    print(np.round([f1, f2, entry(d.y, other, best)], 2))""")
-
+# Mistakes
+for f, r in ((f1, r1), (f2, r2)):
+    ex.mistake("n_for_df", f, n * r**2 / (1 - r**2), DEGREES_OF_FREEDOM, slip=True)
+    ex.mistake("n_minus_1_for_df", f, (n - 1) * r**2 / (1 - r**2), DEGREES_OF_FREEDOM, slip=True)
+    ex.mistake("r_not_squared", f, (n - 2) * r / (1 - r), R_NOT_SQUARED)
+ex.mistake("signed_r_ranked", first, first.rule(x1=r1 > r2, x2=r2 > r1), SIGNED_R)
 ex.mistake("marginal_f_reused", f_partial, (n - 2) * other**2 / (1 - other**2), """That is this
     candidate's $F$ from the first step. Once the other is in the model, only what is left to
     explain counts: work from the partial correlation.""")
 ex.mistake("n_minus_2_for_df", f_partial, (n - 2) * p**2 / (1 - p**2), """Check the degrees of
     freedom. The intercept and the two slopes use one each, which leaves $n - 3$.""")
 
-ex.oracle(_oracles.threshold)
+# Examples
 ex.example(n=30, r12="0.50", r1="0.60", r2="0.50", f_enter="4.0",
            f1="15.75", f2="9.33", first="x1", f_partial="2.45", final="x1")
 ex.example(n=40, r12="-0.30", r1="0.45", r2="-0.55", f_enter="4.0",
            f1="9.65", f2="16.48", first="x2", f_partial="5.43", final="both")
+ex.oracle(_oracles.threshold)

@@ -1,6 +1,4 @@
-"""The convention, the stories and the formulas that the lasso exercises share."""
-
-from exgen import Exercise, Formula, minimum, where
+"""The convention, the stories and the feedback that the lasso exercises share."""
 
 CONVENTION = r"""
     **The lasso.** The response $y$ and each predictor $x_j$ are centred and scaled so that
@@ -36,7 +34,7 @@ STORIES = {
     }.items()
 }
 
-# For exercises that draw correlations of either sign.
+# The usual stories would be absurd with a negative correlation.
 ANY_SIGN = {
     name: dict(zip(("study", "y", "x1", "x2", "x3"), words, strict=True))
     for name, words in {
@@ -56,8 +54,6 @@ ANY_SIGN = {
     }.items()
 }
 
-MODELS = "{{study}} models {{y}} ($y$) from {{x1}} ($x_1$) and {{x2}} ($x_2$) with the lasso."
-
 NO_SHRINKAGE = r"""
     That is the least-squares coefficient. The penalty pulls an active coefficient towards zero by
     $\lambda$.
@@ -69,47 +65,7 @@ RAW_CORRELATION = r"""
 ABSOLUTE_VALUE = r"""
     The bound is on the absolute value. A residual correlation below $-\lambda$ breaks it too.
 """
-
-
-def lasso_exercise(
-    name: str, title: str, *, stories: dict[str, dict[str, str]] = STORIES, working_places: int = 6
-) -> Exercise:
-    ex = Exercise(f"lasso.{name}", title, convention=CONVENTION, working_places=working_places)
-    ex.stories(stories)
-    return ex
-
-
-def mind_signs(ex: Exercise, *correlations: Formula) -> None:
-    """The usual stories would be absurd with a negative correlation."""
-    ex.stories(ANY_SIGN, when=minimum(*correlations) < 0)
-
-
-def penalty(ex: Exercise) -> Formula:
-    lam = ex.given("lam", r"\lambda", "0.05", "0.30", "0.01")
-    ex.require("the penalty lam is positive", lam > 0)
-    return lam
-
-
-def shrunk(c: Formula, lam: Formula) -> Formula:
-    """The coefficient of a predictor that is active alone."""
-    return where(c > 0, c - lam, c + lam)
-
-
-def active_pair(
-    ex: Exercise, rho: Formula, c: tuple[Formula, Formula], a: tuple[Formula, Formula]
-) -> tuple[Formula, Formula]:
-    """Both coefficients, from the right-hand sides `a` of the KKT equations, and mistakes."""
-    a1, a2 = a
-    b1 = ex.step("b1", r"\hat\beta_1", (a1 - rho * a2) / (1 - rho**2))
-    b2 = ex.step("b2", r"\hat\beta_2", (a2 - rho * a1) / (1 - rho**2))
-    ex.route(b1, a1 - rho * b2)
-    ex.route(b2, a2 - rho * b1)
-    ex.route(b2, (a1 - b1) / rho)
-    for b, own, other in ((b1, a1, a2), (b2, a2, a1)):
-        ex.route(b, 1 / (1 - rho**2) * own - rho / (1 - rho**2) * other)  # by the inverse matrix
-    ex.prefer("neither coefficient is tiny", (abs(b1) >= 0.01) & (abs(b2) >= 0.01))
-    ex.mistake("fitted_alone", [b1, b2], a, """That is how a predictor is fitted when it is active
-        alone. Correlated predictors share the work, so solve both equations together.""")
-    ex.mistake("penalty_left_out", a, c, r"""That is the least-squares coefficient. In the lasso's
-        equations, each active predictor keeps a residual correlation of size $\lambda$, not 0.""")
-    return b1, b2
+FITTED_ALONE = """That is how a predictor is fitted when it is active
+    alone. Correlated predictors share the work, so solve both equations together."""
+PENALTY_LEFT_OUT = r"""That is the least-squares coefficient. In the lasso's
+    equations, each active predictor keeps a residual correlation of size $\lambda$, not 0."""
