@@ -26,7 +26,7 @@ _SETTINGS: Json = {
 _POLICY: Json = {"carried": "1", "imprecise": "0.5", "mistakes": {}, "decimal_mark": None}
 _PROBLEM: Json = {"data": False, "named": [], "peers": {}}
 _SHEET: Json = {}
-_STUDENT: Json = [[]]  # a student is a list, and these follow its end: other_ids
+_STUDENT: Json = ["", "", "", "", []]  # id, name, email, alias, other_ids
 _VARIANT: Json = {"drawn": ""}
 _KEY: Json = {
     "low": "",
@@ -67,7 +67,7 @@ def manifest(old: Json) -> Json:
     policy = _POLICY | old["settings"].get("policy", {})
     return (_MANIFEST | old) | {
         "settings": _SETTINGS | old["settings"] | {"policy": policy},
-        "students": [student + _STUDENT for student in old["students"]],
+        "students": list(map(_student, old["students"])),
         "exercises": {name: _definition(own) for name, own in old["exercises"].items()},
         "problems": [_PROBLEM | p | {"pool": _variants(p["pool"])} for p in old["problems"]],
         "sheets": list(map(sheet, old["sheets"])),
@@ -75,7 +75,11 @@ def manifest(old: Json) -> Json:
 
 
 def sheet(old: Json) -> Json:
-    return _SHEET | old | {"owner": old["owner"] + _STUDENT, "variants": _variants(old["variants"])}
+    return _SHEET | old | {"owner": _student(old["owner"]), "variants": _variants(old["variants"])}
+
+
+def _student(old: Json) -> Json:
+    return old + _STUDENT[len(old) :]
 
 
 def _variants(old: Json) -> Json:
