@@ -9,13 +9,13 @@ from string import ascii_uppercase
 from typing import NamedTuple, assert_never, overload
 
 from exgen.exporters.document import (
-    Answer,
     DataFile,
     Layout,
-    Option,
     Part,
     Problem,
     Sheet,
+    ShownAnswer,
+    ShownOption,
     Solution,
     Text,
 )
@@ -190,14 +190,14 @@ class ProblemComposer:
             case ChoicePart() | TicksPart():
                 texts = part.options
                 options = (told(texts[name]) for name in shown)
-                return asked(options=tuple(map(Option, shown, ascii_uppercase, options)))
+                return asked(options=tuple(map(ShownOption, shown, ascii_uppercase, options)))
             case _:
                 assert_never(part)
 
     def _answer(
         self, asked: Part, part: model.Part, key: Key, story: str, values: _Values
-    ) -> Answer:
-        answer = partial(Answer, asked.label, asked.letter)
+    ) -> ShownAnswer:
+        answer = partial(ShownAnswer, asked.label, asked.letter)
         right = [option for option in asked.options if option.id in key.answer.split()]
         letters = ", ".join([option.letter for option in right])
         match part:

@@ -32,7 +32,7 @@ class Text(NamedTuple):
 FrozenText = tuple[str, tuple[tuple[str, str], ...]]
 
 
-class Option(NamedTuple):
+class ShownOption(NamedTuple):
     id: str
     letter: str
     text: Text
@@ -49,7 +49,7 @@ class Part(NamedTuple):
     points: str
     symbol: str = ""  # TeX, to label the box of a number
     places: int = 0
-    options: tuple[Option, ...] = ()
+    options: tuple[ShownOption, ...] = ()
 
     @property
     def has_reasons(self) -> bool:
@@ -63,7 +63,7 @@ class Part(NamedTuple):
                 assert_never(self.kind)
 
 
-class Answer(NamedTuple):
+class ShownAnswer(NamedTuple):
     """A part's key in words, for solutions and for marking by hand."""
 
     label: str
@@ -101,7 +101,7 @@ class Layer:
     labels: Sequence[Label]
 
 
-class Figure(NamedTuple):
+class Drawing(NamedTuple):
     name: str  # a file name in ASCII that is no other figure's and cannot be guessed
     description: Text  # serves as the caption and as the alternative text
     width: float
@@ -119,8 +119,8 @@ class Figure(NamedTuple):
 
 class Solution(NamedTuple):
     working: tuple[Text, ...]  # blocks: method, steps, check
-    answers: tuple[Answer, ...]
-    figures: tuple[Figure, ...] = ()  # shown after the working
+    answers: tuple[ShownAnswer, ...]
+    figures: tuple[Drawing, ...] = ()  # shown after the working
 
 
 class DataFile(NamedTuple):

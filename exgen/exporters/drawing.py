@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from exgen.exporters.document import Figure, FrozenText, Label, Layer, Point, Shape, Text
+from exgen.exporters.document import Drawing, FrozenText, Label, Layer, Point, Shape, Text
 from exgen.formulas.exact import UndefinedError, evaluate
 from exgen.formulas.tree import Formula
 from exgen.generator import streams
@@ -21,7 +21,7 @@ _EDGES = ((0, _LEFT, 1), (0, _RIGHT, -1), (1, _BOTTOM, 1), (1, _TOP, -1))
 
 def figures(
     plots: Sequence[Plot], drawn: str, code: str, told: Callable[[str], Text]
-) -> Iterator[Figure]:
+) -> Iterator[Drawing]:
     """`drawn` holds the values of each plot's formulas. A mark that is undefined is left out."""
     recorded = map(float, drawn.split())
     for position, plot in enumerate(plots, start=1):
@@ -106,7 +106,7 @@ class _Canvas:
             self._legend.setdefault(mark.label, mark)
         return None
 
-    def finish(self, plot: Plot, name: str, description: Text) -> Figure:
+    def finish(self, plot: Plot, name: str, description: Text) -> Drawing:
         self._labels += map(self._clear_of_lines, self._heights)
         layers = [Layer(self._shapes, self._labels)]
         if plot.x.title:
@@ -117,7 +117,7 @@ class _Canvas:
         for row, label in enumerate(labels):
             layers.append(_legend_row(row, self._legend[label], self._told(label).frozen()))
         width = _RIGHT + _MARGIN + _LEGEND * bool(self._legend)
-        return Figure(name, description, width, _HEIGHT, (*layers, _CORNER))
+        return Drawing(name, description, width, _HEIGHT, (*layers, _CORNER))
 
     def _bar(self, mark: Mark, position: float, height: float) -> None:
         (left, foot), (right, end) = (

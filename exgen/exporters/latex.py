@@ -6,7 +6,7 @@ from importlib import resources
 from pylatex import Document, NoEscape, Package
 
 from exgen.aliases import Warn
-from exgen.exporters.document import Figure, File, Layout, Sheet, Text
+from exgen.exporters.document import Drawing, File, Layout, Sheet, Text
 from exgen.exporters.markup import latex
 from exgen.exporters.markup.scripts import font_advice
 from exgen.exporters.paper.picture import to_picture
@@ -53,7 +53,7 @@ class _LatexPress(Typesetter):
     def text(self, text: Text) -> str:
         return latex.to_latex(text)
 
-    def drawing(self, figure: Figure) -> str:
+    def drawing(self, figure: Drawing) -> str:
         return to_picture(figure)
 
     def escape(self, text: str) -> str:

@@ -6,7 +6,7 @@ from typst import TypstError
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.exporters.document import Figure, File, Layer, Layout, Sheet, Text
+from exgen.exporters.document import Drawing, File, Layer, Layout, Sheet, Text
 from exgen.exporters.markup import typst
 from exgen.exporters.markup.maths.typst import string
 from exgen.exporters.markup.plain import to_plain
@@ -45,7 +45,7 @@ class Typst(Typesetter):
     def text(self, text: Text) -> str:
         return typst.to_typst(text)
 
-    def drawing(self, figure: Figure) -> str:
+    def drawing(self, figure: Drawing) -> str:
         """The labels are set as text, which Typst does faster than it reads them from SVG."""
         picture = to_svg(figure._replace(layers=(Layer(figure.shapes, ()),))).decode()
         labels = "".join(

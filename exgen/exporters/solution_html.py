@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import NamedTuple
 
-from exgen.exporters.document import Answer, Figure, Solution, Text
+from exgen.exporters.document import Drawing, ShownAnswer, Solution, Text
 from exgen.exporters.markup.plain import to_plain
 
 _PIXELS_A_POINT = 4 / 3
@@ -31,7 +31,7 @@ class SolutionHtml(NamedTuple):
         figures = [self._figure(*each) for each in zip(solution.figures, sources, strict=True)]
         return self.gap.join(map(self.block, solution.working)) + "".join(figures)
 
-    def answer(self, answer: Answer) -> str:
+    def answer(self, answer: ShownAnswer) -> str:
         return self.answer_tags.format(
             letter=answer.letter,
             text=self.inline(answer.text),
@@ -39,7 +39,7 @@ class SolutionHtml(NamedTuple):
             reasons=self.gap.join(map(self.reason, answer.reasons)),
         )
 
-    def _figure(self, figure: Figure, source: str) -> str:
+    def _figure(self, figure: Drawing, source: str) -> str:
         return self.figure_tags.format(
             source=source,
             words=escape(to_plain(figure.description)),

@@ -8,7 +8,7 @@ from html import escape
 from itertools import groupby
 from operator import itemgetter
 
-from exgen.exporters.document import Figure, FrozenText, Layer, Point, Shape, Text
+from exgen.exporters.document import Drawing, FrozenText, Layer, Point, Shape, Text
 from exgen.exporters.markup.plain import to_plain
 
 LABEL_SIZE = 9
@@ -21,7 +21,7 @@ _VARIABLE = re.compile(r"(?<![A-Za-z])[A-Za-zα-ω][\u0300-\u036f]*+(?![A-Za-z])
 _SUBSCRIPT = re.compile("([₀-₎ₐ-ₜᵢ-ᵥⱼ]+)([^<₀-₎ₐ-ₜᵢ-ᵥⱼ]*)")
 
 
-def to_svg(figure: Figure) -> bytes:
+def to_svg(figure: Drawing) -> bytes:
     """Written as text, not as a tree: a bank holds thousands, and only the labels are not ours."""
     width, height = figure.width, figure.height
     layers = "".join([_layer(layer, height) for layer in figure.layers])

@@ -1,6 +1,15 @@
 """Hand-made documents for the exporters' tests."""
 
-from exgen.exporters.document import Answer, Layout, Option, Part, Problem, Sheet, Solution, Text
+from exgen.exporters.document import (
+    Layout,
+    Part,
+    Problem,
+    Sheet,
+    ShownAnswer,
+    ShownOption,
+    Solution,
+    Text,
+)
 from exgen.exporters.markup.maths.symbols import SYMBOLS
 
 VALUES = {"n": "30", "r1": "-0.19", "(r1)": "(-0.19)", "f1": "1.05"}
@@ -68,8 +77,8 @@ def lasso(number, shift):
         return Text(source, values)
 
     options = (
-        Option("holds", "A", text(r"Yes: $\hat\beta_2 = 0$ meets the condition.")),
-        Option("fails", "B", text("No: $x_2$ must enter the model.")),
+        ShownOption("holds", "A", text(r"Yes: $\hat\beta_2 = 0$ meets the condition.")),
+        ShownOption("fails", "B", text("No: $x_2$ must enter the model.")),
     )
     parts = (
         Part("b1", f"{number}a", "a", "number", text("Fit $x_1$ alone."), "1", r"\hat\beta_1", 4),
@@ -96,9 +105,9 @@ def lasso(number, shift):
         text(r"**Check.** Compare $|{{resid}}|$ with $\lambda = {{lam}}$."),
     )
     answers = (
-        Answer(f"{number}a", "a", values["b1"], "", text(r"$\hat\beta_1 = {{b1}}$")),
-        Answer(f"{number}b", "b", values["resid"], "", text(r"$x_2^\top r/n = {{resid}}$")),
-        Answer(f"{number}c", "c", "A", "", text("A. The condition holds.")),
+        ShownAnswer(f"{number}a", "a", values["b1"], "", text(r"$\hat\beta_1 = {{b1}}$")),
+        ShownAnswer(f"{number}b", "b", values["resid"], "", text(r"$x_2^\top r/n = {{resid}}$")),
+        ShownAnswer(f"{number}c", "c", "A", "", text("A. The condition holds.")),
     )
     statement = text(
         r"Two predictors have correlation $\rho = {{rho}}$, and their correlations with the "
@@ -119,8 +128,8 @@ def stepwise(number, shift):
         return Text(source, values)
 
     claims = (
-        Option("larger", "A", text("The larger $|r|$ enters first.")),
-        Option("causal", "B", text("What enters first is a cause of the response.")),
+        ShownOption("larger", "A", text("The larger $|r|$ enters first.")),
+        ShownOption("causal", "B", text("What enters first is a cause of the response.")),
     )
     parts = (
         Part("f1", f"{number}a", "a", "number", text("Find $F$ for $x_1$."), "1.5", "F_1", 2),
@@ -131,8 +140,8 @@ def stepwise(number, shift):
     reasons = (text("A is true: $F$ grows with $r^2$."), text("B is false: order shows no cause."))
     accepted = f"{f1 - 0.01:.2f} to {f1 + 0.01:.2f}"
     answers = (
-        Answer(f"{number}a", "a", values["f1"], accepted, text(r"$F_1 \approx {{f1}}$")),
-        Answer(f"{number}b", "b", "A", "", text("A only."), reasons),
+        ShownAnswer(f"{number}a", "a", values["f1"], accepted, text(r"$F_1 \approx {{f1}}$")),
+        ShownAnswer(f"{number}b", "b", "A", "", text("A only."), reasons),
     )
     statement = (
         text("A sample of $n = {{n}}$ gives these correlations."),

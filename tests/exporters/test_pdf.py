@@ -9,7 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 from exgen.exporters import latex, pdf
-from exgen.exporters.document import Option, Text
+from exgen.exporters.document import ShownOption, Text
 from exgen.exporters.paper import run
 from tests.exporters.documents import (
     EVERY_SYMBOL,
@@ -136,7 +136,7 @@ def test_nothing_runs_off_the_page(build):
     long = lasso(2, 0)._replace(
         statement=(Text(f"| a |\n|---|{rows}", {}), Text(f"$${wide}$$", {}))
     )
-    options = tuple(Option(str(n), "A", Text("claim " * 40, {})) for n in range(26))
+    options = tuple(ShownOption(str(n), "A", Text("claim " * 40, {})) for n in range(26))
     long = long._replace(parts=(*long.parts[:2], long.parts[2]._replace(options=options)))
     data = build([sheet()._replace(problems=(lasso(1, 0), long))])["handouts/s0.pdf"]
     assert shows(data, *(f"row{n}" for n in range(70)), "39")

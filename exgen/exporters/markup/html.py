@@ -3,12 +3,12 @@
 from html import escape
 
 from exgen.exporters.document import Text
-from exgen.exporters.markup.markdown import Writer, filled_tex
+from exgen.exporters.markup.markdown import MarkupWriter, filled_tex
 from exgen.exporters.markup.maths.mathml import mathml
 from exgen.exporters.markup.slots import converter
 
 
-class _Html(Writer):
+class _Html(MarkupWriter):
     between_blocks = "\n"
     line_break = "<br/>"
 

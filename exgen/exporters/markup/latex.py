@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from pylatex.utils import escape_latex
 
-from exgen.exporters.markup.markdown import Writer, filled_tex
+from exgen.exporters.markup.markdown import MarkupWriter, filled_tex
 from exgen.exporters.markup.maths.symbols import SYMBOLS
 from exgen.exporters.markup.scripts import code_points, runs
 from exgen.exporters.markup.slots import converter
@@ -70,7 +70,7 @@ def _symbol(character: str) -> str:
     return " " if character.isspace() else ""
 
 
-class _Latex(Writer):
+class _Latex(MarkupWriter):
     line_break = r"\newline "
 
     def words(self, text: str) -> str:

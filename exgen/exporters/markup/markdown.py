@@ -29,7 +29,7 @@ _LIFTED = re.compile("([\U00100000-\U0010ffff])")
 _NAMES = {"hr": "horizontal rule", "blockquote": "block quotation"}
 
 
-class Writer(ABC):
+class MarkupWriter(ABC):
     """Writes one source in an output language."""
 
     between_blocks = "\n\n"

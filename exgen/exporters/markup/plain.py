@@ -2,12 +2,12 @@
 
 from textwrap import indent
 
-from exgen.exporters.markup.markdown import Writer
+from exgen.exporters.markup.markdown import MarkupWriter
 from exgen.exporters.markup.maths.plain import plain
 from exgen.exporters.markup.slots import converter
 
 
-class _Plain(Writer):
+class _Plain(MarkupWriter):
     line_break = "\n"
 
     def words(self, text: str) -> str:

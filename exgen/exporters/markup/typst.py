@@ -2,7 +2,7 @@
 
 import re
 
-from exgen.exporters.markup.markdown import Writer
+from exgen.exporters.markup.markdown import MarkupWriter
 from exgen.exporters.markup.maths.typst import equation, string
 from exgen.exporters.markup.slots import converter
 
@@ -16,7 +16,7 @@ def escape(text: str) -> str:
     return f"#{string(text)};" if text else ""
 
 
-class _Typst(Writer):
+class _Typst(MarkupWriter):
     line_break = "#linebreak();"
 
     def words(self, text: str) -> str:

@@ -3,14 +3,14 @@
 import math
 from itertools import pairwise
 
-from exgen.exporters.document import Figure, Label, Point, Shape
+from exgen.exporters.document import Drawing, Label, Point, Shape
 from exgen.exporters.markup.latex import to_latex
 from exgen.exporters.svg import DASH, DOT_RADIUS, GAP
 
 _ANCHORS = {"start": "l", "middle": "c", "end": "r"}
 
 
-def to_picture(figure: Figure) -> str:
+def to_picture(figure: Drawing) -> str:
     lines = [
         rf"\begin{{picture}}({figure.width:g},{figure.height:g})",
         *map(_shape, figure.shapes),

@@ -7,7 +7,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
-from exgen.exporters.document import Answer, Figure, Layout, Part, Problem, Sheet, Solution, Text
+from exgen.exporters.document import (
+    Drawing,
+    Layout,
+    Part,
+    Problem,
+    Sheet,
+    ShownAnswer,
+    Solution,
+    Text,
+)
 from exgen.exporters.wording import (
     box_label,
     heading_of,
@@ -36,7 +45,7 @@ class Typesetter(ABC):
     def text(self, text: Text) -> str: ...
 
     @abstractmethod
-    def drawing(self, figure: Figure) -> str: ...
+    def drawing(self, figure: Drawing) -> str: ...
 
     @abstractmethod
     def escape(self, text: str) -> str: ...
@@ -108,7 +117,7 @@ class Typesetter(ABC):
             for option in part.options
         )
 
-    def answer(self, answer: Answer) -> str:
+    def answer(self, answer: ShownAnswer) -> str:
         accepted = self._signed(f"Accepted: {answer.accepted}") if answer.accepted else ""
         reasons = "".join(self.call("reason", self.text(reason)) for reason in answer.reasons)
         return self.call("answer", self.text(answer.text), accepted) + reasons

@@ -10,7 +10,7 @@ from typing import assert_never
 
 from markupsafe import Markup
 
-from exgen.exporters.document import Answer, Part, Problem, Solution, Text
+from exgen.exporters.document import Part, Problem, ShownAnswer, Solution, Text
 from exgen.exporters.solution_html import SolutionHtml
 from exgen.exporters.svg import to_svg
 from exgen.exporters.web.flow import to_blocks, to_inline
@@ -113,7 +113,7 @@ def options(part: Part) -> Markup:
     return Markup("".join([line.format(o.letter, to_inline(o.text)) for o in part.options]))
 
 
-def answer(key: Answer) -> Markup:
+def answer(key: ShownAnswer) -> Markup:
     return Markup(_SOLUTION.answer(key))
 
 

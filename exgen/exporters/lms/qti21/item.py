@@ -6,7 +6,7 @@ from html import escape
 from typing import NamedTuple, assert_never
 
 from exgen.exporters import document
-from exgen.exporters.document import Figure, File, Solution
+from exgen.exporters.document import Drawing, File, Solution
 from exgen.exporters.lms.qti21.elements import ROOT, Element, file_template, node, template
 from exgen.exporters.lms.qti21.marking import Marking
 from exgen.exporters.lms.qti21.names import FEEDBACK, SOLUTION, Names, verdict
@@ -185,5 +185,5 @@ def _solution(solution: Solution | None) -> str:
     return _SOLUTION.whole(solution, map(_file_name, solution.figures))
 
 
-def _file_name(figure: Figure) -> str:
+def _file_name(figure: Drawing) -> str:
     return f"{figure.name}.svg"

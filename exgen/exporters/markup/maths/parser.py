@@ -59,7 +59,7 @@ _BEFORE_A_SIGN = {"binary", "sign", "relation", "opening", "punctuation", "large
 @lru_cache(maxsize=4096)
 def parse(tex: str) -> Node:
     try:
-        return _Parser(tex).formula()
+        return _TexParser(tex).formula()
     except ExgenError as error:
         raise ExgenError(f"cannot set ${tex.strip()}$: {error}") from None
 
@@ -108,7 +108,7 @@ def _words(text: str) -> Node:
     items = []
     for at, piece in enumerate(re.split(r"(?<!\\)\$", text)):
         if at % 2:
-            items.append(_Parser(piece).formula())
+            items.append(_TexParser(piece).formula())
         elif command := re.search(r"\\(?![ %$#&_{}])[A-Za-z]*.?", piece):
             raise ExgenError(rf"{command[0]} is not supported inside \text.")
         elif piece:
@@ -116,7 +116,7 @@ def _words(text: str) -> Node:
     return _row(items)
 
 
-class _Parser:
+class _TexParser:
     def __init__(self, tex: str) -> None:
         self.tokens = deque(_pair_bars(_TOKEN.findall(_LEADING.sub("", tex))))
 

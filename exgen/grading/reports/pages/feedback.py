@@ -7,7 +7,7 @@ from itertools import starmap
 from typing import Literal, NamedTuple
 
 from exgen.exporters.compose import Composer
-from exgen.exporters.document import Answer, Part, Problem, Text
+from exgen.exporters.document import Part, Problem, ShownAnswer, Text
 from exgen.exporters.wording import one_line
 from exgen.files.spreadsheet import points_text
 from exgen.grading.grades import Grades, PartResult, StudentResult, total
@@ -52,7 +52,7 @@ class PartFeedback(NamedTuple):
     diagnosis: tuple[Text, ...]
     remark: str  # plain text
     comment: str
-    answer: Answer | None
+    answer: ShownAnswer | None
 
 
 class ProblemFeedback(NamedTuple):
@@ -78,7 +78,7 @@ def class_feedback(grades: Grades, composer: Composer) -> Iterator[Feedback]:
     sheets = grades.manifest.sheets
     stems = {sheet.owner.id: sheet.stem for sheet in sheets}
     used = {stem.casefold() for stem in stems.values()}
-    writer = _Writer(composer)
+    writer = _FeedbackWriter(composer)
     for result in grades.students:
         stem = stems.pop(result.student.id, "") or file_stem(result.student.id, used)
         yield writer.feedback(result, stem)
@@ -97,7 +97,7 @@ def quoted(typed: str) -> str:
     return line if len(line) <= _LONGEST_QUOTE else f"{line[:_LONGEST_QUOTE]}…"
 
 
-class _Writer:
+class _FeedbackWriter:
     def __init__(self, composer: Composer) -> None:
         self._composers = composer.problems
         self._diagnoser = cache(Diagnoser)
@@ -148,7 +148,7 @@ def _part(
     part: Part,
     standing: tuple[Tone, str],
     diagnosis: tuple[Text, ...],
-    answer: Answer | None,
+    answer: ShownAnswer | None,
 ) -> PartFeedback:
     mark, remark = result.mark, sentence(result.mark.note)
     verdict, (tone, points) = _FOR_REASON.get(mark.reason, _VERDICTS[mark.outcome]), standing
