@@ -38,7 +38,8 @@ ex.question(r"""
     {{study}} models {{y}} ($y$) from {{x1}} ($x_1$) and {{x2}} ($x_2$) with the lasso.
     The data give $\rho = {{rho}}$, $c_1 = {{c1}}$ and $c_2 = {{c2}}$, and the penalty is
     $\lambda = {{lam}}$. Write down the KKT equations on the assumption that both coefficients are
-    positive, and solve them. Give what the equations give, even if a lasso solver would not.""")
+    positive, and solve them. Use the equations themselves: a lasso solver may give another
+    pair.""")
 ex.number(b1, "What do the equations give for the coefficient of $x_1$?", places=4)
 ex.number(b2, "What do they give for the coefficient of $x_2$?", places=4)
 ex.choice(
