@@ -2,7 +2,7 @@
 
 from exgen import Exercise, minimum, where
 
-from . import _oracles, _snippets
+from . import _figures, _oracles, _snippets
 from ._software import descent_error
 from ._wording import ANY_SIGN, CONVENTION, FITTED_ALONE, PENALTY_LEFT_OUT, STORIES
 
@@ -58,6 +58,7 @@ ex.explain("""**Check.** Both values are positive, as assumed, and there is no i
 ex.explain("""**Check.** The equations apply only if both coefficients are positive, and these
     values are not. The pair is not the lasso solution: other signs or another active set must be
     tried.""", when=~positive)
+_figures.path(ex, rho, c1, c2, lam)
 ex.data(50, ddof=0, **_snippets.TWO_ACTIVE)
 ex.software(b1, b2, error=where(positive, descent_error(rho), 0))
 

@@ -23,6 +23,7 @@ def drawn(name, **givens):
     ("name", "givens"),
     [
         ("lasso.one_active", {}),
+        ("lasso.two_active", {}),
         ("lasso.solve", {}),
         ("lasso.entry_point", {"rho": "-0.7"}),
     ],
