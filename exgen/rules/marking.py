@@ -102,6 +102,19 @@ class _Answer:
         rivalled = self.program.among(f"{self.part.id}-rivalled", self.value, rivals)
         return self.define("telling", every(abs(self.value) >= 10 * self.step, no(rivalled)))
 
+    @cached_property
+    def ready_made(self) -> Formula:
+        """Whether the answer is a given, or a piece of a formula that needs no earlier number."""
+        assert isinstance(self.part, NumberPart)
+        pieces = {
+            piece.as_data(): piece
+            for _, formula, uses in self.definition.carried_ways(self.part.id)
+            if not self.definition.asked_places.keys().isdisjoint(uses)
+            for piece in constants.pieces(self.definition, formula, uses)
+        }
+        sizes = partial(constants.ready_made, self.definition, self.part, list(pieces.values()))
+        return self.program.among(f"{self.part.id}-ready", abs(self.value), sizes)
+
     def made(self, mistake: str) -> Formula:
         ids = self.program.mistakes[self.part.id]
         return self.mistake == ids.index(mistake) + 1 if mistake in ids else NEVER
@@ -317,10 +330,7 @@ class _Way:
         if not self._numbers:
             return NEVER
         answer, definition = self._answer, self._answer.definition
-        pieces = {p.as_data(): p for p in constants.pieces(definition, self._formula, self._uses)}
-        sizes = partial(constants.ready_made, definition, part, list(pieces.values()))
-        ready = answer.program.among(f"{self._name}-ready", abs(answer.value), sizes)
-        free = some(zero, ready)
+        free = some(zero, answer.ready_made)
         factors = set(constants.factors(definition, self._formula, self._uses))
         return some(
             *(every(s.departs, s.invented, free) for s in self._numbers),

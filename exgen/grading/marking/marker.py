@@ -61,7 +61,12 @@ class Marker:
             for position, (part, mark) in enumerate(zip(parts, marks, strict=True))
             if mark.outcome not in _SETTLED and not isinstance(part, TicksPart)
         ]
-        if any(marks[position].value is not None for position in unsettled):
+        # Blanks before the first error stand as they are, as does a first number's named mistake.
+        while unsettled and marks[unsettled[0]].value is None:
+            unsettled.pop(0)
+        if unsettled and marks[unsettled[0]].mistakes and not marks[unsettled[0]].chosen:
+            unsettled.pop(0)
+        if unsettled:
             attempt = Attempt(self.rules, variant, dict(self._inputs(responses, marks)))
             for position in unsettled:
                 marks[position] = self._by_the_rules(parts[position].id, marks[position], attempt)

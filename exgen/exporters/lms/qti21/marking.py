@@ -139,7 +139,9 @@ class Marking:
             for at, name in enumerate(self._program.mistakes[part.id], start=1)
         ]
         verdicts += (
-            (equal(result, number(at)), verdict(part.id, o)) for at, o in enumerate(OUTCOMES)
+            (equal(result, number(at)), verdict(part.id, name))
+            for at, name in enumerate(OUTCOMES)
+            if name not in (Outcome.WRONG, Outcome.UNREADABLE, Outcome.MISTAKE)
         )
         self.rules += [
             first_of(*((test, [assign(f"{part.id}-outcome", word(v))]) for test, v in verdicts)),
