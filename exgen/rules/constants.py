@@ -109,19 +109,21 @@ def _misspellings(right: int, places: int) -> Iterator[int]:
         yield int(f"{before}{after[:1]}{digits[at]}{after[1:]}")
 
 
-def pieces(definition: Definition, formula: Formula, uses: Collection[str]) -> Iterator[Formula]:
-    """The largest pieces of a formula that rest on givens but on no earlier answer."""
+def pieces(
+    definition: Definition, formula: Formula, uses: Collection[str], without: Collection[str]
+) -> Iterator[Formula]:
+    """The largest pieces of a formula that are free of some earlier answers, and their givens."""
     under = definition.reached(formula, [*uses, *definition.function_steps])
     if formula.op in CONDITIONS or not under:
         return
-    if set(uses).isdisjoint(under):
+    if set(without).isdisjoint(under):
         yield formula
         yield from (named(name) for name in under if name in definition.givens)
     elif formula.op != "name":
         for argument in formula.args:
-            yield from pieces(definition, argument, uses)
+            yield from pieces(definition, argument, uses, without)
     elif formula.value not in uses:
-        yield from pieces(definition, definition.steps[formula.value], uses)
+        yield from pieces(definition, definition.steps[formula.value], uses, without)
 
 
 def factors(definition: Definition, formula: Formula, uses: Collection[str]) -> Iterator[str]:

@@ -16,7 +16,7 @@ from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, Tic
 from exgen.model.manifest import IssuedProblem
 from exgen.model.settings import PolicySettings
 from exgen.rules import constants
-from exgen.rules.constants import NEAR, unit
+from exgen.rules.constants import ALMOST, NEAR, unit
 from exgen.rules.program import (
     NEVER,
     Common,
@@ -110,7 +110,7 @@ class _Answer:
             piece.as_data(): piece
             for _, formula, uses in self.definition.carried_ways(self.part.id)
             if not self.definition.asked_places.keys().isdisjoint(uses)
-            for piece in constants.pieces(self.definition, formula, uses)
+            for piece in constants.pieces(self.definition, formula, uses, uses)
         }
         sizes = partial(constants.ready_made, self.definition, self.part, list(pieces.values()))
         return self.program.among(f"{self.part.id}-ready", abs(self.value), sizes)
@@ -190,9 +190,9 @@ class _Answer:
 
     @cached_property
     def plain(self) -> Formula:
-        """An unexplained number so like 0 or 1 that a product with it can be guessed."""
-        size = abs(self.value)
-        like = some(size <= _PLAIN * abs(self.key), abs(size - 1) <= _PLAIN)
+        """An unexplained number so like 0, 0.1, 1 or 10 that a product with it can be guessed."""
+        size, powers = abs(self.value), (Decimal(1).scaleb(power) for power in (-1, 0, 1))
+        like = some(size <= _PLAIN * abs(self.key), *(abs(size - p) <= _PLAIN * p for p in powers))
         return self.define("plain", every(self.unexplained, like))
 
     @cached_property
@@ -333,9 +333,19 @@ class _Way:
         free = some(zero, answer.ready_made)
         factors = set(constants.factors(definition, self._formula, self._uses))
         return some(
-            *(every(s.departs, s.invented, free) for s in self._numbers),
+            *(every(s.departs, s.invented, some(free, *self._idle(s))) for s in self._numbers),
             *(every(s.departs, s.plain) for s in self._numbers if s.part.id in factors),
         )
+
+    def _idle(self, source: _Answer) -> Iterator[Formula]:
+        """Whether the answer is a piece that the other earlier numbers make without this one."""
+        definition, name = self._answer.definition, source.part.id
+        others = {other.part.id for other in self._numbers} - {name}
+        found = constants.pieces(definition, self._formula, self._uses, [name])
+        for at, piece in enumerate({piece.as_data(): piece for piece in found}.values()):
+            if others.intersection(definition.reached(piece, self._uses)):
+                size = abs(self._define(f"piece{at}-{name}", Worked(piece, self._worked.own)))
+                yield abs(abs(self._answer.value) - size) <= ALMOST * size
 
     def _fitted_beside(self) -> Iterator[Formula]:
         """For each other number that these choices alone decide: is it right, and not 0?"""

@@ -82,12 +82,24 @@ def test_an_invented_value_that_takes_the_work_out_earns_nothing():
         assert (
             marks(variant, b1="0.9997", resid2=c2 - rho + Decimal("0.0003"))["resid2"].credit == 0
         )
+        assert marks(variant, b1="-0.1", resid2=c2 + rho / 10)["resid2"].credit == 0
         assert marks(variant, b1=-1, resid2=c2 + rho)["resid2"].credit == 0
     for variant in variants("stepwise.forced", count=40):
         df = int(variant.givens["n"]) - 3
         found = marks(variant, p1="0.70711", p2="0.70711", f1=df, f2=df)
         assert "takes the work out" in found["f1"].note
         assert "carried" not in (found["f1"].outcome, found["f2"].outcome)
+
+
+def test_an_invented_divisor_of_one_earns_nothing():
+    name = str(HERE / "exercises/t_statistic.py")
+    (variant,) = variants(name, total=523, squares=61, mu=50)
+
+    def last(s, t):
+        return marker(name).mark(variant, {"mean": "52.10", "s": s, "t": t})[-1]
+
+    assert last("3.16", "2.10").reason is Reason.CONVENIENT
+    assert last("4.37", "1.52").outcome == "carried"
 
 
 def test_a_zero_is_carried_only_beside_the_fit_of_the_student_s_choice():

@@ -137,7 +137,9 @@ def test_a_simulated_class_reads_its_own_marks(course, name):
             assert ("good" in box.classes) == (marked.mark.credit == 1)
             if marked.mark.outcome in ("carried", "mistake", "imprecise"):
                 assert box.find_class("prose")
-            if marked.mark.outcome == "carried" and not marked.mark.chosen:
+            if marked.mark.outcome == "carried" and not (
+                marked.mark.chosen or marked.mark.mistakes
+            ):
                 assert box.find_class("displayed")
     grades.students[1:] = []
     assert dict(pages.files(grades, pdf=True))["feedback/s0.pdf"].startswith(b"%PDF")
