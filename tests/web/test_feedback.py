@@ -1,6 +1,7 @@
 """What a student is told."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -175,8 +176,8 @@ def test_nobody_gets_a_solution_that_they_could_still_use(course):
         for text in (told(course, student), printed(course, student)):
             assert not any(secret in text for secret in ("0.6", "0.19", "Method", code, "s1"))
 
-    grades.students[0].state = "unfinished"
-    grades.students[1].awarded = Fraction(2)
+    grades.students[0] = replace(grades.students[0], state="unfinished")
+    grades.students[1] = replace(grades.students[1], awarded=Fraction(2))
     written = dict(pages.files(grades, pdf=False))
     assert shown(written["feedback/s1.html"]).startswith("Your attempt was not finished")
     assert shown(written["feedback/s2.html"]) == "2 of 3 points"
@@ -215,7 +216,7 @@ def test_students_who_name_themselves_get_safe_and_distinct_files(course):
     ids = ["../up", "con", "a/b", "a:b", *NAMES, "x\ud800"]
     grades = course.grade(table({"one": {"sheet": manifest.sheets[0].code, "1a": "1"}}))
     (result,) = grades.students
-    grades.students = [
+    grades.students[:] = [
         type(result)(result.student._replace(id=name, name=name), 3, parts=result.parts)
         for name in ids[:-1]
     ]
