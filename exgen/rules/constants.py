@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from exgen.formulas.exact import evaluate
 from exgen.formulas.rounding import rounded_text
-from exgen.formulas.tree import CONDITIONS, Formula, named
+from exgen.formulas.tree import CONDITIONS, Formula
 from exgen.model.definition import ChoicePart, Definition, NumberPart, Part
 from exgen.model.variant import Key, Variant, fraction
 from graders import Window
@@ -112,14 +112,16 @@ def _misspellings(right: int, places: int) -> Iterator[int]:
 def pieces(
     definition: Definition, formula: Formula, uses: Collection[str], without: Collection[str]
 ) -> Iterator[Formula]:
-    """The largest pieces of a formula that are free of some earlier answers, and their givens."""
+    """The largest pieces of a formula that are free of some earlier answers, and their factors."""
     under = definition.reached(formula, [*uses, *definition.function_steps])
     if formula.op in CONDITIONS or not under:
         return
-    if set(without).isdisjoint(under):
+    free = set(without).isdisjoint(under)
+    if free:
         yield formula
-        yield from (named(name) for name in under if name in definition.givens)
-    elif formula.op != "name":
+    if free and formula.op not in ("mul", "div"):
+        return
+    if formula.op != "name":
         for argument in formula.args:
             yield from pieces(definition, argument, uses, without)
     elif formula.value not in uses:

@@ -38,7 +38,8 @@ LARGEST = 10**20  # no answer beyond it is carried, so that an engine with float
 # by no more than the larger of these: units of the last place, and a share of the expected value.
 _WIDEST_CARRY, _WIDEST_CARRY_SHARE = 10, Decimal("0.01")
 _NEGLIGIBLE = Decimal("0.01")  # of the key: an invented answer this small is as convenient as 0
-_PLAIN = Decimal("0.1")
+_PLAIN, _SWAMPING = Decimal("0.1"), 50  # shares of the key
+_FEW = 5  # units of the last place
 
 
 def describe(definition: Definition, problem: IssuedProblem, policy: PolicySettings) -> Program:
@@ -104,7 +105,7 @@ class _Answer:
 
     @cached_property
     def ready_made(self) -> Formula:
-        """Whether the answer is a given, or a piece of a formula that needs no earlier number."""
+        """Whether the answer is a piece of a formula that needs no earlier number."""
         assert isinstance(self.part, NumberPart)
         pieces = {
             piece.as_data(): piece
@@ -190,9 +191,10 @@ class _Answer:
 
     @cached_property
     def plain(self) -> Formula:
-        """An unexplained number so like 0, 0.1, 1 or 10 that a product with it can be guessed."""
+        """An unexplained number that swamps or hides the rest of a product, or moves its point."""
         size, powers = abs(self.value), (Decimal(1).scaleb(power) for power in (-1, 0, 1))
-        like = some(size <= _PLAIN * abs(self.key), *(abs(size - p) <= _PLAIN * p for p in powers))
+        extreme = some(size <= _PLAIN * abs(self.key), size >= _SWAMPING * abs(self.key))
+        like = some(extreme, *(abs(size - power) <= _PLAIN * power for power in powers))
         return self.define("plain", every(self.unexplained, like))
 
     @cached_property
@@ -333,11 +335,14 @@ class _Way:
         free = some(zero, answer.ready_made)
         factors = set(constants.factors(definition, self._formula, self._uses))
         return some(
-            *(every(s.departs, s.invented, some(free, *self._idle(s))) for s in self._numbers),
+            *(
+                every(s.departs, s.invented, some(free, *self._idle(part, s)))
+                for s in self._numbers
+            ),
             *(every(s.departs, s.plain) for s in self._numbers if s.part.id in factors),
         )
 
-    def _idle(self, source: _Answer) -> Iterator[Formula]:
+    def _idle(self, part: NumberPart, source: _Answer) -> Iterator[Formula]:
         """Whether the answer is a piece that the other earlier numbers make without this one."""
         definition, name = self._answer.definition, source.part.id
         others = {other.part.id for other in self._numbers} - {name}
@@ -345,7 +350,7 @@ class _Way:
         for at, piece in enumerate({piece.as_data(): piece for piece in found}.values()):
             if others.intersection(definition.reached(piece, self._uses)):
                 size = abs(self._define(f"piece{at}-{name}", Worked(piece, self._worked.own)))
-                yield abs(abs(self._answer.value) - size) <= ALMOST * size
+                yield abs(abs(self._answer.value) - size) <= ALMOST * size + _FEW * unit(part)
 
     def _fitted_beside(self) -> Iterator[Formula]:
         """For each other number that these choices alone decide: is it right, and not 0?"""

@@ -82,8 +82,9 @@ def _departures(part, key):
         for low, high in key.windows:
             yield from (("edge", edge) for edge in dict.fromkeys([low, high]))
             for step in (unit, unit / 100):
-                yield "outside", f"{Decimal(low) - step:f}"
-                yield "outside", f"{Decimal(high) + step:f}"
+                # With no zeros at the end, which exgen counts as places and an LMS does not see.
+                yield "outside", f"{(Decimal(low) - step).normalize():f}"
+                yield "outside", f"{(Decimal(high) + step).normalize():f}"
         for mistake in key.mistakes:
             yield from (("mistake", value) for value in dict.fromkeys(mistake[1:]))
         yield from (("imprecise", value) for value in key.imprecise)
