@@ -274,8 +274,8 @@ def test_a_key_that_nothing_confirms_is_not_called_verified(changes, unverified)
 def test_a_dominant_answer_is_a_fault_unless_it_is_meant():
     asked = 'ex.number(ex.step("d", "d", where(k > 30, 3, 2)), "Find it.", places=0%s)'
     (fault,) = checked(more(asked % "")).faults
-    assert fault.kind == "guessable" and "answering 3 to d" in fault.message
-    assert run(*fault.command).output.count("d = 3") >= 8
+    assert fault.kind == "guessable" and " 3 to d" in fault.message
+    assert " 3 to d" in " ".join(run(*fault.command).output.split())
     assert not checked(more(asked % ", obvious=True")).faults
 
 
@@ -347,3 +347,6 @@ def test_the_built_in_bank_passes_with_every_key_verified():
     reports = exgen.check(count=200).reports
     assert [fault for report in reports for fault in report.faults] == []
     assert {r.name: r.status for r in reports} == {e["name"]: "ok" for e in exgen.exercises()}
+    for carried in filter(None, (report.carried for report in reports)):
+        assert carried.share > 0.65
+        assert carried.kinds.get("sign", 1) == carried.kinds.get("power of ten", 1) == 1

@@ -11,7 +11,7 @@ from exgen.exporters.markup.plain import to_plain
 from exgen.formulas.batch import Batch
 from exgen.model.definition import Claim
 from exgen.model.variant import Key, Variant
-from exgen.tools.checking.gaming import best_shared
+from exgen.tools.checking.gaming import MOST_GAMED, best_shared
 from exgen.tools.checking.kinds import Number, kind_of
 from exgen.tools.checking.marks import Cohort
 from exgen.tools.checking.recipes import Recipe, Sum
@@ -29,7 +29,7 @@ def check_guessing(subject: Subject, variants: Sequence[Variant], batch: Batch) 
         return
     command = (*subject.command("show"), "--seed", "check", "--count", "10")
     subject.report.carried = carried_slips(cohort)
-    _check_gaming(subject, cohort)
+    blamed = _check_gaming(subject, cohort)
     weights = cohort.weights(cohort.everyone)
     for part in cohort.definition.parts:
         kind, keys = kind_of(part), cohort.keys(part.id)
@@ -39,7 +39,7 @@ def check_guessing(subject: Subject, variants: Sequence[Variant], batch: Batch) 
             continue
         subject.report.guesses[part.id] = best
         guess = kind.best_guess(keys, weights * ~cohort.obvious[part.id])
-        if guess and kind.is_often(guess):
+        if guess and kind.is_often(guess) and part.id != blamed:
             (subject.fault if guess.share >= _NEARLY_ALWAYS else subject.warn)(
                 "guessable",
                 subject.place(part.id),
@@ -49,13 +49,24 @@ def check_guessing(subject: Subject, variants: Sequence[Variant], batch: Batch) 
             )
 
 
-def _check_gaming(subject: Subject, cohort: Cohort) -> None:
+def _check_gaming(subject: Subject, cohort: Cohort) -> str:
+    """Returns the part that it blames, if any."""
     seen = cohort.weights(cohort.seen)
     guesses: Recipe = {}
     for part in cohort.numbers:
         guess = Number(part).best_guess(cohort.keys(part.id), seen * ~cohort.obvious[part.id])
         guesses[part.id] = Sum(Decimal(guess.answer))
-    subject.report.gamed = best_shared(cohort, guesses)
+    gamed = subject.report.gamed = best_shared(cohort, guesses)
+    if gamed is None or gamed.share <= MOST_GAMED:
+        return ""
+    worst = max(gamed.parts, key=gamed.parts.__getitem__)
+    answers = ", ".join(f"{answer} to {part}" for part, answer in gamed.answers.items())
+    message = (
+        f"answering {answers} earns a class {gamed.share:.0%} of the number marks with no real "
+        f"work, most of all in {worst}. The limit is {MOST_GAMED:.0%}. {_CURE}"
+    )
+    subject.fault("guessable", subject.place(worst), message)
+    return worst
 
 
 def _check_lengths(
