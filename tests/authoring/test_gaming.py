@@ -57,12 +57,12 @@ def test_the_rate_is_what_a_class_that_shares_the_answers_is_given(write, course
     file = write(NARROW)
     gamed = exgen.check(file, count=200).reports[0].gamed
     students = [f"s{number}" for number in range(40)]
-    course.set_up(f'[[problem]]\nexercise = "{file.name}"\n', students=students)
+    course.set_up(f'[[problem]]\nexercise = "{file.name}"\npoints = 10\n', students=students)
     exgen.build(course.assignment, to="moodle", out=course.out)
     rows = "".join(f"{s},{gamed.answers['a']},{gamed.answers['b']}\n" for s in students)
     exgen.grade(course.out, course.write("all.csv", "student,1a,1b\n" + rows), mark_anyway=True)
     marks = read_csv(course.out / "graded" / "marks.csv")
-    share = sum(Decimal(m["points"]) for m in marks) / sum(Decimal(m["max_points"]) for m in marks)
+    share = sum(Decimal(m["points"]) for m in marks) / (len(students) * 10)
     assert float(share) == pytest.approx(gamed.share, abs=0.05)
 
 

@@ -9,8 +9,8 @@ ex = Exercise("NAME", "A z test for a mean")
 # Givens are drawn afresh for each student: a name, a TeX symbol, then from, to and step.
 n = ex.given("n", "n", 20, 90, least=2)
 mu = ex.given("mu", r"\mu_0", 200, 500, 10)
-sigma = ex.given("sigma", r"\sigma", "4.0", "9.0", "0.1")
-mean = ex.given("mean", r"\bar x", "-4.0", "4.0", "0.1", around=mu)
+sigma = ex.given("sigma", r"\sigma", "20.0", "45.0", "0.1")
+mean = ex.given("mean", r"\bar x", "-20.0", "20.0", "0.1", around=mu)
 
 # Write each formula once. The key, the worked solution and follow-through all come from it.
 se = ex.step("se", r"\mathrm{SE}", sigma / sqrt(n))
@@ -42,7 +42,7 @@ ex.mistake("no_root", se, sigma / n, r"Divide $\sigma$ by $\sqrt{n}$, not by $n$
 ex.mistake("reversed", z, -z, r"Subtract $\mu_0$ from $\bar x$, not the other way round.")
 
 # Only an example or an oracle can show that a formula is wrong. Work one by hand, or from a book.
-ex.example(n=25, mu=300, sigma="6.0", mean="297.3", se="1.2", z="-2.25", decision="reject")
+ex.example(n=25, mu=300, sigma="30.0", mean="286.5", se="6.0", z="-2.25", decision="reject")
 
 
 @ex.oracle  # a second solution, by other means, for every variant that is checked
