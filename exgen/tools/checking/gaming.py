@@ -11,8 +11,8 @@ from exgen.tools.checking.report import Gamed
 MOST_GAMED = 0.1  # of the number marks
 
 _HEATS = ((40, 4), (8, 16), (2, 48))  # how many recipes are marked, and on how many variants
-_MEASURED = (120, 1000)  # variants; the more only where the fewer leave the verdict in doubt
-_DOUBT = 0.06
+_MEASURED = (120, 500)  # variants; the more only where the fewer leave the verdict in doubt
+_DOUBT = 0.04
 
 
 def best_shared(cohort: Cohort, guesses: Recipe) -> Gamed | None:

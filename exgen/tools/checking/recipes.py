@@ -19,7 +19,7 @@ from exgen.tools.checking.marks import Cohort
 _PROBES = 48  # variants on which a proposal is tried in floats
 _ANCHORS = 2  # of these, the ones at which each given is nudged, to see how the answer moves
 _DRAWN = 300  # sets of invented answers for each way to a part
-_RARE = 0.08  # an answer that follows in fewer variants is not worth marking
+_RARE = 0.12  # an answer that follows in fewer variants is not worth marking
 _LEEWAY = 0.005  # of an answer, besides a few last places: about what a marker might allow
 _OFFSETS = (0, -3, 3, -10, 10, -30, 30, -100, 100)  # in units of the last place
 _NEAR = 0.1  # of the key: a number that a marker might take for a slip

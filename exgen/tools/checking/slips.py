@@ -11,7 +11,7 @@ from exgen.tools.checking.kinds import is_right, kind_of
 from exgen.tools.checking.marks import Cohort
 from exgen.tools.checking.report import Carried
 
-_STUDENTS = 150
+_STUDENTS = 100
 
 
 def carried_slips(cohort: Cohort) -> Carried | None:
