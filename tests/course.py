@@ -36,7 +36,10 @@ def snapshot(folder):
 
 
 def variants(name, case=None, seed="tests", count=1, **givens):
-    return sample(exercise(name), case, givens, str(seed), count, lambda note: None)
+    """Exactly `count`, so that no loop over them passes for want of any."""
+    drawn = sample(exercise(name), case, givens, str(seed), count, lambda note: None)
+    assert len(drawn) == count
+    return drawn
 
 
 @cache

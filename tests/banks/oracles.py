@@ -248,3 +248,46 @@ CASES = {
     ("stepwise.forced", "reverses"): lambda g, a: (a["first"] == "x1") == (g["r1"] < g["r2"]),
     ("stepwise.forced", "keeps"): lambda g, a: (a["first"] == "x1") == (g["r1"] > g["r2"]),
 }
+
+
+def moves_little(g, letter):
+    return all(abs(g[f"{letter}{j}_new"] - g[f"{letter}{j}"]) < 0.1 + 1e-9 for j in (1, 2))
+
+
+def no_tie(g, a):
+    pairs = [(a[f"f1{tag}"], a[f"f2{tag}"]) for tag in ("", "_new") if f"f1{tag}" in a]
+    return not any(np.isclose(*pair) for pair in pairs)
+
+
+# What each question takes for granted, beyond what its oracle needs to give answers at all.
+PREMISES = {
+    "lasso.one_active": lambda g, a: a["b1"] != 0,
+    "lasso.fit_difference": lambda g, a: 0 < abs(g["b"]) < 1,
+    "lasso.entry_point": lambda g, a: 1e-9 < a["lam_second"] < a["lam_first"] - 1e-9,
+    "lasso.convention": lambda g, a: abs(a["b"]) > 1e-9,
+    "lasso.interpret": lambda g, a: (
+        abs(g["rho"]) >= 0.8
+        and min(abs(g[c]) for c in ("c1", "c2", "c1_new", "c2_new")) > max(g["lam"], 0.3)
+        and moves_little(g, "c")
+    ),
+    "stepwise.first_step": no_tie,
+    "stepwise.reversal": no_tie,
+    "stepwise.forced": no_tie,
+    "stepwise.threshold": lambda g, a: no_tie(g, a) and g["f_enter"] >= 0,
+    "stepwise.interpret": lambda g, a: abs(g["r12"]) >= 0.8 and moves_little(g, "r"),
+}
+
+
+def well_posed(name, givens):
+    """Whether real data have these givens, and the question makes sense of them."""
+    fewest = {"lasso.convention": 3, "stepwise.forced": 5}.get(name, 4)
+    counts = [givens.get("n", fewest), givens.get("loss", 1)]
+    if any(count % 1 for count in counts) or counts[0] < fewest or not 1 <= counts[1] <= 3:
+        return False
+    if any(givens.get(positive, 1) <= 0 for positive in ("lam", "penalty", "scale")):
+        return False
+    try:
+        answers = ORACLES[name](**givens)
+    except (AssertionError, ValueError):  # no such data, or another active set than is asked about
+        return False
+    return name not in PREMISES or PREMISES[name](givens, answers)

@@ -16,4 +16,4 @@ from exgen.authoring.bank import BUILT_IN
 )
 def test_an_example_builds(name, to, written, tmp_path):
     exgen.build(BUILT_IN / "assignments" / f"{name}.toml", to=to, out=tmp_path)
-    assert (tmp_path / written).is_file()
+    assert (tmp_path / written).stat().st_size > 0

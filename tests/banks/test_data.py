@@ -44,6 +44,7 @@ def assert_lands_in_windows(variant, printed):
     """Each number asked for has a printed number of its own in its window."""
     printed = re.sub(r"\[\d*,?\d*\]", "", printed)  # R's labels of rows and columns
     numbers = [Decimal(n) for n in re.findall(r"(?<![\w.])-?\d+\.?\d*(?:e-\d+)?", printed)]
+    assert numbers
     for key in (key for key in variant.keys if key.low):
         inside = [n for n in numbers if Decimal(key.low) <= n <= Decimal(key.high)]
         assert inside, (variant.givens, key.id, key.answer, printed)

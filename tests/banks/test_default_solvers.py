@@ -100,6 +100,7 @@ def losing_marks(solver, found):
 @pytest.mark.parametrize("solver", [glmnet, scikit_learn])
 @pytest.mark.parametrize("name", ASKED)
 def test_a_default_call_earns_full_marks(name, solver):
+    assert len(drawn(name)) == COUNT * len(ASKED[name][0])
     assert losing_marks(solver, drawn(name)) == []
 
 

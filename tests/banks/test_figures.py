@@ -50,6 +50,7 @@ def test_each_region_of_the_plane_has_the_active_set_of_its_legend(givens):
     for variant, g, figure in drawn("lasso.switch", **givens):
         legend = [regions[text] for text in words(figure) if text in regions]
         areas = [shape for shape in figure.shapes if shape.kind == "area"]
+        assert len(areas) > len(legend) > 0
         samples = areas[-len(legend) :]
         meaning = {sample.colour: active for sample, active in zip(samples, legend, strict=True)}
         for area in areas[: -len(legend)]:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from exgen import ExgenError
 from exgen.authoring.bank import built_in_files
 from tests.banks.by_hand import WORKINGS, work
-from tests.banks.oracles import CASES, ORACLES
+from tests.banks.oracles import CASES, ORACLES, well_posed
 from tests.course import exercise, marks, outcomes, run, variants
 
 EVERY_CASE = [
@@ -31,9 +31,19 @@ def stock(name, case):
     return variants(name, case, count=30)
 
 
+def as_numbers(givens):
+    return {name: float(v) if "." in v else int(v) for name, v in givens.items()}
+
+
+def number_keys(variant):
+    keys = [key for key in variant.keys if key.low]
+    assert keys
+    return keys
+
+
 def assert_matches_oracle(variant):
     """Both this folder's oracle and the one that the exercise carries for `exgen check`."""
-    givens = {name: float(v) if "." in v else int(v) for name, v in variant.givens.items()}
+    givens = as_numbers(variant.givens)
     fitted = ORACLES[variant.exercise](**givens)
     assert_keys_match(variant, fitted)
     assert_keys_match(variant, exercise(variant.exercise).oracle_function(**givens))
@@ -41,6 +51,8 @@ def assert_matches_oracle(variant):
 
 
 def assert_keys_match(variant, fitted):
+    parts = exercise(variant.exercise).definition.parts
+    assert [key.id for key in variant.keys] == [part.id for part in parts]
     for key in variant.keys:
         if key.id == "claims":
             judged = {claim: true for claim, true in fitted[key.id].items() if claim in key.options}
@@ -53,6 +65,13 @@ def assert_keys_match(variant, fitted):
             assert key.answer == fitted[key.id]
 
 
+def test_every_exercise_and_every_case_is_put_to_these_tests():
+    assert set(built_in_files()) == set(ORACLES)
+    assert {(name, case) for name, case in EVERY_CASE if case} == set(CASES)
+    assert {name for name in ORACLES if not name.endswith(".interpret")} == set(WORKINGS)
+    assert {name for name, _ in EXAMPLES} == set(WORKINGS)
+
+
 @every_case
 @few
 @given(seeds)
@@ -63,27 +82,35 @@ def test_the_key_and_the_case_match_a_fit_to_real_data(name, case, seed):
         assert case is None or CASES[name, case](givens, fitted)
 
 
+def disturbed(givens, chance):
+    """With one or two givens negated or replaced, whether or not the result makes sense."""
+    changed = dict(givens)
+    for name in chance.sample(list(givens), chance.randint(1, 2)):
+        value = Decimal(givens[name])
+        other = Decimal(chance.randint(-110, 110)) / 100
+        if name in ("n", "loss"):
+            other = chance.choice([other, *range(-1, 10)])
+        changed[name] = str(chance.choice([-value, other, value + Decimal("0.01")]))
+    return changed
+
+
 @pytest.mark.parametrize("name", ORACLES)
-@settings(max_examples=25)
-@given(data=st.data())
-def test_any_fixed_givens_are_solved_rightly_or_refused_by_name(name, data):
-    case = data.draw(st.sampled_from([*exercise(name).case_list] or [None]))
-    typical = stock(name, case)[data.draw(st.integers(0, 29))]
-    givens = {
-        given: data.draw(
-            st.sampled_from([value] * 4 + [str(-Decimal(value))] * 2)
-            | (st.integers(-1, 9).map(str) if given in ("n", "loss") else st.just(value))
-            if data.draw(st.integers(0, 5))
-            else st.decimals("-1.1", "1.1", places=2).map(str)
-        )
-        for given, value in typical.givens.items()
-    }
-    try:
-        (variant,) = variants(name, **givens)
-    except ExgenError as error:
-        assert "the requirement '" in str(error) or "undefined" in str(error)
-    else:
-        assert_matches_oracle(variant)
+def test_fixed_givens_are_solved_rightly_unless_they_make_no_sense(name):
+    chance, solved, refused = Random(name), 0, 0
+    cases = [*exercise(name).case_list] or [None]
+    while solved + refused < 25 or (solved < 3 and refused < 200):
+        givens = disturbed(chance.choice(stock(name, chance.choice(cases))).givens, chance)
+        try:
+            (variant,) = variants(name, **givens)
+        except ExgenError as error:
+            assert "the requirement '" in str(error) or "undefined" in str(error)
+            assert not well_posed(name, as_numbers(givens)), (givens, error)
+            refused += 1
+        else:
+            assert well_posed(name, as_numbers(givens)), givens
+            assert_matches_oracle(variant)
+            solved += 1
+    assert solved >= 3 and refused
 
 
 @pytest.mark.parametrize(
@@ -109,9 +136,7 @@ def test_any_fixed_givens_are_solved_rightly_or_refused_by_name(name, data):
     ],
 )
 def test_negative_givens_are_solved(name, givens):
-    drawn = variants(name, count=10, **givens)
-    assert len(drawn) == 10
-    for variant in drawn:
+    for variant in variants(name, count=10, **givens):
         assert_matches_oracle(variant)
 
 
@@ -145,6 +170,7 @@ def test_a_named_mistake_is_diagnosed_and_penalised_once(name, seed):
                     made.add(mistake)
                 elif not impossible:
                     assert found[part].credit == 1, (variant.givens, mistake, student.answers)
+    assert made
     # Signed ranking only differs for negative correlations, which these do not draw.
     positive = name in ("stepwise.reversal", "stepwise.threshold")
     assert named - made <= ({"signed_r_ranked"} if positive else set())
@@ -153,7 +179,7 @@ def test_a_named_mistake_is_diagnosed_and_penalised_once(name, seed):
 @every_worked_case
 def test_windows_are_narrow_and_end_where_they_say(name, case):
     for variant in stock(name, case):
-        for key in (key for key in variant.keys if key.low):
+        for key in number_keys(variant):
             low, high = Decimal(key.low), Decimal(key.high)
             unit = Decimal(10) ** low.as_tuple().exponent
             assert high - low <= 20 * unit
@@ -175,12 +201,14 @@ OBVIOUS = {
 
 @every_worked_case
 def test_zero_or_a_copied_given_earns_nothing(name, case):
+    paid = set()
     for variant in stock(name, case):
-        numbers = [key.id for key in variant.keys if key.low]
+        numbers = [key.id for key in number_keys(variant)]
         for guess in ("0", *variant.givens.values()):
             found = marks(variant, **dict.fromkeys(numbers, guess))
-            paid = {part for part in numbers if found[part].outcome in ("correct", "imprecise")}
-            assert paid <= OBVIOUS.get((name, case), set())
+            assert not {found[part].outcome for part in numbers} & {"blank", "unreadable"}
+            paid |= {part for part in numbers if found[part].outcome in ("correct", "imprecise")}
+    assert paid == OBVIOUS.get((name, case), set())
 
 
 @pytest.mark.parametrize(("case", "earned"), [("none", 3), ("x1", 1), ("x2", 1), ("both", 0)])
@@ -202,6 +230,7 @@ def test_a_copied_penalty_does_not_buy_a_zero_coefficient():
     for variant in variants("lasso.convention", count=60):
         found = marks(variant, lam=variant.givens["penalty"], b=0)
         assert [mark.credit for mark in found.values()] == [0, 0]
+        assert found["lam"].mistakes == ("lambda_unchanged",)
 
 
 @every_case
@@ -218,6 +247,7 @@ def test_textbook_examples_come_out_of_show_and_are_marked_correct(name, example
     settings = (f"--set={given}={value}" for given, value in example.givens.items())
     (shown,) = json.loads(run("show", name, "--json", *settings).stdout)
     assert shown["givens"] == example.givens
+    assert [part["id"] for part in shown["parts"]] == list(example.answers)
     for part in shown["parts"]:
         printed = example.answers[part["id"]]
         if part["kind"] == "number":

@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
@@ -149,11 +149,13 @@ TOKENS = r"""x 1 . - = , | \| ( ) [ ] { } ^ _ ' & \\ \, \hat \frac \sqrt \left \
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from(TOKENS.split()), min_size=1, max_size=7))
+@example(["x", "=", "-", "1"])
 def test_any_maths_is_set_by_typst_or_refused_by_name(tokens):
     formula = text(f"$${' '.join(tokens)}$$")
     try:
         markup = to_typst(formula)
     except ExgenError:
+        assert not set(tokens) <= set("x1.-=,()[]"), "plain symbols are never refused"
         return
     to_plain(formula)
     etree.fromstring(to_mathml_html(formula))

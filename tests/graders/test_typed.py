@@ -1,4 +1,3 @@
-import contextlib
 import csv
 import math
 from decimal import Decimal
@@ -6,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from graders.arithmetic import MAX_EXPONENT, MAX_NESTING
@@ -204,6 +203,12 @@ def test_arithmetic_is_exact(worked):
 
 @seeded
 @given(st.text("0123456789.,+-*/^()e%√²½ ='x") | st.text(), st.sampled_from(MARKS))
+@example("12", None)
 def test_any_text_gives_a_bounded_value_or_a_reason(typed, mark):
-    with contextlib.suppress(UnreadableError):
-        assert abs(read_number(typed, mark) or 0) <= 10**MAX_EXPONENT
+    plain = typed.isascii() and typed.isdigit() and len(typed) < 10
+    try:
+        value = read_number(typed, mark)
+    except UnreadableError as error:
+        assert str(error) and not plain
+    else:
+        assert value == int(typed) if plain else abs(value or 0) <= 10**MAX_EXPONENT

@@ -1,12 +1,11 @@
 """Moodle's reports here are real downloads; Canvas's are made up, in the layout that it writes."""
 
-import contextlib
 import re
 import shutil
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import exgen
@@ -375,6 +374,8 @@ PIECES = ["", "-", ";", ",", "\\", ":", "0", "/", "part 1:", "; part 2:", " part
     st.sampled_from([rows_of(REPORT), CANVAS]),
     st.lists(st.tuples(*[st.integers(0, 99)] * 3, st.sampled_from(PIECES)), max_size=6),
 )
+@example(rows_of(REPORT), [])
+@example(CANVAS, [])
 def test_any_damage_to_a_report_gives_marks_in_range_or_a_message(tmp_path_factory, rows, edits):
     rows = [list(row) for row in rows]
     for down, across, keep, piece in edits:
@@ -383,10 +384,13 @@ def test_any_damage_to_a_report_gives_marks_in_range_or_a_message(tmp_path_facto
     path = tmp_path_factory.getbasetemp() / "damaged.csv"
     path.write_bytes(delimited(rows))
     manifest, issues = read_manifest(INTERVAL), OtherIssues(INTERVAL / "manifest.json")
-    with contextlib.suppress(ExgenError):
+    try:
         submissions = read_submissions([path], manifest, issues, print)
         matching = match(manifest, issues, submissions, print)
-        found, unmatched = matching.found, matching.unmatched
-        assert sum(map(len, found.values())) + len(unmatched) == len(submissions)
-        for result in mark(manifest, issues, matching, "best", print).students:
-            assert Fraction(0) <= result.earned <= 12
+        results = mark(manifest, issues, matching, "best", print).students
+    except ExgenError:
+        assert edits, "a whole report is never refused"
+        return
+    assert sum(map(len, matching.found.values())) + len(matching.unmatched) == len(submissions)
+    assert all(Fraction(0) <= result.earned <= 12 for result in results)
+    assert edits or any(result.earned for result in results)

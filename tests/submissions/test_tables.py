@@ -1,12 +1,12 @@
-import contextlib
 import csv
 import datetime
 import io
+import re
 from pathlib import Path
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from exgen.errors import ExgenError
@@ -241,7 +241,14 @@ def test_what_a_csv_writer_saves_reads_back(answers, delimiter, encoding):
 
 @seeded
 @given(st.text('01,;\t"\n\r ').map(str.encode) | st.binary())
+@example(b"1,0\n")
 def test_any_text_gives_whole_rows_or_a_message(body):
-    with contextlib.suppress(ExgenError):
-        for table in read(b"student,1a\n" + body, warn=print):
-            assert all(len(row.cells) == len(table.header) for row in table.rows)
+    plain = re.fullmatch(rb"([01]+,[01]+\n)+", body)
+    try:
+        tables = list(read(b"student,1a\n" + body, warn=print))
+    except ExgenError:
+        assert not plain
+        return
+    rows = [(row, table) for table in tables for row in table.rows]
+    assert all(len(row.cells) == len(table.header) for row, table in rows)
+    assert not plain or len(rows) == body.count(b"\n")
