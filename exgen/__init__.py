@@ -10,6 +10,7 @@ import lazy_loader
 # use, so that a command loads only the libraries that it needs.
 if TYPE_CHECKING:
     from exgen._public import *  # noqa: F403
+    from exgen.formulas.distributions import *  # noqa: F403
     from exgen.formulas.operators import *  # noqa: F403
 else:
     _load, _, _listed = lazy_loader.attach_stub(
@@ -19,10 +20,11 @@ else:
     def __getattr__(name: str) -> object:
         if name in _listed:
             return _load(name)
-        operators = import_module("exgen.formulas.operators")
+        modules = (import_module(f"exgen.formulas.{m}") for m in ("operators", "distributions"))
+        functions = {own: getattr(module, own) for module in modules for own in module.__all__}
         if name == "__all__":
-            return [*_listed, *operators.__all__]
-        return getattr(operators, name) if name in operators.__all__ else _load(name)
+            return [*_listed, *functions]
+        return functions.get(name) or _load(name)
 
     def __dir__() -> list[str]:
         return __getattr__("__all__")

@@ -7,31 +7,25 @@ from functools import partial
 
 from exgen.formulas.operator_record import Operator
 from exgen.formulas.operators import OPERATORS
+from exgen.formulas.precision import UndefinedError as UndefinedError
+from exgen.formulas.precision import settled, uncancelled
 from exgen.formulas.tree import Formula
 
-_TIE_SCALE = 10**45
 
-
-class UndefinedError(ArithmeticError):
-    """A formula has no value here. The message completes "this leads to ..."."""
-
-
-def _settled(x: Fraction) -> Fraction:
-    """Drop the error of 70-digit roots, so that a root squared is exactly its argument."""
-    if x.denominator <= _TIE_SCALE:
-        return x
-    return Fraction(round(x * _TIE_SCALE), _TIE_SCALE)
+def _at_a_jump(x: Fraction) -> Fraction:
+    """The whole number or the half that x is but for the error of its last digits, or else x."""
+    return near if (near := settled(x)).denominator <= 2 else x
 
 
 def _applied(operator: Operator, args: list[Fraction]) -> Fraction:
     if operator.jumps == "at a tie":
-        return operator.exact(_settled(args[0] - args[1]), 0)
+        return operator.exact(uncancelled(args[0] - args[1], args[0]), 0)
     for position, relation, limit, otherwise in operator.domain:
-        if _settled(args[position]) == limit:
+        if settled(args[position]) == limit:
             args[position] = Fraction(limit)
         if not relation(args[position], limit):
             raise UndefinedError(otherwise)
-    return operator.exact(*(args if operator.jumps == "never" else map(_settled, args)))
+    return operator.exact(*(args if operator.jumps == "never" else map(_at_a_jump, args)))
 
 
 def evaluate(
@@ -58,4 +52,4 @@ def evaluate(
             return operator.exact(*(partial(value, arg) for arg in node.args))
         return _applied(operator, list(map(value, node.args)))
 
-    return _settled(value(formula))
+    return settled(value(formula))

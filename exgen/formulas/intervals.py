@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import reduce
+from itertools import product, starmap
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -39,6 +41,16 @@ class Interval(NamedTuple):
 
 def hull(*values: Floats) -> Interval:
     return Interval(reduce(np.minimum, values), reduce(np.maximum, values))
+
+
+def at_corners(function: Callable[..., Floats]) -> Callable[..., Interval]:
+    """The interval of a function that has no turning point in any one argument."""
+
+    def interval(*args: Interval) -> Interval:
+        ends = (own[:1] if np.array_equal(*own, equal_nan=True) else own for own in args)
+        return hull(*starmap(function, product(*ends)))
+
+    return interval
 
 
 def significant_digits(working_places: int) -> int:

@@ -27,6 +27,7 @@ class _Writer(NamedTuple):
     branches: Mapping[Data, bool]
     in_numbers: bool
     leading: bool = True  # otherwise a number follows an operator, and is bracketed if negative
+    slashed: bool = False
 
     def holds(self, condition: Formula) -> bool:
         return self.branches[condition.as_data()]
@@ -47,6 +48,9 @@ class _Writer(NamedTuple):
 
     def enclosed(self, node: Formula) -> str:
         return self._replace(leading=True).write(node).tex
+
+    def small(self, node: Formula) -> str:
+        return self._replace(slashed=True).enclosed(node)
 
     def later(self, node: Formula) -> Piece:
         return self._replace(leading=False).write(node)

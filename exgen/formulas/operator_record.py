@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly a piece of TeX binds
 
+# What an argument stands for. An exponent is a plain whole number, as places are.
+Kind = Literal["number", "condition", "exponent", "places", "probability", "df", "count"]
+Jumps = Literal["never", "at zero", "at whole numbers", "at halves", "at a tie"]
+
 
 class Bound(NamedTuple):
     """An operator has a value only where `relation(its argument, limit)` holds."""
@@ -29,12 +33,12 @@ class Bound(NamedTuple):
 class Operator:
     """Each function takes one value for each argument. A condition's value is 1 or 0."""
 
-    takes: tuple[Literal["number", "condition", "exponent"], ...]
+    takes: tuple[Kind, ...]
     domain: tuple[Bound, ...]
     # `exact` and `batch` get their arguments on the true side of each jump and bound.
     # For a tie they get the gap between the two sides, and 0.
-    jumps: Literal["never", "at zero", "at whole numbers", "at halves", "at a tie"]
-    exact: Callable[..., Fraction]  # right to 70 places, where no fraction is exact
+    jumps: Jumps
+    exact: Callable[..., Fraction]  # right to 70 digits, where no fraction is exact
     batch: Callable[..., Floats]  # NaN stands for undefined
     interval: Callable[..., Interval]  # holds every result for arguments within theirs
     calculated: bool  # a student rounds its result to the working places
@@ -64,6 +68,9 @@ class Writer(Protocol):
     @property
     def in_numbers(self) -> bool: ...
 
+    @property
+    def slashed(self) -> bool: ...
+
     def holds(self, condition: Formula) -> bool: ...
 
     def write(self, node: Formula) -> Piece:
@@ -71,6 +78,9 @@ class Writer(Protocol):
 
     def enclosed(self, node: Formula) -> str:
         """Between brackets or under a root."""
+
+    def small(self, node: Formula) -> str:
+        """In a subscript or an exponent, where a quotient is slashed."""
 
     def later(self, node: Formula) -> Piece:
         """Next to an operator's sign, where a negative number needs brackets."""

@@ -9,13 +9,16 @@ import math
 import operator
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from exgen.formulas.intervals import Interval, hull
+from exgen.errors import ExgenError
+from exgen.formulas.distributions import DISTRIBUTIONS
+from exgen.formulas.intervals import Interval, at_corners, hull
 from exgen.formulas.operator_record import (
     ATOM,
     POWER,
@@ -28,17 +31,29 @@ from exgen.formulas.operator_record import (
     Writer,
     bracketed,
 )
+from exgen.formulas.precision import (
+    DIGITS,
+    LEAST_POWER,
+    MOST_POWER,
+    UndefinedError,
+    in_decimals,
+    uncancelled,
+)
 from exgen.formulas.rounding import round_half_away
 from exgen.formulas.tree import Formula, Operand, as_formula
 
 if TYPE_CHECKING:
     from exgen.formulas.batch import Batch, Flags, Floats
 
-__all__ = ["ceil", "maximum", "minimum", "sign", "sqrt"]  # exgen exports these
+# exgen exports these.
+__all__ = ["ceil", "exp", "floor", "log", "maximum", "minimum", "rounded", "sign", "sqrt"]
 
-OPERATORS: dict[str, Operator] = {}
+OPERATORS: dict[str, Operator] = dict(DISTRIBUTIONS)
 
-_ROOT_SCALE = 10**70
+_ROOT_SCALE = 10**DIGITS
+_MOST_EXPONENT = int(MOST_POWER * math.log(10))  # of e
+_TOO_LARGE = "a number of over 100 digits"
+_MOST_PLACES = 8
 
 
 # Pieces that several records share.
@@ -86,7 +101,7 @@ OPERATORS["add"] = Operator(
     takes=("number", "number"),
     domain=(),
     jumps="never",
-    exact=operator.add,
+    exact=lambda a, b: uncancelled(a + b, a),
     batch=np.add,
     interval=_rising(np.add),
     calculated=True,
@@ -99,7 +114,7 @@ OPERATORS["sub"] = Operator(
     takes=("number", "number"),
     domain=(),
     jumps="never",
-    exact=operator.sub,
+    exact=lambda a, b: uncancelled(a - b, a),
     batch=np.subtract,
     interval=lambda a, b: Interval(a.low - b.high, a.high - b.low),
     calculated=True,
@@ -151,6 +166,12 @@ def _storey(w: Writer, node: Formula) -> str:
     return w.enclosed(node)
 
 
+def _write_quotient(w: Writer, a: Formula, b: Formula) -> Piece:
+    if w.slashed:
+        return Piece(f"{w.later(a).at_least(PRODUCT)}/{w.later(b).at_least(POWER)}", PRODUCT)
+    return Piece(rf"\frac{{{_storey(w, a)} }}{{{_storey(w, b)} }}", POWER)
+
+
 OPERATORS["div"] = Operator(
     takes=("number", "number"),
     domain=(Bound(1, operator.ne, 0, "a division by zero"),),
@@ -160,7 +181,7 @@ OPERATORS["div"] = Operator(
     interval=lambda a, b: hull(*(x / y for x in a for y in b)).only(b.low * b.high > 0),
     calculated=True,
     places=_endless,
-    notation=lambda w, a, b: Piece(rf"\frac{{{_storey(w, a)} }}{{{_storey(w, b)} }}", POWER),
+    notation=_write_quotient,
     qti=lambda q, a, b: q.element("divide", a, b),
 )
 
@@ -202,6 +223,61 @@ OPERATORS["pow"] = Operator(
 )
 
 
+def _exact_power(x: Fraction, a: Fraction) -> Fraction:
+    if x < 0 and a.denominator != 1:
+        raise UndefinedError("a fractional power of a negative number")
+    if not x and a < 0:
+        raise UndefinedError("a division by zero")
+    if not x:
+        return Fraction(not a)
+    exponent = a * _exact_log(abs(x))
+    if exponent > _MOST_EXPONENT:
+        raise UndefinedError(_TOO_LARGE)
+    return _exact_exp(exponent) * (-1 if x < 0 and a % 2 else 1)
+
+
+def _batch_power(x: Floats, a: Floats) -> Floats:
+    found = np.power(x, a) + 0 * x * a  # numpy takes an undefined number to the power 0 for 1
+    return np.where(np.abs(found) <= math.exp(_MOST_EXPONENT), found, np.nan)
+
+
+def _power_range(x: Interval, a: Interval) -> Interval:
+    is_whole = (a.low == a.high) & (a.low % 1 == 0)
+    # Like a root's, a base that rounding takes below 0 stops there.
+    x = x.only(is_whole | (a.low < a.high) | (x.high < 0), Interval(np.maximum(x.low, 0), x.high))
+    nearest_zero = np.clip(0, *x)
+    powers = at_corners(_batch_power)
+    found = hull(*powers(x, a), *powers(Interval(nearest_zero, nearest_zero), a))
+    return found.only(is_whole | (x.low >= 0))
+
+
+def _qti_power(q: Qti, x: Any, a: Any) -> Any:
+    """Each test guards the next, because an engine fails on infinity and on an imaginary root."""
+    x, a, zero, one = q.kept(x), q.kept(a), q.number("0"), q.number("1")
+    is_zero = q.comparison("equal", x, zero)
+    size = q.either(is_zero, one, q.function("abs", x))
+    grown = _qti_exp(q, q.element("product", a, q.function("ln", size)))
+    half = q.kept(q.element("divide", a, q.number("2")))
+    is_even, is_whole = (q.comparison("equal", _qti_floor(q, n), n) for n in (half, a))
+    of_negative = q.only_if(is_whole, q.either(is_even, grown, q.negated(grown)))
+    of_zero = q.only_if(q.element("gte", a, zero), q.either(q.element("gt", a, zero), zero, one))
+    return q.either(is_zero, of_zero, q.either(q.element("gt", x, zero), grown, of_negative))
+
+
+OPERATORS["power"] = Operator(
+    takes=("number", "number"),
+    domain=(),
+    jumps="at whole numbers",  # a negative number has whole powers only
+    exact=_exact_power,
+    batch=_batch_power,
+    interval=_power_range,
+    calculated=True,
+    places=_endless,
+    notation=lambda w, x, a: Piece(f"{w.later(x).at_least(ATOM)}^{{{w.small(a)} }}", POWER),
+    qti=_qti_power,
+)
+
+
 # Functions.
 
 
@@ -235,6 +311,63 @@ OPERATORS["sqrt"] = Operator(
 )
 
 
+def exp(x: Operand) -> Formula:
+    """e to the power x."""
+    return Formula("exp", x)
+
+
+def _exact_exp(x: Fraction) -> Fraction:
+    return in_decimals(Decimal.exp, max(x, Fraction(3 * LEAST_POWER)))
+
+
+def _qti_exp(q: Qti, x: Any) -> Any:
+    x = q.kept(x)
+    return q.only_if(q.element("lte", x, q.number(str(_MOST_EXPONENT))), q.function("exp", x))
+
+
+OPERATORS["exp"] = Operator(
+    takes=("number",),
+    domain=(Bound(0, operator.le, _MOST_EXPONENT, _TOO_LARGE),),
+    jumps="never",
+    exact=_exact_exp,
+    batch=np.exp,
+    interval=_rising(np.exp),
+    calculated=True,
+    places=_endless,
+    notation=_called(r"\exp"),
+    qti=_qti_exp,
+)
+
+
+def log(x: Operand, base: Operand | None = None) -> Formula:
+    """The natural logarithm, unless a base is given; undefined at 0 and below."""
+    return Formula("log", x) if base is None else log(x) / log(base)
+
+
+def _exact_log(x: Fraction) -> Fraction:
+    return in_decimals(Decimal.ln, x) if uncancelled(x - 1, x) else Fraction(0)
+
+
+def _qti_log(q: Qti, x: Any) -> Any:
+    x = q.kept(x)
+    found = q.only_if(q.element("gt", x, q.number("0")), q.function("ln", x))
+    return q.either(q.comparison("equal", x, q.number("1")), q.number("0"), found)
+
+
+OPERATORS["log"] = Operator(
+    takes=("number",),
+    domain=(Bound(0, operator.gt, 0, "the logarithm of 0 or less"),),
+    jumps="never",
+    exact=_exact_log,
+    batch=np.log,
+    interval=lambda x: Interval(*map(np.log, x)).only(x.low > 0),
+    calculated=True,
+    places=_endless,
+    notation=_called(r"\ln"),
+    qti=_qti_log,
+)
+
+
 def sign(x: Operand) -> Formula:
     """-1, 0 or 1."""
     return Formula("sign", x)
@@ -260,8 +393,10 @@ def ceil(x: Operand) -> Formula:
 
 
 def _qti_ceil(q: Qti, x: Any) -> Any:
+    """An engine's ceiling is an integer, which can overflow, so a huge number stays as it is."""
     x = q.kept(x)
-    return _as_float(q, q.function("ceil", q.element("subtract", x, q.error_in(x))))
+    whole = _as_float(q, q.function("ceil", q.element("subtract", x, q.error_in(x))))
+    return q.either(q.element("lte", q.function("abs", x), q.number("2000000000")), whole, x)
 
 
 OPERATORS["ceil"] = Operator(
@@ -278,6 +413,36 @@ OPERATORS["ceil"] = Operator(
 )
 
 
+def floor(x: Operand) -> Formula:
+    """The greatest whole number that is not above x."""
+    return Formula("floor", x)
+
+
+def _qti_floor(q: Qti, x: Any) -> Any:
+    return q.negated(_qti_ceil(q, q.negated(x)))
+
+
+OPERATORS["floor"] = Operator(
+    takes=("number",),
+    domain=(),
+    jumps="at whole numbers",
+    exact=lambda x: Fraction(math.floor(x)),
+    batch=np.floor,
+    interval=_rising(np.floor),
+    calculated=False,
+    places=_whole,
+    notation=_fenced(r"\lfloor", r"\rfloor "),
+    qti=_qti_floor,
+)
+
+
+def _qti_round(q: Qti, x: Any) -> Any:
+    """QTI's own takes a negative half towards 0."""
+    x = q.kept(x)
+    size = _qti_floor(q, q.element("sum", q.function("abs", x), q.number("0.5")))
+    return q.element("product", q.function("signum", x), size)
+
+
 OPERATORS["round"] = Operator(
     takes=("number",),
     domain=(),
@@ -288,7 +453,39 @@ OPERATORS["round"] = Operator(
     calculated=False,
     places=_whole,
     notation=_called(r"\operatorname{round}"),
-    qti=None,  # its own takes a negative half towards 0
+    qti=_qti_round,
+)
+
+
+def rounded(x: Operand, places: int) -> Formula:
+    """x to so many decimal places, with a half going away from zero."""
+    if not isinstance(places, int) or not 0 <= places <= _MOST_PLACES:
+        raise ExgenError(
+            f"rounded() needs a plain number of places from 0 to {_MOST_PLACES}: rounded(x, 2). "
+            "For tens, write 10 * rounded(x / 10, 0)."
+        )
+    return Formula("rounded", Formula("round", as_formula(x) * 10**places), places)
+
+
+def _write_rounded(w: Writer, units: Formula, places: Formula) -> Piece:
+    (scaled,) = units.args
+    return _called(r"\operatorname{round}")(w, scaled.args[0], places)
+
+
+# It takes the number of last places, so that halves are settled by one operator.
+OPERATORS["rounded"] = Operator(
+    takes=("number", "places"),
+    domain=(),
+    jumps="never",
+    exact=lambda units, places: units / 10**places,
+    batch=lambda units, places: units / 10**places,
+    interval=lambda units, places: Interval(*(end / 10**places.low for end in units)),
+    calculated=False,
+    places=lambda batch, units, places: int(places.value),
+    notation=_write_rounded,
+    qti=lambda q, units, places: q.element(
+        "divide", units, q.element("power", q.number("10"), places)
+    ),
 )
 
 
@@ -363,13 +560,17 @@ OPERATORS["eq"] = _comparison(
 
 def _junction(tag: str, undecided: int, interval: np.ufunc) -> Operator:
     """The second condition counts only where the first is `undecided`, as in Python."""
+
+    def batch(a: Floats, b: Floats) -> Floats:
+        return np.where(a == undecided, b, a)
+
     return Operator(
         takes=("condition", "condition"),
         domain=(),
         jumps="never",
         lazy=True,
         exact=lambda a, b: b() if (first := a()) == undecided else first,
-        batch=lambda a, b: np.where(np.equal(a, undecided), b, a),
+        batch=batch,
         interval=_rising(interval),
         calculated=False,
         places=_whole,

@@ -56,16 +56,12 @@ class Formula:
     def __rtruediv__(self, other: Operand) -> Formula:
         return Formula("div", other, self)
 
-    def __pow__(self, exponent: int) -> Formula:
-        if not isinstance(exponent, int) or not 1 <= exponent <= 12:
-            raise ExgenError(
-                "an exponent must be a whole number from 1 to 12. "
-                "Use sqrt(), a division, or ex.call() for other powers."
-            )
-        return Formula("pow", self, exponent)
+    def __pow__(self, exponent: Operand) -> Formula:
+        multiplied = isinstance(exponent, int) and 1 <= exponent <= 12
+        return Formula("pow" if multiplied else "power", self, exponent)
 
-    def __rpow__(self, base: Operand) -> NoReturn:
-        raise ExgenError("a formula cannot be an exponent. Make the power a step with ex.call().")
+    def __rpow__(self, base: Operand) -> Formula:
+        return Formula("power", base, self)
 
     def __neg__(self) -> Formula:
         return Formula("neg", self)
@@ -109,14 +105,15 @@ class Formula:
 
     def __float__(self) -> NoReturn:
         raise ExgenError(
-            "a formula cannot be passed to math, numpy or scipy. "
-            "Use exgen's sqrt(), or make the function a step with ex.call()."
+            "a formula cannot be passed to math, numpy or scipy. Use exgen's own sqrt(), "
+            "exp(), log(), floor(), normal_cdf(), t_quantile() and the like, or make the function "
+            "a step with ex.call()."
         )
 
     def __round__(self, places: int = 0) -> NoReturn:
         raise ExgenError(
-            "a formula cannot be rounded. Ask for places= in ex.number(), "
-            "use ceil(), or round inside a function given to ex.call()."
+            "round() cannot take a formula. Ask for places= in ex.number(), "
+            "or use exgen's rounded(), floor() or ceil()."
         )
 
     def __format__(self, specification: str) -> NoReturn:

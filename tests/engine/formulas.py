@@ -4,6 +4,8 @@ import random
 from decimal import Decimal
 from fractions import Fraction
 
+from exgen import rounded
+from exgen.formulas.distributions import DISTRIBUTIONS
 from exgen.formulas.exact import UndefinedError, evaluate
 from exgen.formulas.operators import OPERATORS
 from exgen.formulas.tree import CONDITIONS, Formula, as_formula, named
@@ -15,24 +17,33 @@ ROWS = [
 ]
 x, y, z, w = map(named, "xyzw")
 LEAVES = [x, y, z, w, x + y, z - x, x * 3, z / 7, x + y - z, *map(as_formula, (2, Decimal("-0.5")))]
+SPECIAL = {
+    "exponent": [1, 2, 3],
+    "places": [0, 1, 2],
+    "probability": [x, y, z, 1 - z / 7, x + y + 0.2, x + y - z, 0.975],
+    "df": [x, z * 10, 7, y * 30, 250],
+    "count": [z * 10, x * 10, y, 40],
+}
 
 
 def _argument(kind, chance, depth):
-    if kind == "exponent":
-        return chance.choice([1, 2, 3])
+    if kind in SPECIAL:
+        return chance.choice(SPECIAL[kind])
     if kind == "number" and (depth <= 0 or chance.random() < 0.3):
         return chance.choice(LEAVES)
     names = [
         name
         for name, operator in OPERATORS.items()
         if (name in CONDITIONS) == (kind == "condition")
+        and name not in DISTRIBUTIONS  # slow, and they give nothing new as arguments
         and (depth > 0 or "condition" not in operator.takes)
     ]
     return _formula(chance.choice(names), chance, depth)
 
 
 def _formula(name, chance, depth):
-    return Formula(name, *(_argument(kind, chance, depth - 1) for kind in OPERATORS[name].takes))
+    args = [_argument(kind, chance, depth - 1) for kind in OPERATORS[name].takes]
+    return rounded(*args) if name == "rounded" else Formula(name, *args)
 
 
 def formulas(name, count=60):

@@ -11,6 +11,7 @@ import pytest
 import exgen
 from exgen.formulas import operators
 from exgen.formulas.batch import Batch, Column
+from exgen.formulas.distributions import DISTRIBUTIONS
 from exgen.formulas.honest_work import HonestWork
 from exgen.formulas.intervals import Interval
 from exgen.formulas.notation import working_line
@@ -28,6 +29,9 @@ READINGS = {
     r"\rvert": ")",
     r"\lceil": "ceil(",
     r"\rceil": ")",
+    r"\lfloor": "floor(",
+    r"\rfloor": ")",
+    r"\ln": "log",
     r"\left": "",
     r"\right": "",
     r"\times": "*",
@@ -38,7 +42,7 @@ READINGS = {
     "\\": "",
 }
 FUNCTIONS = vars(math) | {
-    "round": lambda x: math.copysign(math.floor(abs(x) + Fraction(1, 2)), x),
+    "round": lambda x, n=0: math.copysign(math.floor(abs(x) * 10**n + Fraction(1, 2)), x) / 10**n,
     "frac": lambda above: lambda below: above / below,
     "sign": lambda x: (x > 0) - (x < 0),
 }
@@ -88,6 +92,10 @@ def test_an_interval_holds_the_result_for_any_arguments_within_theirs(name):
         "number": lambda: chance.integers(-30, 31, (3, 2000)) / 10,
         "condition": lambda: chance.integers(0, 2, (3, 2000)) / 1,
         "exponent": lambda: np.tile(chance.integers(1, 5, 2000) / 1, (3, 1)),
+        "places": lambda: np.tile(chance.integers(0, 3, 2000) / 1, (3, 1)),
+        "count": lambda: np.tile(chance.integers(0, 5, 2000) / 1, (3, 1)),
+        "probability": lambda: chance.integers(0, 21, (3, 2000)) / 20,
+        "df": lambda: chance.integers(2, 30, 2000) + chance.integers(0, 3, (3, 2000)) / 100,
     }
     ordered = [np.sort(draws[kind](), axis=0) for kind in operator.takes]
     inside = [middle for _, middle, _ in ordered]
@@ -116,7 +124,7 @@ def read(tex, row):
     return eval(tex, FUNCTIONS | givens | {"Fraction": Fraction})
 
 
-@pytest.mark.parametrize("name", sorted(OPERATORS.keys() - CONDITIONS))
+@pytest.mark.parametrize("name", sorted(OPERATORS.keys() - CONDITIONS - DISTRIBUTIONS.keys()))
 def test_the_working_reads_back_to_the_value_in_symbols_and_in_numbers(name):
     for formula, at, value in defined(name):
         tests = [node.args[0] for node in formula.nodes() if node.op == "where"]

@@ -64,9 +64,9 @@ class Compiler:
         terms: Qti = _Terms(self)
         result = operator.qti(terms, *values)
         assert isinstance(result, Value)
-        copied = not operator.calculated and all(value.exact for value in values)
-        fallible = bool(operator.domain) or any(value.fallible for value in values)
-        return Value(result.expression, copied or operator.jumps != "never", fallible)
+        exact = operator.jumps != "never" or all(value.exact for value in values)
+        fallible = bool(operator.domain) or any(value.fallible for value in (result, *values))
+        return Value(result.expression, exact and not operator.calculated, fallible)
 
     def stored(self, expression: Element) -> Element:
         """A short expression with the same value, for use more than once."""
@@ -111,32 +111,34 @@ class _Terms(NamedTuple):
         return Value(number(text))
 
     def element(self, tag: str, *terms: Value) -> Value:
-        return Value(node(tag, *(term.expression for term in terms)))
+        fallible = any(term.fallible for term in terms)
+        return Value(node(tag, *(term.expression for term in terms)), fallible=fallible)
 
     def function(self, name: str, term: Value) -> Value:
-        return Value(function(name, term.expression))
+        return Value(function(name, term.expression), fallible=term.fallible)
 
     def negated(self, term: Value) -> Value:
-        return Value(negated(term.expression))
+        return term._replace(expression=negated(term.expression))
 
     def larger(self, first: Value, second: Value) -> Value:
         return Value(larger(first.expression, second.expression))
 
     def kept(self, term: Value) -> Value:
-        return Value(self.compiler.stored(term.expression))
+        return term._replace(expression=self.compiler.stored(term.expression))
 
     def error_in(self, term: Value) -> Value:
         return Value(node("product", number(_ROUNDING_ERROR), function("abs", term.expression)))
 
     def only_if(self, condition: Value, term: Value) -> Value:
-        return self.either(condition, term, Value(node("null")))
+        return self.either(condition, term, Value(node("null"), fallible=True))
 
     def either(self, condition: Value, then: Value, otherwise: Value, kind: str = "float") -> Value:
         branches = [(condition.expression, [assign("", then.expression)])]
         if condition.fallible:
             branches.append((node("isNull", condition.expression), [assign("", node("null"))]))
         rule = first_of(*branches, otherwise=assign("", otherwise.expression))
-        return Value(self.compiler.worked_out(rule, kind=kind))
+        fallible = any(term.fallible for term in (condition, then, otherwise))
+        return Value(self.compiler.worked_out(rule, kind=kind), fallible=fallible)
 
     def sum(self, tag: str, first: Value, second: Value) -> Value:
         if first.exact and second.exact:
@@ -155,7 +157,8 @@ class _Terms(NamedTuple):
         sides = first.expression, second.expression
         if not (first.exact and second.exact) and "0" not in (side.text for side in sides):
             sides = self.sum("subtract", first, second).expression, number(0)
-        return Value(equal(*sides) if tag == "equal" else node(tag, *sides))
+        fallible = first.fallible or second.fallible
+        return Value(equal(*sides) if tag == "equal" else node(tag, *sides), fallible=fallible)
 
     def joined(self, tag: str, first: Value, second: Value) -> Value:
         if not (first.fallible or second.fallible):
