@@ -140,14 +140,18 @@ def factors(definition: Definition, formula: Formula, uses: Collection[str]) -> 
 
 
 def ready_made(
-    definition: Definition, part: NumberPart, formulas: Collection[Formula], variant: Variant
+    definition: Definition,
+    part: NumberPart,
+    formulas: Collection[Formula],
+    share: Decimal,
+    variant: Variant,
 ) -> list[Window]:
-    """The sizes of some pieces of a part's formula."""
+    """The sizes of some pieces of a part's formula, give or take a share."""
     known, sizes = variant.known(definition.function_steps), set()
     for formula in formulas:
         with suppress(ArithmeticError):
             sizes.add(rounded_text(abs(evaluate(formula, definition.steps, known)), part.places))
-    return [_around(size, ALMOST * size) for size in sorted(map(Decimal, sizes))]
+    return [_around(size, share * size) for size in sorted(map(Decimal, sizes))]
 
 
 def _place(part: Part, option: str) -> Decimal:

@@ -103,8 +103,7 @@ class _Answer:
         rivalled = self.program.among(f"{self.part.id}-rivalled", self.value, rivals)
         return self.define("telling", every(abs(self.value) >= 10 * self.step, no(rivalled)))
 
-    @cached_property
-    def ready_made(self) -> Formula:
+    def ready_made(self, name: str, share: Decimal) -> Formula:
         """Whether the answer is a piece of a formula that needs no earlier number."""
         assert isinstance(self.part, NumberPart)
         pieces = {
@@ -113,8 +112,8 @@ class _Answer:
             if not self.definition.asked_places.keys().isdisjoint(uses)
             for piece in constants.pieces(self.definition, formula, uses, uses)
         }
-        sizes = partial(constants.ready_made, self.definition, self.part, list(pieces.values()))
-        return self.program.among(f"{self.part.id}-ready", abs(self.value), sizes)
+        sizes = partial(constants.ready_made, self.definition, self.part, [*pieces.values()], share)
+        return self.program.among(f"{self.part.id}-{name}", abs(self.value), sizes)
 
     def made(self, mistake: str) -> Formula:
         ids = self.program.mistakes[self.part.id]
@@ -332,11 +331,13 @@ class _Way:
         if not self._numbers:
             return NEVER
         answer, definition = self._answer, self._answer.definition
-        free = some(zero, answer.ready_made)
+        free = some(zero, answer.ready_made("ready", Decimal(0)))
+        almost = answer.ready_made("almost-ready", ALMOST)
         factors = set(constants.factors(definition, self._formula, self._uses))
         return some(
+            *(every(s.departs, s.invented, free) for s in self._numbers),
             *(
-                every(s.departs, s.invented, some(free, *self._idle(part, s)))
+                every(s.departs, s.unexplained, some(almost, *self._idle(part, s)))
                 for s in self._numbers
             ),
             *(every(s.departs, s.plain) for s in self._numbers if s.part.id in factors),

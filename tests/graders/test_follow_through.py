@@ -59,6 +59,11 @@ def test_a_recognisable_slip_is_carried_though_anyone_s_numbers_would_fit(slip):
     assert float(mark.expected) == pytest.approx(float(root(slip)), abs=5e-5)
 
 
+def test_a_near_miss_is_carried_though_its_result_is_close_to_a_given():
+    (variant,) = variants("lasso.two_active", rho="0.88", c1="0.81", c2="0.92", lam="0.19")
+    assert outcomes(variant, b1="-0.0960", b2="0.8145") == ["wrong", "carried"]
+
+
 def test_any_other_wrong_answer_is_carried_where_the_result_is_the_student_s_own():
     assert outcomes(KKT, b1="0.3719", resid2="0.3953") == ["wrong", "carried"]
     assert marks(FITS, variance="0.000931", rms=root("0.000931"))["rms"].reason is Reason.COMMON
