@@ -151,7 +151,10 @@ def ready_made(
     for formula in formulas:
         with suppress(ArithmeticError):
             sizes.add(rounded_text(abs(evaluate(formula, definition.steps, known)), part.places))
-    return [_around(size, share * size) for size in sorted(map(Decimal, sizes))]
+    # Moving the point is no work either.
+    powers = (-1, 0, 1) if share else (0,)
+    moved = (Decimal(size).scaleb(power) for size in sizes for power in powers)
+    return [_around(size, share * size) for size in sorted(moved)]
 
 
 def _place(part: Part, option: str) -> Decimal:

@@ -46,7 +46,8 @@ def earned(variant, **answers):
 def test_the_same_numbers_from_everyone_are_not_carried(name, answers):
     found = [marks(variant, **answers)["rms"] for variant in variants(name, count=120)]
     assert sum(mark.outcome == "carried" for mark in found) <= 2
-    assert sum("over 10% of variants" in mark.note for mark in found) > 60
+    assert sum("so it is not carried forward" in mark.note for mark in found) > 60
+    assert any("over 10% of variants" in mark.note for mark in found)
 
 
 # The key is 0.012745.
@@ -92,6 +93,7 @@ def test_an_invented_value_that_takes_the_work_out_earns_nothing():
     for variant in variants("stepwise.forced", count=40):
         df = int(variant.givens["n"]) - 3
         found = marks(variant, p1="0.70711", p2="0.70711", f1=df, f2=df)
+        assert marks(variant, p1="-0.301511", f1=df / 10)["f1"].outcome != "carried"
         assert "takes the work out" in found["f1"].note
         assert "carried" not in (found["f1"].outcome, found["f2"].outcome)
 
