@@ -162,7 +162,7 @@ def _peers(plan: Plan, pool: Sequence[Variant], old: Manifest | None) -> dict[st
         definition = source.space.exercise.definition
         fit = kept.get(name, {}).keys() == {*definition.givens, *definition.function_steps}
         own = [variant for variant in pool if variant.exercise == name]
-        peers[name] = kept[name] if fit else draw_peers(*source, own)
+        peers[name] = kept.get(name, {}) if fit else draw_peers(*source, own)
     return peers
 
 
@@ -241,7 +241,9 @@ def _complete(
         room = size - len(pool) + len(wanted)
         held.pool.extend(generator.for_pool(room, wanted, [*issued, *dealt], codes))
     pooled = {(variant.exercise, numbers(variant.givens)) for variant in held.pool if held.owned}
-    if shared := sum((v.exercise, numbers(v.givens)) in pooled for v in held.owned.values()):
+    if shared := sum(
+        (v.exercise, numbers(v.givens)) in pooled for v in held.owned.values() if v.givens
+    ):
         warn(
             f"the LMS banks hold the numbers of {shared} of the sheets, with their solutions. "
             "Use either sheets or a bank, or widen the givens."

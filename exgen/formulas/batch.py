@@ -54,10 +54,13 @@ class Column(NamedTuple):
 class Batch:
     """Evaluates formulas on columns of givens. An undefined value is NaN."""
 
-    def __init__(self, steps: Mapping[str, Formula], givens: Mapping[str, Column]) -> None:
+    def __init__(
+        self, steps: Mapping[str, Formula], givens: Mapping[str, Column], size: int = 1
+    ) -> None:
+        """`size` counts only where there are no givens."""
         self.steps = steps
         self.givens = givens
-        self.size = len(next(iter(givens.values())).units)
+        self.size = next((len(column.units) for column in givens.values()), size)
         self.changed: set[str] = set()
         self._usual: Batch | None = None
         self._computed: dict[Formula, Floats] = {}
@@ -65,11 +68,11 @@ class Batch:
 
     def take(self, rows: Flags | Integers) -> Batch:
         givens = {name: Column(c.units[rows], c.places) for name, c in self.givens.items()}
-        return Batch(self.steps, givens)
+        return Batch(self.steps, givens, 0 if givens else np.empty(self.size)[rows].size)
 
     def replacing(self, replacements: Mapping[str, Formula]) -> Batch:
         """The same givens with other steps. What these leave alone is not worked out again."""
-        other = Batch({**self.steps, **replacements}, self.givens)
+        other = Batch({**self.steps, **replacements}, self.givens, self.size)
         other._usual = self
         other.changed = resting_on(replacements, {n: [f] for n, f in self.steps.items()})
         return other

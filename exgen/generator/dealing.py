@@ -236,7 +236,8 @@ def _story(stories: Sequence[str], told: Sequence[str], labels: tuple[str, ...])
 
 def _givens(batch: Batch) -> list[Givens]:
     columns = (column.texts() for column in batch.givens.values())
-    return [dict(zip(batch.givens, row, strict=True)) for row in zip(*columns, strict=True)]
+    rows = zip(*columns, strict=True) if batch.givens else [()] * batch.size
+    return [dict(zip(batch.givens, row, strict=True)) for row in rows]
 
 
 def apportion(size: int, weights: Mapping[str, int], *labels: str) -> dict[str, int]:

@@ -57,7 +57,7 @@ class Space:
             label = np.array([streams.key(name)], dtype=np.uint64)
             chance = streams.mix(words, label) % np.uint64(len(grid.units))
             positions[name] = chance.astype(np.int64)
-        return self._at(positions)
+        return self._at(positions, len(words))
 
     def meeting(self, case: str, batch: Batch) -> Integers:
         """The rows that meet every requirement."""
@@ -137,9 +137,9 @@ class Space:
                 flat, positions = (counters * stride + key % self.size) % self.size, {}
                 for name, grid in reversed(self.grids.items()):
                     flat, positions[name] = np.divmod(flat, len(grid.units))
-                yield self._at(positions)
+                yield self._at(positions, len(counters))
 
-    def _at(self, positions: Mapping[str, Integers]) -> Batch:
+    def _at(self, positions: Mapping[str, Integers], size: int) -> Batch:
         steps = self.exercise.definition.steps
         columns: dict[str, Column] = {}
         for name, grid in self.grids.items():
@@ -151,7 +151,7 @@ class Space:
                 centre = np.nan_to_num(Batch(steps, columns).values(grid.around))
                 units = units + np.rint(centre * 10**grid.places).astype(np.int64)
             columns[name] = Column(units, grid.places)
-        return Batch(steps, columns)
+        return Batch(steps, columns, size)
 
 
 def _undefined(batch: Batch, formula: Formula, rows: Flags) -> str:

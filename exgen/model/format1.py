@@ -24,7 +24,7 @@ _SETTINGS: Json = {
     "canvas": "blanks",
 }
 _POLICY: Json = {"carried": "1", "imprecise": "0.5", "mistakes": {}, "decimal_mark": None}
-_PROBLEM: Json = {"data": False, "named": [], "peers": {}}
+_PROBLEM: Json = {"data": False, "named": [], "peers": {}, "title": ""}
 _SHEET: Json = {}
 _STUDENT: Json = ["", "", "", "", []]  # id, name, email, alias, other_ids
 _VARIANT: Json = {"drawn": ""}

@@ -43,6 +43,7 @@ class IssuedProblem:
     data: bool = False  # whether each variant comes with a data file
     named: list[str] = field(default_factory=list)  # its exercises, or the names of their files
     peers: dict[str, Peers] = field(default_factory=dict)  # by exercise
+    title: str = ""  # in place of its exercise's
 
     def part_points(self, exercise: str) -> dict[str, Fraction]:
         weights = self.weights[exercise]

@@ -140,4 +140,4 @@ class Windows:
 
 def batch_of(exercise: Exercise, givens: Sequence[dict[str, str]]) -> Batch:
     columns = {name: Column.parse([row[name] for row in givens]) for name in exercise.grids}
-    return Batch(exercise.definition.steps, columns)
+    return Batch(exercise.definition.steps, columns, len(givens))
