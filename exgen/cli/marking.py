@@ -51,6 +51,8 @@ def grade(build: Path, responses: tuple[Path, ...], **options: Any) -> None:
     summarize(grades)
     for text in grades.notes:
         note(text)
+    if grades.trial:  # last, where no note can bury it
+        click.secho("SIMULATED: none of these marks is real.", bold=True, reverse=True)
 
 
 @click.command()

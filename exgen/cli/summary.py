@@ -25,7 +25,7 @@ def summarize(grades: Grades) -> None:
     click.echo()
     if waiting := sum(result.status == "review" for result in grades.students):
         click.secho(
-            f"Awaiting review: {waiting}. Give your reading of each answer, or points, in "
+            f"Awaiting review: {waiting}. Give each row a reading, points or ok in "
             f"{grades.folder / 'review.csv'}, then grade again.",
             bold=True,
         )

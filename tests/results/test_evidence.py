@@ -3,7 +3,9 @@
 import random
 
 import pytest
+from openpyxl import Workbook
 
+import exgen
 from exgen.errors import ExgenError
 from exgen.grading.doubts import Why
 from tests.course import ONE_ACTIVE, TEXTBOOK, Course, read_csv, run
@@ -111,6 +113,39 @@ def test_another_weeks_answers_stop_the_run(built, grade, tmp_path):
     assert grade(*rows[:9])[0]["s0"].status == "graded"
     file = built[0].write("earlier.csv", table(earlier, *rows))
     assert run("grade", built[0].out, file, "--mark-anyway", "--out", tmp_path / "g").exit_code == 0
+
+
+@pytest.mark.parametrize("workbook", [False, True])
+def test_another_weeks_table_is_named_beside_this_weeks(built, keys, tmp_path, workbook):
+    course, manifest = built
+    earlier = Course(tmp_path).build(BOTH, CLASS, top="pool = 1", seed="last week").manifest
+    weeks = {
+        "Week 2": [[sheet.owner.id, "2027-01-01", *key(sheet)] for sheet in earlier.sheets],
+        "Week 3": [[student, "2027-01-08", *keys[student]] for student in CLASS[:9]],
+    }
+    book, folder = Workbook(), tmp_path / "answers"
+    folder.mkdir()
+    for week, rows in weeks.items():
+        page = book.create_sheet(week)
+        for row in (["student", "time", *manifest.labels()], *rows):
+            page.append(row)
+        if not workbook:
+            (folder / f"{week}.csv").write_text("\n".join(map(",".join, page.values)))
+    if workbook:
+        book.save(folder / "term.xlsx")
+    with pytest.raises(ExgenError, match=r"Week 2.{0,4}: these do not look like answers"):
+        exgen.grade(course.out, folder, out=tmp_path / "graded")
+
+
+def test_a_class_split_by_problem_is_not_stopped(built, keys, tmp_path):
+    course, manifest = built
+    for number in "12":
+        own = [at for at, part in enumerate(manifest.labels()) if part[0] == number]
+        rows = {"student": manifest.labels(), **keys}
+        lines = (",".join([who, *(row[at] for at in own)]) for who, row in rows.items())
+        (tmp_path / f"{number}.csv").write_text("\n".join(lines))
+    grades = exgen.grade(course.out, *tmp_path.glob("*.csv"), out=tmp_path / "graded")
+    assert all(r.points == r.max_points and r.status == "graded" for r in grades.students)
 
 
 def test_a_weak_class_is_not_stopped(grade, keys):

@@ -46,6 +46,9 @@ def test_a_renamed_and_saved_file_is_announced_in_the_gradebook(course, simulate
     result = run("grade", course.out, saved(course, "week3.csv", simulated), "--gradebook", export)
     assert "Gradebook of SIMULATED marks" in result.stdout
     assert "Do not import it" in result.stderr
+    assert result.stdout.splitlines()[-1].startswith("SIMULATED")
+    for page in ("report.html", "feedback/s2.html"):
+        assert '"auto">SIMULATED: ' in (course.graded / page).read_text(encoding="utf-8")
 
 
 def test_it_is_left_out_beside_real_answers_and_cannot_replace_them(course, simulated):

@@ -9,7 +9,7 @@ from exgen.aliases import Warn
 from exgen.grading.doubts import Why, worded
 from exgen.grading.grades import Marked, StudentResult
 from exgen.grading.marking import rows
-from exgen.grading.marking.evidence import check_assignment, with_owners_named
+from exgen.grading.marking.evidence import by_table, check_assignment, with_owners_named
 from exgen.grading.marking.fit import Fit
 from exgen.grading.marking.marker import markers
 from exgen.grading.marking.problem import Answer, doubted, labels, marked_problem
@@ -40,6 +40,10 @@ def mark(
         progress(f"student {number} of {len(matching.found)}")
         results.append(examiner.result(student))
     if not mark_anyway:
+        # This week's answers must not vouch for last week's file beside them.
+        for table, alone in by_table(matching):
+            apart = Examiner(manifest, issues, alone, attempt, lambda note: None)
+            check_assignment(manifest, alone, apart.results(matching, results), table)
         check_assignment(manifest, matching, results)
     examiner.summarize()
     return Marked(manifest, with_owners_named(matching, results), matching.unmatched)
@@ -86,6 +90,14 @@ class Examiner:
             canvas_id=max(matched.submission.canvas_id for matched in quizzed),
             lms_points=self._kept_by_lms(result, finished) if finished and not doubts else None,
         )
+
+    def results(self, other: Matching, known: Sequence[StudentResult]) -> list[StudentResult]:
+        """Everybody's. Those `known` from another matching serve where the rows are the same."""
+        return [
+            result if len(sent) == len(other.found[result.student]) else self.result(result.student)
+            for result in known
+            if (sent := self._found.get(result.student))
+        ]
 
     def summarize(self) -> None:
         for what, students in self._alike.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import sqrt
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from exgen.errors import ExgenError
 from exgen.grading.doubts import Doubt, Why
@@ -11,11 +11,12 @@ from exgen.grading.marking.fit import FITTING, is_number, typed_number
 from exgen.grading.marking.marker import markers
 from exgen.grading.marking.problem import doubted, marked_on
 from exgen.grading.matching.key_index import FEWEST_NUMBERS
-from exgen.grading.matching.matched import Matching
+from exgen.grading.matching.matched import Matched, Matching
 from exgen.model.manifest import Manifest
 from exgen.model.students import Student
 from graders import Outcome
 
+_T = TypeVar("_T")
 _FEWEST_STUDENTS = 10
 _MOST_SAMPLED = 150
 _TRIAL_MARKINGS = 450
@@ -77,14 +78,31 @@ def _classmates_numbers(
         yield owner, Why.OTHERS_NUMBERS.of(student=owner.id, evidence=evidence)
 
 
+def by_table(matching: Matching) -> Iterator[tuple[str, Matching]]:
+    """A sample of each table's rows, where there are enough to judge it alone."""
+    tables: dict[str, dict[Student, list[Matched]]] = {}
+    for student, sent in matching.found.items():
+        for matched in sent:
+            if any(matched.submission.answers.values()):
+                rows = tables.setdefault(matched.submission.table, {})
+                rows.setdefault(student, []).append(matched)
+    for table, rows in tables.items():
+        if table and len(tables) > 1 and len(rows) >= _FEWEST_STUDENTS:
+            yield table, matching._replace(found=dict(_sample(list(rows.items()))))
+
+
+def _sample(everybody: list[_T]) -> list[_T]:
+    return everybody[:: -(-len(everybody) // _MOST_SAMPLED)]
+
+
 def check_assignment(
-    manifest: Manifest, matching: Matching, results: Sequence[StudentResult]
+    manifest: Manifest, matching: Matching, results: Sequence[StudentResult], table: str = ""
 ) -> None:
     """Stop if the numbers fit their sheets no better than they fit other people's."""
     answered = [result for result in results if any(map(is_number, result.parts))]
     if len(answered) < _FEWEST_STUDENTS:
         return
-    sample = answered[:: -(-len(answered) // _MOST_SAMPLED)]
+    sample = _sample(answered)
     numbers = [part for result in sample for part in _numbers(result.parts, *Outcome)]
     if 2 * len(_numbers(numbers, Outcome.CORRECT)) > len(numbers):
         return
@@ -100,7 +118,8 @@ def check_assignment(
     if not any(_beats_chance(trials, outcomes) for outcomes in (_EXPLAINED, [Outcome.CORRECT])):
         explained = len(_numbers(numbers, *_EXPLAINED))
         raise ExgenError(
-            f"these do not look like answers to “{manifest.settings.title}”: of {len(numbers)} "
+            (f"{table}: " if table else "")
+            + f"these do not look like answers to “{manifest.settings.title}”: of {len(numbers)} "
             f"numbers from {len(sample)} students, {explained} are right, carried or a named "
             "mistake, which chance would give. Check the file and the build's folder. If both are "
             "right, give --mark-anyway. Nothing has been changed."

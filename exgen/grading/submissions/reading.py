@@ -80,4 +80,4 @@ def _in_tables(file: File, manifest: Manifest, pools: Pools, warn: Warn) -> Iter
             rows = moodle.read_report(table, pools, warn)
         else:
             rows = responses.read_responses(table, labels, pools.decimal_mark, warn)
-        yield from (replace(row, source=file.name) for row in rows)
+        yield from (replace(row, source=file.name, table=table.source) for row in rows)

@@ -29,6 +29,7 @@ class Submission:
     uploader: Uploader | None = None
     fault: str = ""  # why a file that was handed in cannot be marked
     source: str = ""  # the name of the file that it came from
+    table: str = ""  # the name of its table, of which a workbook has several
     # The rest comes from an LMS report, in which each row is one attempt.
     state: Literal["", "finished", "unfinished", "absent"] = ""
     canvas_id: str = ""
