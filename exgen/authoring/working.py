@@ -13,6 +13,7 @@ from exgen.authoring.grid import Grid
 from exgen.authoring.requirement import Case, Requirement, positive_definite
 from exgen.authoring.source_lines import authors_line
 from exgen.authoring.special_steps import Function
+from exgen.authoring.tables import table_methods
 from exgen.errors import ExgenError, unknown
 from exgen.formulas import DEEPEST
 from exgen.formulas.tree import (
@@ -25,7 +26,7 @@ from exgen.formulas.tree import (
     as_quantity,
     named,
 )
-from exgen.model.definition import Definition
+from exgen.model.definition import TABLE, Definition
 
 Number = int | float | str
 W = TypeVar("W", bound="Working")
@@ -131,11 +132,24 @@ class Working:
         """A named result. With an empty symbol, the working shows its formula in its place."""
         checked = as_quantity(self._checked(formula))
         self._declare(name)
+        if symbol and checked.op == "rounded":
+            checked = Formula("printed", *checked.args)
         self.definition.steps[name] = checked
         self._depths[name] = self._depth(checked)
         if symbol:
             self.definition.symbols[name] = _bare(symbol)
+        self._read_tables()
         return named(name)
+
+    def accept_tables(self) -> None:
+        """Accept what printed tables give: normal areas, and critical values of z, t, χ² and F."""
+        self.places[TABLE] = authors_line()
+        self._read_tables()
+
+    def _read_tables(self) -> None:
+        if TABLE in self.places:
+            own = [method for method in self.definition.methods if method.id != TABLE]
+            self.definition.methods = own + table_methods(self.definition.steps)
 
     def call(
         self, name: str, symbol: str, function: Callable[..., float], *arguments: Operand
@@ -144,7 +158,7 @@ class Working:
         if not (symbol and callable(function) and arguments):
             raise ExgenError(
                 "a function step needs a symbol, a function and at least one argument: "
-                'ex.call("z", "z", NormalDist().inv_cdf, p).'
+                'ex.call("ways", "N", math.comb, n, k).'
             )
         called = Function(name, function, authors_line())
         return self.step(name, symbol, Formula("call", *arguments, value=called))

@@ -40,6 +40,11 @@ _ROUNDING = (
     "significant digits. You may reuse your answers to earlier parts. Give each answer to the "
     "decimal places asked, or to more."
 )
+_TABLES = (
+    "**Tables.** You may use software, or printed tables for the normal distribution and for "
+    "critical values. Take the nearest entry, or interpolate. Where a table lacks your degrees of "
+    "freedom, take the next fewer."
+)
 _TICKS = "**Tick lists.** Each false statement that you tick cancels a true one, down to no marks."
 _DATA = (
     "The file `%s` holds {{_rows}} observations of %s, already centred and scaled, with these "
@@ -81,7 +86,8 @@ class ProblemComposer:
     @cached_property
     def rules(self) -> tuple[Text, ...]:
         parts = sorted(self.definition.parts, key=lambda part: part.kind)
-        rules = dict.fromkeys([self.definition.convention, *map(self._rule, parts)])
+        tables = _TABLES if self.definition.accepts_tables else ""
+        rules = dict.fromkeys([self.definition.convention, tables, *map(self._rule, parts)])
         return tuple(Text(rule, {}) for rule in rules if rule)
 
     def _rule(self, part: model.Part) -> str:
@@ -223,7 +229,7 @@ class ProblemComposer:
 
     def _other_answers(self, key: Key, story: str, values: _Values) -> Iterator[Text]:
         about = {m.id: self.definition.told(m.text, story) for m in self.definition.methods}
-        for method in key.methods:
+        for method in {(m.id, m.answer): m for m in key.methods}.values():
             if method.answer != key.answer:
                 source = "Also accepted: {{_answer}}. " + about[method.id]
                 yield Text(source, values | {"_answer": method.answer})

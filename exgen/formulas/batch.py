@@ -72,9 +72,15 @@ class Batch:
 
     def replacing(self, replacements: Mapping[str, Formula]) -> Batch:
         """The same givens with other steps. What these leave alone is not worked out again."""
-        other = Batch({**self.steps, **replacements}, self.givens, self.size)
+        printed = {
+            name: self.rounded(step, int(step.args[1].value))[0]
+            for name, step in self.steps.items()
+            if step.op == "printed" and name not in replacements
+        }
+        other = Batch({**self.steps, **replacements}, {**self.givens, **printed}, self.size)
         other._usual = self
-        other.changed = resting_on(replacements, {n: [f] for n, f in self.steps.items()})
+        passing = {name: [step] for name, step in self.steps.items() if name not in printed}
+        other.changed = resting_on(replacements, passing)
         return other
 
     def values(self, formula: Formula) -> Floats:

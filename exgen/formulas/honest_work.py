@@ -31,7 +31,8 @@ class HonestWork:
         self._routes = routes
         self._ranges: dict[Formula, Interval] = {}
         self._usual = usual
-        ways = {name: [step, *routes.get(name, ())] for name, step in batch.steps.items()}
+        passing = (name for name in batch.steps if name not in batch.givens)
+        ways = {name: [batch.steps[name], *routes.get(name, ())] for name in passing}
         self._changed = resting_on(batch.changed, ways)
         # Routes may lean on each other (b1 from b2, b2 from b1), so they go one step deep.
         self._direct: HonestWork = self
@@ -57,7 +58,7 @@ class HonestWork:
     def _work_out(self, node: Formula) -> Interval:
         if node.op == "name" and node.value in self.batch.steps:
             return self.step(node.value)
-        if not node.args:
+        if not node.args or node.op == "printed":
             return Interval(self.batch.values(node), self.batch.values(node))
         args = [self.range(arg) for arg in node.args]
         with np.errstate(all="ignore"):

@@ -40,6 +40,7 @@ from exgen.formulas.precision import (
     uncancelled,
 )
 from exgen.formulas.rounding import round_half_away
+from exgen.formulas.tables import TABLES
 from exgen.formulas.tree import Formula, Operand, as_formula
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ if TYPE_CHECKING:
 # exgen exports these.
 __all__ = ["ceil", "exp", "floor", "log", "maximum", "minimum", "rounded", "sign", "sqrt"]
 
-OPERATORS: dict[str, Operator] = dict(DISTRIBUTIONS)
+OPERATORS: dict[str, Operator] = DISTRIBUTIONS | TABLES
 
 _ROOT_SCALE = 10**DIGITS
 _MOST_EXPONENT = int(MOST_POWER * math.log(10))  # of e
@@ -458,7 +459,7 @@ OPERATORS["round"] = Operator(
 
 
 def rounded(x: Operand, places: int) -> Formula:
-    """x to so many decimal places, with a half going away from zero."""
+    """x to so many places, a half going away from zero. As an unasked step, it is like a given."""
     if not isinstance(places, int) or not 0 <= places <= _MOST_PLACES:
         raise ExgenError(
             f"rounded() needs a plain number of places from 0 to {_MOST_PLACES}: rounded(x, 2). "
@@ -487,6 +488,8 @@ OPERATORS["rounded"] = Operator(
         "divide", units, q.element("power", q.number("10"), places)
     ),
 )
+# A whole step that is rounded stands for a number on the page. Nothing passes through it.
+OPERATORS["printed"] = OPERATORS["rounded"]
 
 
 def maximum(first: Operand, *others: Operand) -> Formula:

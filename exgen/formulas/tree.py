@@ -175,6 +175,14 @@ def resting_on(names: Collection[str], ways: Mapping[str, Iterable[Formula]]) ->
     return found
 
 
+def written_out(formula: Formula, steps: Mapping[str, Formula]) -> Formula:
+    """The formula with each of these steps in place of its name."""
+    if formula.op == "name" and formula.value in steps:
+        return written_out(steps[formula.value], steps)
+    arguments = (written_out(arg, steps) for arg in formula.args)
+    return Formula(formula.op, *arguments, value=formula.value)
+
+
 def named(name: str) -> Formula:
     """A given or a step."""
     return Formula("name", value=name)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Literal
 
-from exgen.formulas.tree import Data, Formula, reached
+from exgen.formulas.tree import Data, Formula, reached, resting_on, written_out
 from exgen.model.plot import Plot
 from exgen.model.stored import Stored
 
@@ -15,7 +15,8 @@ SLOT = re.compile(r"\{\{(\(?[A-Za-z]\w*\)?)\}\}")
 """`{{rho}}` in a text stands for that value; `{{(rho)}}` brackets it when it is negative."""
 
 DATA_FILE = "data_file"
-_FUNCTION_OPS = ("call", "frozen")
+TABLE = "printed-table"  # names each method that reads one; an author's names have no hyphen
+_FUNCTION_OPS = ("call", "frozen", "printed")
 
 
 def filled(text: str, values: Mapping[str, str]) -> str:
@@ -145,7 +146,7 @@ class Definition:
         """The mistakes that are made in a part itself, and do not reach it by way of another."""
         if part_id not in self.steps:
             return []
-        parts = {part.id for part in self.parts}
+        parts = {part.id for part in self.parts} | set(self.printed_steps)
         own = {part_id, *set(self.reached(self.steps[part_id], stop_at=parts)) - parts}
         return [mistake for mistake in self.mistakes if not own.isdisjoint(mistake.replacements)]
 
@@ -153,11 +154,38 @@ class Definition:
         """Each way to a part that uses earlier answers: its place, its formula and those parts."""
         ids = [part.id for part in self.parts]
         earlier = ids[: ids.index(part_id)]
-        for position, way in enumerate(self.ways(part_id) if part_id in self.steps else ()):
+        ways = self.ways(part_id) if part_id in self.steps else []
+        for position, way in enumerate(ways and [*ways, *self._by_tables(part_id, earlier)]):
             under = self.reached(way, stop_at=[*earlier, *self.function_steps])
             uses = tuple(name for name in earlier if name in under)
             if uses and way.op not in _FUNCTION_OPS:
                 yield position, way, uses
+
+    def _by_tables(self, part_id: str, earlier: Collection[str]) -> list[Formula]:
+        """The part's formula under each reading of the tables that it consults itself."""
+        if part_id not in self._table_ways:
+            stops, found = [*earlier, *self.function_steps], {}
+            under = {part_id, *self.reached(self.steps[part_id], stops)}.difference(stops)
+            usual = {name: [step] for name, step in self.steps.items() if name in under}
+            for method in (method for method in self.methods if method.id == TABLE):
+                if changed := resting_on(under & method.replacements.keys(), usual):
+                    own = {n: method.replacements.get(n, self.steps[n]) for n in changed}
+                    way = written_out(own[part_id], own)
+                    found[way.as_data()] = way
+            self._table_ways[part_id] = list(found.values())
+        return self._table_ways[part_id]
+
+    @cached_property
+    def _table_ways(self) -> dict[str, list[Formula]]:
+        return {}
+
+    @property
+    def accepts_tables(self) -> bool:
+        return any(method.id == TABLE for method in self.methods)
+
+    @property
+    def printed_steps(self) -> list[str]:
+        return [name for name, step in self.steps.items() if step.op == "printed"]
 
     @cached_property
     def function_steps(self) -> list[str]:

@@ -1,17 +1,20 @@
 """Where honest work lands for a batch of givens: by the key, each method and each mistake."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from exgen.authoring.exercise import Exercise
+from exgen.authoring.tables import readings
 from exgen.formulas.batch import Batch, Column, Flags, Floats
 from exgen.formulas.honest_work import HonestWork
 from exgen.formulas.intervals import Interval, hull, places_for, significant_digits
 from exgen.formulas.tree import Formula, named
-from exgen.model.definition import Departure, NumberPart
+from exgen.model.definition import TABLE, Departure, NumberPart
 from exgen.model.variant import Landing
 from exgen.solver.software import SOFTWARE, SoftwareWork
 
@@ -46,20 +49,24 @@ class Windows:
         self.definition = exercise.definition
         self.batch = batch
         self.work = self._honest(batch)
+        self._by_tables = {m: self._with_tables(m) for m in self.definition.mistakes}
         # The same work under each mistake and each other method.
         self.worlds = {
             departure: self._honest(batch.replacing(departure.replacements), self.work)
-            for departure in (*self.definition.mistakes, *self.definition.methods)
+            for departure in chain(
+                self._by_tables, self.definition.methods, *self._by_tables.values()
+            )
         }
         self.software = SoftwareWork(exercise, batch) if exercise.offers_software else None
         self._results: dict[tuple[str, Departure | None], Result] = {}
+        self._accepted: dict[str, list[Result]] = {}
 
     def result(self, part: NumberPart, departure: Departure | None = None) -> Result:
         if (part.id, departure) not in self._results:
             work = self.worlds[departure] if departure else self.work
             step = work.batch.steps[part.id]
             answer, ends = work.batch.rounded(step, part.places)
-            if departure in self.definition.mistakes:
+            if departure and departure not in self.definition.methods:
                 # No routes are declared for a mistake, and a quotient can be rounded in many ways.
                 ends &= work.batch.most_places(step) < np.inf
             # To a whole number, one off is an error and not a matter of rounding.
@@ -78,7 +85,19 @@ class Windows:
 
     def changes(self, departure: Departure, formula: Formula) -> bool:
         """Whether a replaced step lies under the formula."""
-        return not departure.replacements.keys().isdisjoint(self.definition.reached(formula))
+        under = self.definition.reached(formula, self.definition.printed_steps)
+        return not departure.replacements.keys().isdisjoint(under)
+
+    def _with_tables(self, mistake: Departure) -> list[Departure]:
+        """The mistake as students make it who read printed tables."""
+        steps = self.definition.steps | mistake.replacements
+        ways = readings(steps, mixed=False) if self.definition.accepts_tables else ()
+        return [replace(mistake, replacements=mistake.replacements | own) for own in ways]
+
+    def mistaken(self, part: NumberPart, mistake: Departure) -> list[Result]:
+        """Where a mistake lands, and where else it does with printed tables."""
+        own = self.result(part, mistake)
+        return [own, *_outside([own], [self.result(part, m) for m in self._by_tables[mistake]])]
 
     def methods(self, part: NumberPart) -> list[Result]:
         declared = [
@@ -86,6 +105,9 @@ class Windows:
             for method in self.definition.methods
             if self.changes(method, named(part.id))
         ]
+        by_tables = [result for result in declared if result.id == TABLE]
+        declared = [result for result in declared if result.id != TABLE]
+        declared += _outside([self.result(part), *declared], by_tables)
         return [*declared, self._short_of_mistakes(part)] if self.software else declared
 
     def by_software(self, part: NumberPart) -> Result:
@@ -107,12 +129,16 @@ class Windows:
         return result._replace(window=Interval(low, high))
 
     def is_accepted(self, part: NumberPart, window: Interval) -> Flags:
-        accepted = (self.result(part), *self.methods(part))
-        return reduce(np.logical_or, (window.meets(result.window) for result in accepted))
+        if part.id not in self._accepted:
+            self._accepted[part.id] = [self.result(part), *self.methods(part)]
+        return reduce(np.logical_or, (window.meets(r.window) for r in self._accepted[part.id]))
 
     def printed(self, name: str) -> tuple[list[str], Flags]:
         """A step as the working shows it, and where that is exact."""
         definition, step = self.definition, named(name)
+        if name in definition.printed_steps:
+            column, ends = self.batch.rounded(step, int(definition.steps[name].args[1].value))
+            return column.texts(), ends
         # Digits far past those asked would not follow from the rounded numbers shown.
         usual = min(definition.working_places, definition.asked_places.get(name, 8) + 2)
         values = self.batch.signed(step)
@@ -136,6 +162,17 @@ class Windows:
     def _honest(self, batch: Batch, usual: HonestWork | None = None) -> HonestWork:
         d = self.definition
         return HonestWork(batch, d.working_places, d.asked_places, d.routes, usual)
+
+
+def _outside(known: list[Result], others: list[Result]) -> list[Result]:
+    """The others, each where no earlier window holds all of its own."""
+    found: list[Result] = []
+    for result in others:
+        low, high = result.window
+        held = [(k.window.low <= low) & (high <= k.window.high) for k in (*known, *found)]
+        if (new := result.applies & ~np.any(held, axis=0)).any():
+            found.append(result.where(new))
+    return found
 
 
 def batch_of(exercise: Exercise, givens: Sequence[dict[str, str]]) -> Batch:

@@ -8,6 +8,7 @@ from exgen import rounded
 from exgen.formulas.distributions import DISTRIBUTIONS
 from exgen.formulas.exact import UndefinedError, evaluate
 from exgen.formulas.operators import OPERATORS
+from exgen.formulas.tables import TABLES
 from exgen.formulas.tree import CONDITIONS, Formula, as_formula, named
 
 # Tenths, whose sums and products often tie exactly and seldom do in floats.
@@ -24,6 +25,7 @@ SPECIAL = {
     "df": [x, z * 10, 7, y * 30, 250],
     "count": [z * 10, x * 10, y, 40],
 }
+LOOK_UPS = DISTRIBUTIONS | TABLES
 
 
 def _argument(kind, chance, depth):
@@ -35,7 +37,7 @@ def _argument(kind, chance, depth):
         name
         for name, operator in OPERATORS.items()
         if (name in CONDITIONS) == (kind == "condition")
-        and name not in DISTRIBUTIONS  # slow, and they give nothing new as arguments
+        and name not in LOOK_UPS  # slow, and they give nothing new as arguments
         and (depth > 0 or "condition" not in operator.takes)
     ]
     return _formula(chance.choice(names), chance, depth)
@@ -43,7 +45,7 @@ def _argument(kind, chance, depth):
 
 def _formula(name, chance, depth):
     args = [_argument(kind, chance, depth - 1) for kind in OPERATORS[name].takes]
-    return rounded(*args) if name == "rounded" else Formula(name, *args)
+    return Formula(name, *(rounded(*args).args if name in ("rounded", "printed") else args))
 
 
 def formulas(name, count=60):

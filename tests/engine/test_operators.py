@@ -11,13 +11,12 @@ import pytest
 import exgen
 from exgen.formulas import operators
 from exgen.formulas.batch import Batch, Column
-from exgen.formulas.distributions import DISTRIBUTIONS
 from exgen.formulas.honest_work import HonestWork
 from exgen.formulas.intervals import Interval
 from exgen.formulas.notation import working_line
 from exgen.formulas.operators import OPERATORS
 from exgen.formulas.tree import CONDITIONS
-from tests.engine.formulas import ROWS, exactly, formulas
+from tests.engine.formulas import LOOK_UPS, ROWS, exactly, formulas
 
 each_operator = pytest.mark.parametrize("name", OPERATORS)
 
@@ -124,7 +123,7 @@ def read(tex, row):
     return eval(tex, FUNCTIONS | givens | {"Fraction": Fraction})
 
 
-@pytest.mark.parametrize("name", sorted(OPERATORS.keys() - CONDITIONS - DISTRIBUTIONS.keys()))
+@pytest.mark.parametrize("name", sorted(OPERATORS.keys() - CONDITIONS - LOOK_UPS.keys()))
 def test_the_working_reads_back_to_the_value_in_symbols_and_in_numbers(name):
     for formula, at, value in defined(name):
         tests = [node.args[0] for node in formula.nodes() if node.op == "where"]

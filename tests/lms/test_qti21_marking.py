@@ -19,6 +19,7 @@ mistakes = { no_root = 0.25, by_a = 0.7 }
 """
 ASSIGNMENTS = BUILT_IN | {
     "every operator": OPERATORS,
+    "every function": f"[[problem]]\nexercise = '{SAMPLES / 'functions.py'}'\n",
     "on the boundary": '[[problem]]\nexercise = "lasso.one_active"\ncases = ["boundary"]\n',
     "policy and weights": f"""{POLICY}{OPERATORS}
         [[problem]]

@@ -13,7 +13,7 @@ from exgen.formulas.batch import Batch, Column
 from exgen.formulas.intervals import agree
 from exgen.formulas.tree import named
 from exgen.generator.sample_data import data_csv, row_count
-from exgen.model.definition import DATA_FILE, Departure, NumberPart
+from exgen.model.definition import DATA_FILE, TABLE, Departure, NumberPart
 from exgen.model.variant import Variant
 from exgen.tools.checking.kinds import kind_of
 from exgen.tools.checking.subject import Subject, among, first
@@ -116,7 +116,7 @@ def check_unused(subject: Subject, variants: Sequence[Variant], batch: Batch) ->
     keys = [key for variant in variants for key in variant.keys]
     landed = {landing.id for key in keys for landing in (*key.mistakes, *key.methods)}
     for departure in (*definition.mistakes, *definition.methods):
-        if departure.id not in landed:
+        if departure.id not in landed and departure.id != TABLE:
             _explain_unused(subject, departure, batch)
     shown = {option for key in keys for option in key.options}
     for part in definition.parts:

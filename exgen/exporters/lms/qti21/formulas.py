@@ -6,7 +6,7 @@ stands for an undefined value.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -38,6 +38,27 @@ class Value(NamedTuple):
     fallible: bool = False  # it may be undefined
 
 
+def label_of(formula: Formula) -> str:
+    """Under which `Compiler.compile` is handed the value of a piece that QTI cannot work out."""
+    return repr(formula.as_data())
+
+
+def beyond_qti(
+    definition: Definition, formula: Formula, stops: Collection[str]
+) -> Iterator[Formula]:
+    """The largest pieces of a formula that QTI cannot work out, not looking behind `stops`."""
+    seen, waiting = {*stops, *definition.givens, *definition.function_steps}, [formula]
+    while waiting:
+        piece = waiting.pop()
+        if piece.op == "name" and piece.value not in seen:
+            seen.add(piece.value)
+            waiting.append(definition.steps[piece.value])
+        elif piece.args and OPERATORS[piece.op].qti is None:
+            yield piece
+        else:
+            waiting += piece.args
+
+
 class Compiler:
     """Gathers the rules that must run before the expressions that it returns are used.
 
@@ -58,6 +79,8 @@ class Compiler:
         if formula.op == "name":
             return self._named(formula.value, own)
         operator = OPERATORS[formula.op]
+        if operator.qti is None and label_of(formula) in own:
+            return own[label_of(formula)]
         if operator.qti is None:
             raise ExgenError(f"QTI cannot work out {formula.op}, so it cannot follow it through.")
         values = [self.compile(argument, own) for argument in formula.args]

@@ -18,14 +18,15 @@ from exgen.exporters.lms.qti21.elements import (
     variable,
     word,
 )
-from exgen.exporters.lms.qti21.formulas import Compiler, Value
+from exgen.exporters.lms.qti21.formulas import Compiler, Value, beyond_qti, label_of
 from exgen.exporters.lms.qti21.names import FEEDBACK, MAXIMUM, SCORE, SOLUTION, Names, verdict
+from exgen.formulas.exact import evaluate
 from exgen.formulas.tree import CONDITIONS, Formula, named
 from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, TicksPart
 from exgen.model.manifest import IssuedProblem
 from exgen.model.peers import Peers
 from exgen.model.settings import PolicySettings
-from exgen.model.variant import Variant
+from exgen.model.variant import Variant, fraction
 from exgen.rules.marking import LARGEST, OUTCOMES, describe
 from exgen.rules.program import Among, Cases, Common, Defined, Rule, Worked, most_peers
 from graders import Outcome
@@ -61,6 +62,7 @@ class Marking:
         self.rules = self._compiler.rules
         self._variables: dict[str, str] = {}
         self._values: dict[str, Value] = {}
+        self._looked_up: dict[str, tuple[str, Formula, int | None]] = {}  # slot, piece and peer
         self._results: dict[int, Value] = {}
         self._tests: dict[str, tuple[str, str]] = {}  # by list: templates for a point and a window
         for part in definition.parts:
@@ -84,7 +86,12 @@ class Marking:
             yield outcome(name, kind)
 
     def slots(self, variant: Variant) -> dict[str, Mapping[str, Any]]:
+        peers = item_peers(self._peers, variant)
         return {
+            "looked_up": {
+                slot: self._look_up(piece, variant, peers, peer)
+                for slot, piece, peer in self._looked_up.values()
+            },
             "known": variant.givens | variant.values,
             "numbers": {name: f"{constant(variant):f}" for name, constant in self._numbers.items()},
             "windows": {
@@ -94,8 +101,17 @@ class Marking:
                 )
                 for name, (point, window) in self._tests.items()
             },
-            "peers": item_peers(self._peers, variant),
+            "peers": peers,
         }
+
+    def _look_up(self, piece: Formula, variant: Variant, peers: Peers, peer: int | None) -> str:
+        known = variant.known(self._definition.function_steps)
+        if peer is not None:
+            known = {name: fraction(column[peer]) for name, column in peers.items()}
+        try:
+            return repr(float(evaluate(piece, self._definition.steps, known)))
+        except ArithmeticError:  # on a branch that this variant does not take
+            return "0"
 
     # The program's inputs and outputs.
 
@@ -225,21 +241,39 @@ class Marking:
 
     def _result(self, worked: Worked) -> Value:
         if id(worked) not in self._results:
-            self._results[id(worked)] = self._worked(worked, {})
+            self._results[id(worked)] = self._worked(worked)
         return self._results[id(worked)]
 
-    def _worked(self, worked: Worked, givens: Mapping[str, Value]) -> Value:
+    def _worked(self, worked: Worked, peer: int | None = None) -> Value:
+        names = () if peer is None else self._peers
+        givens = {n: Value(number(f"{{peers[{n}][{peer}]}}"), exact=True) for n in names}
         own = {part: self._formula(formula) for part, formula in worked.own.items()}
+        for piece in beyond_qti(self._definition, worked.formula, worked.own):
+            own[label_of(piece)] = self._as_in_the_key(piece, worked, peer)
         result = self._compiler.compile(worked.formula, {**givens, **own})
         return result._replace(expression=self._compiler.stored(result.expression))
+
+    def _as_in_the_key(self, piece: Formula, worked: Worked, peer: int | None) -> Value:
+        """A piece that QTI cannot work out. It is undefined if an answer under it is another."""
+        new = (f"n{len(self._looked_up)}", piece, peer)
+        slot, *_ = self._looked_up.setdefault(f"{peer} {label_of(piece)}", new)
+        value = number(f"{{looked_up[{slot}]}}")
+        under = self._definition.reached(piece, [*worked.own, *self._definition.function_steps])
+        units = {p: Decimal(1).scaleb(-n) for p, n in self._definition.asked_places.items() if n}
+        departures = (
+            abs(own - named(f"{part}-key")) > units.get(part, 0)
+            for part, own in worked.own.items()
+            if part in under
+        )
+        cases = [(self._formula(departs).expression, node("null")) for departs in departures]
+        return Value(self._first(cases, value), fallible=bool(cases))
 
     def _common(self, rule: Common) -> Element:
         count = min(PEERS_AN_ITEM, len(next(iter(self._peers.values()), ())))
         value, reach = (self._formula(formula).expression for formula in (rule.value, rule.reach))
         hits = [number(0)]
         for at in range(count):
-            givens = {n: Value(number(f"{{peers[{n}][{at}]}}"), exact=True) for n in self._peers}
-            off = node("subtract", self._worked(rule.worked, givens).expression, value)
+            off = node("subtract", self._worked(rule.worked, at).expression, value)
             hits.append(
                 self._first([(node("lte", function("abs", off), reach), number(1))], hits[0])
             )

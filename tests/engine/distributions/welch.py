@@ -1,0 +1,27 @@
+from exgen import Exercise, sqrt, t_cdf, t_quantile
+
+ex = Exercise("welch", "Two means")
+ex.accept_tables()
+gap = ex.given("gap", "d", "0.5", "9.0", "0.1")
+s1, s2 = (ex.given(f"s{i}", f"s_{i}", "4.0", "12.0", "0.1") for i in (1, 2))
+n1, n2 = (ex.given(f"n{i}", f"n_{i}", 5, 90) for i in (1, 2))
+v1, v2 = ex.step("v1", "v_1", s1**2 / n1), ex.step("v2", "v_2", s2**2 / n2)
+se = ex.step("se", r"\mathrm{SE}", sqrt(v1 + v2))
+df = ex.step("df", r"\nu", (v1 + v2) ** 2 / (v1**2 / (n1 - 1) + v2**2 / (n2 - 1)))
+t = ex.step("t", "t", gap / se)
+p = ex.step("p", "p", 2 * (1 - t_cdf(abs(t), df)))
+critical = ex.step("critical", "t^*", t_quantile(0.975, df))
+margin = ex.step("margin", "m", critical * se)
+ex.cases(reject=p < 0.05, retain=p >= 0.05)
+
+ex.question("""Two means differ by ${{gap}}$. The samples have ${{n1}}$ and ${{n2}}$ values, with
+    standard deviations ${{s1}}$ and ${{s2}}$.""")
+ex.number(se, "Find the standard error.", places=3, least=0)
+ex.number(df, "Find Welch's degrees of freedom.", places=2, least=0)
+ex.number(t, "Find $t$.", places=3)
+ex.number(p, "Find the two-sided p-value.", places=3, least=0, most=1)
+ex.choice("verdict", "At 5%?", reject=("Reject.", p < 0.05), retain=("Retain.", p >= 0.05))
+ex.number(margin, "Find the margin of a 95% interval.", places=2)
+ex.explain("Do not pool:", v1, v2, se, df, t, p, critical, margin)
+ex.mistake("one_tail", p, p / 2, "Count both tails.")
+ex.mistake("one_sided", critical, t_quantile(0.95, df), "Leave 2.5% on each side.")
