@@ -1,7 +1,7 @@
 """Marking one typed number against its windows."""
 
 import re
-from decimal import Decimal
+from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from graders.marks import DEFAULT_POLICY, FULL, Mark, Outcome, Policy
 from graders.typed import UnreadableError, read_number
 
 _MOST_PLACES = 30
+_EXACT = Context(prec=MAX_PREC)
 _DECIMALS = re.compile(r"[.,](\d+)\s*$")
 
 
@@ -19,7 +20,10 @@ class Window(NamedTuple):
     high: Decimal
 
     def holds(self, value: Fraction) -> bool:
-        return self.low <= value <= self.high
+        # Several times quicker than comparing a decimal with a fraction.
+        numerator, denominator = value.as_integer_ratio()
+        times = _EXACT.multiply
+        return times(self.low, denominator) <= numerator <= times(self.high, denominator)
 
 
 class NumberKey(NamedTuple):
@@ -32,10 +36,12 @@ class NumberKey(NamedTuple):
 
 def places_typed(typed: str, value: Fraction) -> int | None:
     """Zeros at the end count where they are typed. None for a value such as 1/3."""
-    found = _DECIMALS.search(typed)
-    if found and abs(value) % 1 == Fraction(int(found[1]), 10 ** len(found[1])):
-        return len(found[1])
-    return next((p for p in range(_MOST_PLACES) if not 10**p % value.denominator), None)
+    numerator, denominator = value.as_integer_ratio()
+    if found := _DECIMALS.search(typed):
+        places = len(found[1])
+        if abs(numerator) % denominator * 10**places == int(found[1]) * denominator:
+            return places
+    return next((p for p in range(_MOST_PLACES) if not 10**p % denominator), None)
 
 
 def grade_number(typed: str, key: NumberKey, policy: Policy = DEFAULT_POLICY) -> Mark:
@@ -45,8 +51,9 @@ def grade_number(typed: str, key: NumberKey, policy: Policy = DEFAULT_POLICY) ->
         return Mark(Outcome.UNREADABLE, note=str(error))
     if value is None:
         return Mark(Outcome.BLANK)
-    if any(window.holds(value) for window in key.windows):
-        return Mark(Outcome.CORRECT, FULL, value)
+    for window in key.windows:
+        if window.holds(value):
+            return Mark(Outcome.CORRECT, FULL, value)
     for mistake, window in key.mistakes:
         if window.holds(value):
             return Mark(Outcome.MISTAKE, policy.for_mistake(mistake), value, mistakes=(mistake,))

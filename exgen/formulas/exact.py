@@ -3,13 +3,15 @@
 import math
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from exgen.formulas.operator_record import Operator
 from exgen.formulas.operators import OPERATORS
 from exgen.formulas.precision import UndefinedError as UndefinedError
 from exgen.formulas.precision import settled, uncancelled
 from exgen.formulas.tree import Formula
+
+_fraction = lru_cache(maxsize=4096)(Fraction)
 
 
 def _at_a_jump(x: Fraction) -> Fraction:
@@ -37,7 +39,7 @@ def evaluate(
     def value(node: Formula) -> Fraction:
         match node.op:
             case "number":
-                return Fraction(node.value)
+                return _fraction(node.value)
             case "name" | "frozen":
                 if node.value not in values:
                     values[node.value] = value(steps[node.value])

@@ -22,4 +22,6 @@ def round_half_away(value: Any) -> Any:
 
 def rounded_text(value: Fraction, places: int) -> str:
     """With exactly so many places, and no minus before a zero."""
-    return format(Decimal(f"{round_half_away(value * 10**places)}e-{places}"), "f")
+    numerator, denominator = value.as_integer_ratio()
+    size = (2 * abs(numerator) * 10**places // denominator + 1) // 2  # fractions are far slower
+    return format(Decimal(f"{-size if numerator < 0 else size}e-{places}"), "f")

@@ -33,7 +33,7 @@ def right_value(part: Part, variant: Variant) -> Decimal:
 
 def accepted(part: Part, variant: Variant) -> list[Window]:
     if not isinstance(part, NumberPart):
-        return [_around(right_value(part, variant))]
+        return [_point(right_value(part, variant))]
     return [Window(Decimal(low), Decimal(high)) for low, high in key_of(part, variant).windows]
 
 
@@ -41,20 +41,20 @@ def mistaken(part: Part, mistake: str, variant: Variant) -> list[Window]:
     return [
         Window(Decimal(landing.low), Decimal(landing.high))
         if isinstance(part, NumberPart)
-        else _around(_place(part, landing.answer))
+        else _point(_place(part, landing.answer))
         for landing in key_of(part, variant).mistakes
         if landing.id == mistake
     ]
 
 
 def imprecise(part: NumberPart, variant: Variant) -> list[Window]:
-    return [_around(Decimal(text)) for text in key_of(part, variant).imprecise]
+    return [_point(Decimal(text)) for text in key_of(part, variant).imprecise]
 
 
 def rivals(part: NumberPart, variant: Variant) -> list[Window]:
     """The givens and the named mistakes, to two digits or more and fewer places than asked."""
     texts = (*variant.givens.values(), *(m.answer for m in key_of(part, variant).mistakes))
-    return list(map(_around, sorted({n for text in texts for n in _shortened(text, part.places)})))
+    return list(map(_point, sorted({n for text in texts for n in _shortened(text, part.places)})))
 
 
 @lru_cache(maxsize=65_536)
@@ -93,8 +93,9 @@ def slips(part: NumberPart, variant: Variant) -> list[Window]:
         if power > 0 or abs(answer).scaleb(power) >= 10 * size:
             found.append(Window(low.scaleb(power) - size / 2, high.scaleb(power) + size / 2))
     right = abs(int(answer / size))
-    far = (n for n in _misspellings(right, part.places) if abs(n - right) > NEAR * right)
-    return found + [_around((n * size).copy_sign(answer)) for n in sorted(set(far))]
+    near, signed = int(NEAR * right), size.copy_sign(answer)
+    far = sorted({n for n in _misspellings(right, part.places) if abs(n - right) > near})
+    return found + [_point(n * signed) for n in far]
 
 
 def _misspellings(right: int, places: int) -> Iterator[int]:
@@ -105,7 +106,9 @@ def _misspellings(right: int, places: int) -> Iterator[int]:
         return
     for at in range(len(digits)):
         before, after = digits[:at], digits[at + 1 :]
-        yield from (int(f"{before}{digit}{after}") for digit in range(at == 0, 10))
+        worth = 10 ** len(after)
+        without = right - int(digits[at]) * worth
+        yield from range(without + worth * (at == 0), without + 10 * worth, worth)
         yield int(f"{before}{after[:1]}{digits[at]}{after[1:]}")
 
 
@@ -154,7 +157,7 @@ def ready_made(
     # Moving the point is no work either.
     powers = (-1, 0, 1) if share else (0,)
     moved = (Decimal(size).scaleb(power) for size in sizes for power in powers)
-    return [_around(size, share * size) for size in sorted(moved)]
+    return [Window(size - share * size, size + share * size) for size in sorted(moved)]
 
 
 def _place(part: Part, option: str) -> Decimal:
@@ -162,5 +165,5 @@ def _place(part: Part, option: str) -> Decimal:
     return Decimal(list(part.options).index(option))
 
 
-def _around(centre: Decimal, reach: Decimal = Decimal(0)) -> Window:
-    return Window(centre - reach, centre + reach)
+def _point(value: Decimal) -> Window:
+    return Window(value, value)

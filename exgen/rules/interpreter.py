@@ -4,11 +4,10 @@ The exercise's formulas are worked in fractions. The rules only compare results,
 are as exact for typed numbers and far quicker.
 """
 
-import operator
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, assert_never
 
 from exgen.formulas.exact import evaluate
@@ -22,12 +21,20 @@ from graders import Window
 if TYPE_CHECKING:
     from exgen.formulas.batch import Batch
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{op: getattr(operator, op) for op in ("add", "sub", "mul", "lt", "le", "eq", "abs")},
-    "div": operator.truediv,
-    "max": max,
-    "min": min,
-    "not": operator.not_,
+_PYTHON = {
+    "add": "({} + {})",
+    "sub": "({} - {})",
+    "mul": "({} * {})",
+    "div": "({} / {})",
+    "lt": "({} < {})",
+    "le": "({} <= {})",
+    "eq": "({} == {})",
+    "and": "({} and {})",
+    "or": "({} or {})",
+    "not": "(not {})",
+    "abs": "abs({})",
+    "max": "max({}, {})",
+    "min": "min({}, {})",
 }
 _ENDS_INCLUDED = 1 + 1e-9  # widens a reach by more than floats can err
 
@@ -37,109 +44,103 @@ class Attempt(dict[str, Any]):
 
     def __init__(self, rules: "Interpreter", variant: Variant, inputs: Mapping[str, Any]) -> None:
         self._exact: dict[Decimal, Fraction] = {}
-        super().__init__({name: self.decimal(value) for name, value in inputs.items()})
+        super().__init__(inputs)
+        for name, value in inputs.items():
+            if type(value) is Fraction:
+                self[name] = self.decimal(value)
         self.variant = variant
-        self.results: dict[int, Fraction | ArithmeticError] = {}
+        self._results: dict[int, Fraction | ArithmeticError] = {}
+        self._known = variant.known(rules.definition.function_steps)
         self._rules = rules
 
     def __missing__(self, name: str) -> Any:
-        value = self[name] = self._rules.code(name)(self)
+        value = self[name] = self._rules[name](self)
         return value
 
-    def decimal(self, value: Any) -> Any:
-        if type(value) is not Fraction:
-            return value
-        decimal = Decimal(value.numerator) / value.denominator
+    def decimal(self, value: Fraction | ArithmeticError) -> Decimal:
+        """0 for what is undefined."""
+        if isinstance(value, ArithmeticError):
+            return Decimal(0)
+        numerator, denominator = value.as_integer_ratio()
+        decimal = Decimal(numerator) / denominator
         self._exact[decimal] = value
         return decimal
 
     def result(self, worked: Worked) -> Fraction | ArithmeticError:
-        if id(worked) not in self.results:
-            definition = self._rules.definition
-            known = self.variant.known(definition.function_steps) | self.own(worked)
+        if id(worked) not in self._results:
+            steps, known = self._rules.definition.steps, self._known | self.own(worked)
             try:
-                self.results[id(worked)] = evaluate(worked.formula, definition.steps, known)
+                self._results[id(worked)] = evaluate(worked.formula, steps, known)
             except ArithmeticError as error:
-                self.results[id(worked)] = error.with_traceback(None)
-        return self.results[id(worked)]
+                self._results[id(worked)] = error.with_traceback(None)
+        return self._results[id(worked)]
 
     def own(self, worked: Worked) -> dict[str, Fraction]:
-        values = ((part, self._rules.formula(own)(self)) for part, own in worked.own.items())
-        return {part: self._exact.get(value) or Fraction(value) for part, value in values}
-
-
-_Code = Callable[[Attempt], Any]
-
-
-def _first(cases: list[tuple[_Code, _Code]], otherwise: _Code, attempt: Attempt) -> Any:
-    for test, value in cases:
-        if test(attempt):
-            return value(attempt)
-    return otherwise(attempt)
+        own = {}
+        for part, formula in worked.own.items():
+            value = self._rules[formula](self)
+            own[part] = self._exact[value] if value in self._exact else Fraction(value)
+        return own
 
 
 def _among(value: Decimal, windows: Sequence[Window]) -> bool:
     return any(low <= value <= high for low, high in windows)
 
 
-class Interpreter:
+class Interpreter(dict[str | Formula, Callable[[Attempt], Any]]):
+    """For each name or formula, a function of the attempt, compiled when it is first used.
+
+    A rule becomes one Python expression, which is several times quicker than a call for each node.
+    Of the exercise, only quoted names enter its source.
+    """
+
     def __init__(self, program: Program, definition: Definition, peers: Peers) -> None:
         self.program, self.definition, self._peers = program, definition, peers
-        self._named: dict[str, _Code] = {}
-        self._formulas: dict[Formula, _Code] = {}
+        self._scope: dict[str, Any] = {"among": _among, "is_common": self._is_common}
 
-    def code(self, name: str) -> _Code:
-        if name not in self._named:
-            if constant := self.program.numbers.get(name):
-                self._named[name] = lambda attempt: constant(attempt.variant)
-            else:
-                self._named[name] = self._rule(self.program.rules[name])
-        return self._named[name]
+    def __missing__(self, key: str | Formula) -> Callable[[Attempt], Any]:
+        if isinstance(key, Formula):
+            source = self._source(key)
+        elif key in self.program.numbers:
+            source = f"{self._held(self.program.numbers[key])}(a.variant)"
+        else:
+            source = self._source(self.program.rules[key])
+        self[key] = eval(f"lambda a: {source}", self._scope)
+        return self[key]
 
-    def _rule(self, rule: Rule) -> _Code:
+    def _source(self, rule: Rule) -> str:
         match rule:
+            case Formula(op="name"):
+                return f"a[{rule.value!r}]"
+            case Formula(op="number"):
+                return self._held(rule.value)
             case Formula():
-                return self.formula(rule)
+                return _PYTHON[rule.op].format(*map(self._source, rule.args))
             case Cases():
-                cases = [(self.formula(test), self.formula(value)) for test, value in rule.cases]
-                return partial(_first, cases, self.formula(rule.otherwise))
+                cases = (f"{self._source(x)} if {self._source(test)}" for test, x in rule.cases)
+                return " else ".join([*cases, self._source(rule.otherwise)])
             case Among():
-                value, windows = self.formula(rule.value), self.program.windows[rule.windows]
-                return lambda a: _among(value(a), windows(a.variant))
+                windows = self._held(self.program.windows[rule.windows])
+                return f"among({self._source(rule.value)}, {windows}(a.variant))"
             case Worked():
-                return lambda a: a.decimal(x) if isinstance(x := a.result(rule), Fraction) else 0
+                return f"a.decimal(a.result({self._held(rule)}))"
             case Defined():
-                return lambda a: isinstance(a.result(rule.worked), Fraction)
+                return f"not isinstance(a.result({self._held(rule.worked)}), ArithmeticError)"
             case Common():
-                return lambda a: self._is_common(rule, a)
+                return f"is_common({self._held(rule)}, a)"
         assert_never(rule)
 
-    def formula(self, node: Formula) -> _Code:
-        if node not in self._formulas:
-            self._formulas[node] = self._compiled(node)
-        return self._formulas[node]
-
-    def _compiled(self, node: Formula) -> _Code:
-        if node.op == "name":
-            return operator.itemgetter(node.value)
-        if node.op == "number":
-            return lambda _: node.value
-        left, right = self.formula(node.args[0]), self.formula(node.args[-1])
-        if node.op == "and":
-            return lambda a: left(a) and right(a)
-        if node.op == "or":
-            return lambda a: left(a) or right(a)
-        operation = _OPERATIONS[node.op]
-        if len(node.args) == 1:
-            return lambda a: operation(left(a))
-        return lambda a: operation(left(a), right(a))
+    def _held(self, value: object) -> str:
+        name = f"_{len(self._scope)}"
+        self._scope[name] = value
+        return name
 
     def _is_common(self, rule: Common, attempt: Attempt) -> bool:
         if not self._peers:
             return False
-        own = {part: as_formula(self.formula(f)(attempt)) for part, f in rule.worked.own.items()}
+        own = {part: as_formula(self[f](attempt)) for part, f in rule.worked.own.items()}
         results = self._batch.replacing(own).values(rule.worked.formula)
-        value, reach = (float(self.formula(f)(attempt)) for f in (rule.value, rule.reach))
+        value, reach = (float(self[f](attempt)) for f in (rule.value, rule.reach))
         return bool(
             (abs(results - value) <= reach * _ENDS_INCLUDED).sum() > most_peers(len(results))
         )
