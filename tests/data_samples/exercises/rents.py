@@ -1,0 +1,31 @@
+from exgen import Exercise
+
+ex = Exercise("rents", "What sets a rent?")
+n = ex.given("n", "n", 180, 200)
+effect = ex.given_from("effect", r"\beta", [0, -4])
+d = ex.sample("d", n)
+area = d.column("area", "x_1", d.skewed(70, 25, 1), places=0, least=18)
+age = d.column("age", "x_2", d.uniform(0, 60), places=0)
+zone = d.groups("zone", ["Suburb", "Centre", "Inner ring"], chances=[2, 1, 1])
+usual = zone.pick(200, 450, 300) + 11 * area + effect * age
+rent = d.column("rent", "y", d.normal(usual, 2 * area), places=2)
+
+fit = d.least_squares(rent, area, age, zone)
+b = ex.step("b", r"\hat\beta_1", fit.coefficient(area))
+se = ex.step("se", r"\operatorname{SE}(\hat\beta_1)", fit.se(area))
+t = ex.step("t", "t", fit.t(area))
+r2 = ex.step("r2", r"R^2_{\text{adj}}", fit.adjusted_r2)
+p = ex.step("p", "p", fit.p(age))
+ex.cases(significant=p < 0.01, unclear=p > 0.1)
+
+ex.question("Regress the rent of these flats on their area, age and zone.")
+d.attach(r='summary(lm(rent ~ area + age + zone, read.csv("{{data_file}}")))')
+ex.number(b, "Give the coefficient of the area.", places=3)
+ex.number(se, "Give its standard error.", places=3, least=0)
+ex.number(t, "Give its $t$ statistic.", places=1)
+ex.number(r2, "Give the adjusted $R^2$.", places=4)
+ex.choice("verdict", "Does age matter, at 5%?", yes=("Yes.", p < 0.05), no=("No.", p >= 0.05))
+ex.explain("From the fit:", b, se, t, r2, p)
+through_zero = d.least_squares(rent, area, age, intercept=False)
+ex.mistake("no_intercept", b, through_zero.coefficient(area), "The model has an intercept.")
+ex.mistake("unadjusted", r2, fit.r2, "This is $R^2$ itself.")
