@@ -27,6 +27,7 @@ from exgen.formulas.tree import (
     named,
 )
 from exgen.model.definition import TABLE, Definition
+from exgen.model.sample import samples_in
 
 Number = int | float | str
 W = TypeVar("W", bound="Working")
@@ -295,6 +296,11 @@ class Working:
             raise ExgenError(
                 f"a formula is limited to {DEEPEST:,} operations one inside another, with those of "
                 "its steps. Each term of a sum counts as one, so add up partial sums."
+            )
+        for sample in samples_in(formula):
+            raise ExgenError(
+                f"this has a value for each row of {sample}, and one number is needed here. "
+                f"Take a statistic of it, such as {sample}.mean(...)."
             )
         for name in formula.names():
             if name not in self.grids and name not in self.definition.steps:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -21,13 +22,28 @@ _IN_FULL = 7  # with so many inexact arguments, trying every corner costs no mor
 _CLIMBS = 3  # from so many of the best corners sampled
 
 
+class OfColumns(ABC):
+    """A function of exact arguments, which is quicker with whole columns of them."""
+
+    @abstractmethod
+    def values(self, arguments: Sequence[Floats]) -> Floats: ...
+
+    @abstractmethod
+    def range(self, arguments: Sequence[Floats]) -> Interval:
+        """All that honest work can give."""
+
+
 def call(function: Function, arguments: Sequence[Floats]) -> Floats:
+    if isinstance(function, OfColumns):
+        return function.values(arguments)
     (values,) = _by_row(lambda row: [function(*row)], arguments, 1)
     return values
 
 
 def call_range(function: Function, arguments: Sequence[Interval]) -> Interval:
     """The least and the greatest value at the corners of the arguments' intervals."""
+    if isinstance(function, OfColumns):
+        return function.range([argument.low for argument in arguments])
 
     def extremes(row: list[float]) -> list[float]:
         ends = [tuple(dict.fromkeys(pair)) for pair in zip(row[::2], row[1::2], strict=True)]

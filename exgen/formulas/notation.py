@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from copy import copy
 from typing import NamedTuple, Protocol
 
 from exgen.formulas.operator_record import ATOM, POWER, PRODUCT, SUM, Piece
 from exgen.formulas.operators import OPERATORS
-from exgen.formulas.tree import Data, Formula
+from exgen.formulas.tree import CONDITIONS, Data, Formula, reached
 
 _WRITTEN_OUT = 4  # the most terms of a sum over a list that are all shown
 _ONE_LINE = 62  # about as many characters as fit across a page, or a phone held sideways
@@ -77,10 +78,23 @@ class _Writer(NamedTuple):
             return self.write(self.definition.steps[name])
         if self.in_numbers:
             return Piece(f"{{{{{name}}}}}" if self.leading else f"{{{{({name})}}}}", ATOM)
+        if symbol.startswith(r"\sum"):
+            return Piece(symbol, PRODUCT)
         outside = re.sub(r"\{[^{}]*\}|\([^()]*\)", "", symbol)
         if re.search("[-+/]", outside):
             return Piece(symbol, SUM)
         return Piece(symbol, POWER if re.search(r"['^]", outside) else ATOM)
+
+
+def in_symbols(definition: Steps, formula: Formula, more: Mapping[str, str]) -> str:
+    """With `more` symbols than the exercise's own. It is empty if a condition decides the form."""
+    steps = copy(definition)
+    steps.symbols = {**definition.symbols, **more}
+    unnamed = set(reached(formula, steps.steps, steps.symbols)) & steps.steps.keys()
+    written = [formula, *(steps.steps[name] for name in unnamed - steps.symbols.keys())]
+    if any(node.op in CONDITIONS for each in written for node in each.nodes()):
+        return ""
+    return _Writer(steps, {}, in_numbers=False).small(formula)
 
 
 def working_line(
@@ -95,7 +109,8 @@ def working_line(
             for in_numbers in (False, True)
         )
         inexact = any(name in rounded for name in re.findall(r"\{\{\(?(\w+)", numbers))
-        if not re.fullmatch(r"[-\d.]+", symbols):
+        same = len({re.sub("[{} ]", "", tex) for tex in (symbols, definition.symbols[step])}) == 1
+        if not (same or re.fullmatch(r"[-\d.]+", symbols)):
             stages.append(f"= {symbols}")
         if not re.fullmatch(r"[-\d.]+|\{\{\w+\}\}", numbers) and numbers != symbols:
             stages.append(rf"\approx {numbers}" if inexact else f"= {numbers}")
