@@ -3,6 +3,7 @@
 import inspect
 import re
 import traceback
+from pathlib import Path
 from types import FrameType
 
 from exgen.errors import ExgenError
@@ -30,6 +31,10 @@ def located_cause(error: ExgenError) -> tuple[str, str]:
     """The file and line with which an error starts, and the rest of it."""
     match = re.fullmatch(r"(?s)(.*?\.\w+(?:, line \d+)?): (.*)", str(error))
     return (match[1], match[2]) if match else ("", str(error))
+
+
+def file_of(place: str) -> Path:
+    return Path(place.rpartition(", line ")[0])
 
 
 def _module(frame: FrameType) -> str:

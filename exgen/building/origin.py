@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from exgen.building.assignment import Assignment, ProblemRequest, read_assignment
+from exgen.building.exercise_files import edited
 from exgen.building.scheme import check_policy, issued_problem
 from exgen.building.seeds import fingerprint
 from exgen.errors import ExgenError, located
@@ -82,7 +83,9 @@ def _likeness(file: Path, manifest: Manifest) -> _Likeness:
 
 
 def _edit(file: Path, manifest: Manifest) -> str:
-    """A sentence on the first edit that bears on marks, if there is one."""
+    """A sentence on the first edit that may bear on marks, if there is one."""
+    for name in edited(manifest.files, file.parent):
+        return f"its exercise file {name} has been edited."
     try:
         return next(_edits(read_assignment(file), manifest), "")
     except ExgenError as error:

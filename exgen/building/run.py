@@ -9,6 +9,7 @@ from pathlib import Path
 from exgen.aliases import PathName
 from exgen.building import staleness
 from exgen.building.assignment import Assignment, read_assignment, read_text
+from exgen.building.exercise_files import digest, own_files
 from exgen.building.issuing import issue
 from exgen.building.origin import check_owner, source_of
 from exgen.building.planning import plan
@@ -71,6 +72,8 @@ def build(
     preamble = read_text(path.parent / request.preamble, notes.append) if request.preamble else ""
     with located(path):
         plans = plan(request, path.parent)
+    exercises = (source.space.exercise for each in plans for source in each.sources.values())
+    digests = {source_of(file, path.parent): digest(file) for file in own_files(exercises)}
 
     with writing(folder, notes.append) as output:
         old = read_manifest(folder) if (folder / FILE_NAME).exists() else None
@@ -85,6 +88,7 @@ def build(
             manifest, reissued = issue(
                 request, plans, students, old, source=source, reissue=reissue, warn=notes.append
             )
+            manifest.files = digests
             if old and issued:
                 manifest.formerly = former_details(old, manifest.students, same_people)
             if old is None or old.settings.title != manifest.settings.title:
@@ -157,7 +161,14 @@ def _check_neighbours(folder: Path, manifest: Manifest, notes: list[str], refuse
             if manifest.seed_check.encode() not in file.read(100) or path.parent.samefile(folder):
                 continue
             other = read_manifest(path)
-            if other.settings.title != manifest.settings.title and other.codes() & manifest.codes():
+            if other.settings.title == manifest.settings.title:
+                if refuse:
+                    notes.append(
+                        f"This assignment is also built in {path.parent}. If you handed that out, "
+                        "its numbers and your decisions are there, and not here: go on with it, "
+                        f'by building with --out "{path.parent}".'
+                    )
+            elif other.codes() & manifest.codes():
                 complaint = (
                     f"“{other.settings.title}” in {path.parent} has the same seed, so students "
                     "would get problems that they had there. Give this assignment another seed, "

@@ -27,6 +27,10 @@ class Why(Enum):
     AMBIGUOUS = "{fits}"
     STRANGERS_NAME = "the id fits {student}, but the name is not theirs"
     MISNAMED = "the id is theirs, but the name given is {given:.60}, not {name}"
+    STRANGERS_EMAIL = (
+        "the id is theirs, but the email given is {given:.60}, and nothing else shows that the "
+        "row is theirs; correct the id in the responses file, or put ok"
+    )
     NAME_OF = "the name is that of {student}"
     SEVERAL_PEOPLE = "these rows may be different people's: {rows}; correct or remove the others"
     OTHERS_FILE = "they handed in the answers of {student} ({place})"

@@ -10,7 +10,7 @@ from typing import Any
 
 Json = Any
 
-_MANIFEST: Json = {"identity": "", "source": "", "formerly": []}
+_MANIFEST: Json = {"identity": "", "source": "", "formerly": [], "files": {}}
 _SETTINGS: Json = {
     "course": "",
     "due": "",

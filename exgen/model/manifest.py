@@ -76,6 +76,8 @@ class Manifest:
     problems: list[IssuedProblem]
     # Names and emails that students had in earlier builds. Their decisions may be under these.
     formerly: list[Student] = field(default_factory=list, kw_only=True)
+    # A digest of each file of the instructor's own exercises, by its path from the assignment.
+    files: dict[str, str] = field(default_factory=dict, kw_only=True)
     sheets: list[IssuedSheet]
 
     def __post_init__(self) -> None:

@@ -56,6 +56,15 @@ def strangers(one: Student, other: Student) -> bool:
     return emails_differ(one, other) and names_clash(one.name, other.name)
 
 
+def only_id_agrees(who: Student, student: Student) -> bool:
+    """There is no name to compare, and an email that is not even a private one of theirs."""
+    if not emails_differ(who, student) or (who.name and student.name):
+        return False
+    given, known = (heading(address(one).partition("@")[0]) for one in (who, student))
+    words = [known, *words_of(student.name), *map(heading, student.ids)]
+    return given != known and not any(word in given for word in words if len(word) > 2)
+
+
 def another_person(one: Student, other: Student) -> bool:
     """Whether an id has changed hands. An email or a name that stays shows that it has not."""
     if same_email(one, other):

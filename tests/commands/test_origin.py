@@ -94,6 +94,36 @@ def test_grading_stops_until_it_is_built_again_or_told_to_go_on(moved):
     assert exgen.grade(moved.out, answers).students[0].max_points == 8
 
 
+@pytest.mark.parametrize("name", ["own/half.py", "own/_helper.py"])
+def test_an_edited_exercise_stops_grading_until_it_is_built_again(course, name):
+    course.write("own/_helper.py", "PARTS = 7 + 0\n")
+    file = course.write(
+        "own/half.py",
+        "from exgen import Exercise\nfrom ._helper import PARTS\nex = Exercise('half', 'Half')\n"
+        "x = ex.given('x', 'x', 11, 99)\nex.question('Take {{x}}.')\n"
+        "ex.number(ex.step('h', 'h', x / PARTS + 0), 'Share it.', places=2)\n",
+    )
+    manifest = course.build('[[problem]]\nexercise = "own/half.py"\n' + SOLVE).manifest
+    assert list(manifest.files) == ["own/_helper.py", "own/half.py"]
+    file.write_text(file.read_text(), newline="\r\n")
+    check(course.out)
+    edit(course.folder / name, "+ 0", "+ 1")
+    with pytest.raises(exgen.ExgenError, match=f"{name} has been edited. Build again"):
+        check(course.out)
+    course.rebuild()
+    check(course.out)
+    shutil.rmtree(file.parent)
+    check(course.out)
+
+
+def test_a_renamed_assignment_is_told_of_its_earlier_build(course, monkeypatch):
+    monkeypatch.chdir(course.folder)
+    course.set_up()
+    assert not exgen.build(course.assignment, to="html").notes
+    (note,) = exgen.build(course.assignment.rename("week3.toml"), to="html").notes
+    assert f'--out "{Path("output/homework")}"' in note
+
+
 def test_a_released_build_finds_its_assignment_by_its_seed(released):
     Path("week").mkdir()
     assignment = Path("exam.toml").rename("week/exam.toml")

@@ -81,6 +81,31 @@ def test_an_unknown_id_is_traced_by_its_numbers(built, grade, keys):
     assert (results["s2"].status, results["s2"].points) == ("review", None)
 
 
+@pytest.mark.parametrize(
+    ("email", "coded", "worked", "doubts"),
+    [
+        ("zed@example.org", False, False, [Why.STRANGERS_EMAIL]),
+        ("zed@example.org", True, False, []),
+        ("zed@example.org", False, True, []),
+        ("a.student99@example.org", False, False, []),
+        ("1@example.org", False, False, []),
+        ("anonymous", False, False, []),
+    ],
+)
+def test_a_strangers_email_needs_other_evidence(built, grade, keys, email, coded, worked, doubts):
+    answers = keys["s1"] if worked else guessed(keys["s1"], random.Random(6))
+    code = built[0].codes()["s1"] * coded
+    rows = [["student", "email", "sheet", *built[1].labels()], ["s1", email, code, *answers]]
+    assert kinds(grade("\n".join(map(",".join, rows)))[0]["s1"]) == doubts
+
+
+def test_a_shared_version_does_not_outweigh_a_strangers_email(course):
+    manifest = course.build(ONE_ACTIVE, top="pool = 1\nversions = 2").manifest
+    row = ",".join(["s1", "zed@example.org", "A", *key(manifest.sheets[0])])
+    result = course.grade(f"student,email,version,1a,1b,1c\n{row}").students[0]
+    assert kinds(result) == [Why.STRANGERS_EMAIL]
+
+
 def test_one_shared_number_names_nobody(grade, keys):
     answers = guessed(keys["s1"], random.Random(1))
     results, _ = grade(["s1", "", keys["s2"][0], *answers[1:]])

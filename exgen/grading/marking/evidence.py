@@ -14,6 +14,7 @@ from exgen.grading.matching.key_index import FEWEST_NUMBERS
 from exgen.grading.matching.matched import Matched, Matching
 from exgen.model.manifest import Manifest
 from exgen.model.students import Student
+from exgen.people.sameness import only_id_agrees
 from graders import Outcome
 
 _T = TypeVar("_T")
@@ -38,6 +39,8 @@ def with_owners_named(matching: Matching, results: Sequence[StudentResult]) -> l
         for owner, doubt in _classmates_numbers(matching, result):
             found_under[owner] = Why.NUMBERS_UNDER.of(student=result.student.id)
             result = doubted(result, doubt)
+        for doubt in _strangers_email(matching, result):
+            result = doubted(result, doubt)
         named.append(result)
 
     def traced(result: StudentResult) -> StudentResult:
@@ -54,6 +57,17 @@ def with_owners_named(matching: Matching, results: Sequence[StudentResult]) -> l
 def _has_own_work(result: StudentResult) -> bool:
     """Somebody whose answers were copied has; the other half of two swapped rows has not."""
     return len(_numbers(result.parts, Outcome.CORRECT)) >= FEWEST_NUMBERS
+
+
+def _strangers_email(matching: Matching, result: StudentResult) -> Iterator[Doubt]:
+    """Students use private addresses, so their code or their own numbers outweigh one."""
+    for matched in () if result.doubts else matching.found[result.student]:
+        who, sheet = matched.submission.who, matched.sheet
+        if sheet and result.state == "submitted" and only_id_agrees(who, result.student):
+            theirs = sheet.owner == result.student and (matched.coded or _has_own_work(result))
+            if not theirs:
+                yield Why.STRANGERS_EMAIL.of(given=who.email)
+                return
 
 
 def _classmates_numbers(
