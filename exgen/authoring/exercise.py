@@ -149,6 +149,9 @@ class Exercise(Working):
             raise ExgenError(f"places must be from 0 to {self.definition.working_places}.")
         if name not in self.definition.symbols:
             raise ExgenError(f"the step '{name}' needs a symbol to label its answer box.")
+        if (own := self.definition.steps[name]).op == "printed":  # the student does this rounding
+            self.definition.steps[name] = Formula("rounded", *own.args)
+            self._read_tables()
         low, high = (None if bound is None else as_decimal(bound) for bound in (least, most))
         self._ask(NumberPart(name, self._text(prompt), places, low, high))
         self.obvious[name] = self._when(obvious)
@@ -267,7 +270,7 @@ class Exercise(Working):
         *,
         when: Condition = True,
     ) -> None:
-        """Another accepted method, such as a table's rounded quantile, with windows of its own."""
+        """Another accepted method, such as a continuity correction, with windows of its own."""
         self.definition.methods.append(self._departure(name, steps, formulas, description, when))
 
     def example(self, **values: Number | Sequence[Number] | Mapping[str, bool]) -> None:

@@ -10,7 +10,7 @@ import operator
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Never
 
 import numpy as np
 
@@ -51,14 +51,14 @@ DISTRIBUTIONS: dict[str, Operator] = {}
 _LARGEST_SIZE = 10**6  # the time that an exact value takes grows with its root
 
 
-def normal_cdf(x: Operand) -> Formula:
+def normal_cdf(x: Operand, *unwanted: Never) -> Formula:
     """P(Z ≤ x) for the standard normal."""
-    return _written("normal_cdf", x)
+    return _written("normal_cdf", x, *unwanted)
 
 
-def normal_quantile(p: Operand) -> Formula:
+def normal_quantile(p: Operand, *unwanted: Never) -> Formula:
     """The x with P(Z ≤ x) = p."""
-    return _written("normal_quantile", p)
+    return _written("normal_quantile", p, *unwanted)
 
 
 def t_cdf(x: Operand, df: Operand) -> Formula:
@@ -108,6 +108,11 @@ class _Area(Formula):
 
 
 def _written(name: str, *args: Operand) -> Formula:
+    if len(args) > len(DISTRIBUTIONS[name].takes):
+        raise ExgenError(
+            f"{name}() is for the standard normal. Write normal_cdf((x - mean) / sd), or "
+            "mean + sd * normal_quantile(p)."
+        )
     formula = (_Area if name.endswith("_cdf") else Formula)(name, *args)
     for position, relation, limit, otherwise in DISTRIBUTIONS[name].domain:
         argument = formula.args[position]

@@ -86,7 +86,9 @@ def _listed(dfs: Sequence[int]) -> Operator:
     def interval(df: Interval) -> Interval:
         above = listed[np.searchsorted(listed[:-1], df.high)]
         nearest = np.minimum(above, 2 * df.high - below(df.high))
-        return Interval(below(df.low), np.where(df.high > dfs[-1], above, nearest))
+        # Some tables go from 100 to 200 or 1000.
+        least = np.minimum(below(df.low), 100)
+        return Interval(least, np.where(df.high > dfs[-1], above, nearest))
 
     return Operator(
         takes=("df",),

@@ -63,6 +63,15 @@ class Formula:
     def __rpow__(self, base: Operand) -> Formula:
         return Formula("power", base, self)
 
+    def __xor__(self, other: object) -> NoReturn:
+        raise ExgenError("^ is not a power in Python. Write x ** 2.")
+
+    def __floordiv__(self, other: object) -> NoReturn:
+        raise ExgenError("write floor(a / b) for a // b, and a - b * floor(a / b) for a % b.")
+
+    __rxor__ = __xor__
+    __rfloordiv__ = __mod__ = __rmod__ = __floordiv__
+
     def __neg__(self) -> Formula:
         return Formula("neg", self)
 

@@ -1,6 +1,7 @@
 """What makes a draw unfit to set, so that it is drawn again."""
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import combinations
 from typing import NamedTuple, assert_never
 
@@ -103,23 +104,27 @@ def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:
     yield Flaw(f"{part.id} can be had by copying a given or typing 0", guessed & ~obvious)
 
     own = windows.definition.own_mistakes(part.id)
-    mistakes = [windows.result(part, mistake) for mistake in own]
-    for departure, mistake in zip(own, mistakes, strict=True):
+    lands = {mistake: [r.window for r in windows.mistaken(part, mistake)] for mistake in own}
+    for mistake in own:
         name = f"the mistake {mistake.id} cannot be told from the key of {part.id}"
-        taken = windows.is_accepted(part, mistake.window) | accepted.meets(mistake.window)
-        yield Flaw(name, taken, about=departure)
-    for (_, a), (later, b) in combinations(zip(own, mistakes, strict=True), 2):
+        taken = [windows.is_accepted(part, w) | accepted.meets(w) for w in lands[mistake]]
+        yield Flaw(name, np.any(taken, axis=0), about=mistake)
+    for a, b in combinations(own, 2):
         if a.id != b.id:
             name = f"the mistakes {a.id} and {b.id} land together on {part.id}"
-            yield Flaw(name, a.window.meets(b.window), about=later)
+            yield Flaw(name, _meet(lands[a], lands[b]), about=b)
     # The student's own choice shows which of the two was meant.
     choices = {each.id for each in windows.definition.parts if isinstance(each, ChoicePart)}
     for earlier in windows.definition.mistakes:
         told_apart = earlier in own or earlier.replacements.keys() <= choices
         for carried in () if told_apart else _follow_through(windows, part, earlier):
-            for mistake in mistakes:
+            for mistake in own:
                 name = f"the mistake {mistake.id} lands where {earlier.id} carries {part.id}"
-                yield Flaw(name, mistake.window.meets(carried))
+                yield Flaw(name, _meet(lands[mistake], [carried]))
+
+
+def _meet(some: list[Interval], others: list[Interval]) -> Flags:
+    return reduce(np.logical_or, (one.meets(other) for one in some for other in others))
 
 
 def _follow_through(windows: Windows, part: NumberPart, mistake: Departure) -> Iterator[Interval]:

@@ -83,8 +83,9 @@ class Solver:
     def _number_keys(self, part: NumberPart) -> list[Key]:
         key, size = self._windows.result(part), self._batch.size
         mistakes = [
-            self._windows.result(part, mistake)
+            result
             for mistake in self._definition.own_mistakes(part.id)
+            for result in self._windows.mistaken(part, mistake)
         ]
         distinct = [
             m.where(~self._windows.is_accepted(part, m.window)).landings() for m in mistakes

@@ -72,6 +72,8 @@ class Windows:
             # To a whole number, one off is an error and not a matter of rounding.
             ends |= part.places == 0
             either_way = [(answer.units + side * ~ends).astype(float) for side in (-1, 1)]
+            if not departure or departure in self.definition.methods:
+                either_way = [_possible(part, units) for units in either_way]
             window = hull(*work.step(part.id).in_units(part.places), *either_way)
             applies = work.batch.defined(step, part.places) & (
                 np.abs(window.high - window.low) < 1e15
@@ -162,6 +164,14 @@ class Windows:
     def _honest(self, batch: Batch, usual: HonestWork | None = None) -> HonestWork:
         d = self.definition
         return HonestWork(batch, d.working_places, d.asked_places, d.routes, usual)
+
+
+def _possible(part: NumberPart, units: Floats) -> Floats:
+    """A last place past a bound is the bound, so that no tiny p-value accepts a negative one."""
+    for bound, side in ((part.least, -1), (part.most, 1)):
+        if bound is not None:
+            units = np.where(units == float(bound.scaleb(part.places)) + side, units - side, units)
+    return units
 
 
 def _outside(known: list[Result], others: list[Result]) -> list[Result]:

@@ -118,6 +118,12 @@ def check_unused(subject: Subject, variants: Sequence[Variant], batch: Batch) ->
     for departure in (*definition.mistakes, *definition.methods):
         if departure.id not in landed and departure.id != TABLE:
             _explain_unused(subject, departure, batch)
+    if TABLE in subject.exercise.places and not definition.accepts_tables:
+        message = (
+            "no step can be read from a table. Tables serve for normal_cdf() and the quantiles, "
+            "not for other areas or ex.call(). Use those, or remove ex.accept_tables()."
+        )
+        subject.warn("unused", subject.place(TABLE), message)
     shown = {option for key in keys for option in key.options}
     for part in definition.parts:
         for name, claim in kind_of(part).claims.items():

@@ -6,6 +6,7 @@ from exgen.exporters.markup.maths.parser import EMPTY, Node, core, parse
 from exgen.exporters.markup.maths.symbols import ACCENTS, SPOKEN
 
 _POWERS = {"2": "squared", "3": "cubed", "T": "transpose"}
+_NAMES = {("chi", "2"): "chi squared", ("Phi", "minus 1"): "Phi inverse"}
 _MARKS = ("⊤", "⊺", "′", "″", "∗", "†")
 
 
@@ -61,6 +62,8 @@ def _scripts(node: Node) -> str:
         ]
         return " ".join([_say(base), *limits]) + ","
     said = _say(base)
+    if name := _NAMES.get((said, _say(upper))):
+        said, upper = name, EMPTY
     if lower != EMPTY:
         said += f" sub {_closed(lower, 'sub')}"
     if (power := _say(upper)) in _POWERS:
