@@ -4,6 +4,7 @@ from graders.choice import ChoiceKey, Option, TickKey, grade_choice, grade_ticks
 from graders.marks import Mark, Outcome, Policy, Reason
 from graders.number import NumberKey, Window, grade_number, places_typed
 from graders.typed import UnreadableError, read_number
+from graders.words import RubricKey, TextKey, grade_by_rubric, grade_text, grade_written
 
 __all__ = [
     "ChoiceKey",
@@ -13,12 +14,17 @@ __all__ = [
     "Outcome",
     "Policy",
     "Reason",
+    "RubricKey",
+    "TextKey",
     "TickKey",
     "UnreadableError",
     "Window",
+    "grade_by_rubric",
     "grade_choice",
     "grade_number",
+    "grade_text",
     "grade_ticks",
+    "grade_written",
     "places_typed",
     "read_number",
 ]

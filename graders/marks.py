@@ -20,6 +20,7 @@ class Outcome(StrEnum):
     IMPRECISE = "imprecise"
     PARTIAL = "partial"
     WRONG = "wrong"
+    REFERRED = "referred"  # words that only a person can mark
 
 
 class Reason(IntEnum):

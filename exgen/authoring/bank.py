@@ -110,7 +110,8 @@ def load(file: Path) -> Exercise:
 def _faults(exercise: Exercise) -> Iterator[tuple[str, str]]:
     """What can only be judged once the whole exercise is written, each after its place if known."""
     definition = exercise.definition
-    if not (definition.givens and definition.statement and definition.parts):
+    only_words = bool(definition.parts) and not definition.worked_parts
+    if not (only_words or (definition.givens and definition.statement and definition.parts)):
         yield "", "an exercise needs a given, a question and at least one part to answer."
     if exercise.case_list and all(case.on_request for case in exercise.case_list.values()):
         yield "", "every case is on request. Declare at least one with ex.cases()."

@@ -10,6 +10,7 @@ from typing import Any
 
 from exgen.authoring.source_lines import authors_line
 from exgen.authoring.special_steps import Choice
+from exgen.authoring.words import MOST_LINES, Rubric, short_answers, weighted_lines
 from exgen.authoring.working import NAME, Number, Working, intact
 from exgen.errors import ExgenError, unknown
 from exgen.formulas.batch import decimal_places
@@ -33,9 +34,13 @@ from exgen.model.definition import (
     NumberPart,
     Paragraph,
     Part,
+    RubricLine,
+    TextPart,
     TicksPart,
+    WrittenPart,
 )
 from exgen.model.plot import Axis, Figure, Plot
+from graders.words import folded
 
 Oracle = Callable[..., Mapping[str, float | str | Mapping[str, bool]]]
 
@@ -217,6 +222,40 @@ class Exercise(Working):
             topic or name,
             mistake,
         )
+
+    def text(
+        self, name: str, prompt: str, *, accept: Sequence[str], reject: Sequence[str] = ()
+    ) -> None:
+        """Ask for a word or a phrase. The answers are plain text, and may hold a story's words.
+
+        One that is close to an accepted answer goes to review, unless it is in `reject`.
+        """
+        accepted, rejected = short_answers("accept", accept, 1), short_answers("reject", reject, 0)
+        words = next(iter(self.definition.stories.values()), ())
+        for text in (*accepted, *rejected):
+            if any(slot not in words for slot in SLOT.findall(intact(text))):
+                raise ExgenError(
+                    f"'{text}' can show only a word of the story. "
+                    "For an answer that depends on the numbers, use ex.number() or ex.choice()."
+                )
+        if both := [text for text in rejected if folded(text) in map(folded, accepted)]:
+            raise ExgenError(f"'{both[0]}' is in accept= too, but for case or spacing. Remove one.")
+        self._declare(name)
+        self._ask(TextPart(name, self._text(prompt), accepted, rejected))
+
+    def written(
+        self, name: str, prompt: str, *, rubric: Rubric | None, answer: str = "", lines: int = 6
+    ) -> None:
+        """Ask for prose, which a person marks. `answer` is a model, and `lines` the room for it.
+
+        The rubric's lines share the points equally, unless they are pairs of text and weight.
+        """
+        if type(lines) is not int or not 1 <= lines <= MOST_LINES:
+            raise ExgenError(f"lines must be a whole number from 1 to {MOST_LINES}.")
+        weighted = () if rubric is None else weighted_lines(rubric)
+        own = tuple(RubricLine(self._text(text), weight) for text, weight in weighted)
+        self._declare(name)
+        self._ask(WrittenPart(name, self._text(prompt), own, self._text(answer), lines))
 
     def explain(self, text: str, *steps: Formula, when: Condition = True) -> None:
         """Add to the solution: the text, then each step in symbols, in numbers, and its result."""

@@ -5,9 +5,9 @@ import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from exgen.aliases import Warn
@@ -20,6 +20,8 @@ MOST_COPIES = 50_000
 MOST_IN_POOL = 10_000
 MOST_PROBLEMS = 100
 _MOST_BYTES = 1_000_000
+_OF_WRITTEN = ("text", "rubric", "answer", "lines")
+_OF_EXERCISES = ("cases", "set", "weights", "drop", "data", "mistakes")
 
 
 def _listed(value: Any) -> Any:
@@ -36,7 +38,7 @@ Weight = Annotated[Decimal, Field(ge=0, le=1000, decimal_places=4)]
 
 
 class ProblemRequest(Section):
-    exercise: Annotated[Names, Field(min_length=1)]  # several: each student gets one of them
+    exercise: Annotated[Names, Field(min_length=1)] = []  # several: each student gets one of them
     id: Line = ""
     cases: Annotated[dict[str, Weight], BeforeValidator(_weighted), Field(min_length=1)] = {}
     set: dict[str, Any] = {}
@@ -45,6 +47,28 @@ class ProblemRequest(Section):
     drop: Names = []
     data: bool = False
     mistakes: dict[str, Credit] = {}
+    title: Line = ""
+    # A written question, in place of an exercise.
+    text: Words = ""
+    rubric: Any = None
+    answer: Words = ""
+    lines: int = 6
+
+    @model_validator(mode="after")
+    def _asks_one_thing(self) -> Self:
+        if not (self.exercise or self.text.strip()):
+            raise ValueError(
+                'the key \'exercise\' is missing. Add a line exercise = "...", or text = "..." '
+                "for a written question."
+            )
+        foreign = _OF_WRITTEN if self.exercise else _OF_EXERCISES
+        if key := next((key for key in foreign if key in self.model_fields_set), None):
+            owner = "a written question" if self.exercise else "an exercise"
+            raise ValueError(
+                f"'{key}' belongs to {owner}, which this problem is not. Remove it, or start "
+                "another problem with a line [[problem]]."
+            )
+        return self
 
     @property
     def names(self) -> list[str]:
@@ -108,6 +132,8 @@ def _explain(error: ErrorDetails) -> str:
     key = ".".join(map(str, location))
     if error["type"] == "extra_forbidden":
         return place + _misplaced(key, table)
+    if error["type"] == "value_error" and not key:
+        return place + str(error["ctx"]["error"])
     if key == "problem" and error["type"] != "too_long":
         return 'each problem needs a line [[problem]], then a line exercise = "NAME".'
     if error["type"] == "missing":

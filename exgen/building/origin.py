@@ -6,11 +6,14 @@ from fractions import Fraction
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from exgen.authoring.words import weighted_lines
 from exgen.building.assignment import Assignment, ProblemRequest, read_assignment
 from exgen.building.exercise_files import edited
 from exgen.building.scheme import check_policy, issued_problem
 from exgen.building.seeds import fingerprint
+from exgen.building.written import PREFIX
 from exgen.errors import ExgenError, located
+from exgen.model.definition import Definition, WrittenPart
 from exgen.model.manifest import FILE_NAME, IssuedProblem, Manifest
 
 
@@ -103,6 +106,8 @@ def _edits(assignment: Assignment, manifest: Manifest) -> Iterator[str]:
         with located(f"problem {number}"):
             definitions = [manifest.exercises[name] for name in built.weights]
             asked = issued_problem(built.id, request, definitions, assignment.policy)
+            if not request.exercise and _has_another_rubric(request, definitions[0]):
+                yield f"problem {number} has another rubric."
         if any(asked.part_points(name) != built.part_points(name) for name in built.weights):
             yield f"problem {number} has other points, weights or dropped parts."
         if _credits(asked, manifest) != _credits(built, manifest):
@@ -117,10 +122,19 @@ def _edits(assignment: Assignment, manifest: Manifest) -> Iterator[str]:
 
 def _is_same_problem(request: ProblemRequest, built: IssuedProblem) -> bool:
     same_id = request.id == built.id if request.id else "#" in built.id
+    if not request.exercise:
+        return same_id and all(name.startswith(PREFIX) for name in built.weights)
     # Format 1 does not say which file held an exercise, so there any file may be the one.
     known = zip(request.names, built.weights, built.named or request.names, strict=False)
     same = (name == own or (name.endswith(".py") and name == file) for name, own, file in known)
     return same_id and len(request.names) == len(built.weights) and all(same)
+
+
+def _has_another_rubric(request: ProblemRequest, built: Definition) -> bool:
+    """Its letters would earn other points. A line that is only reworded does not count."""
+    asked = [] if request.rubric is None else weighted_lines(request.rubric)
+    lines = (line for p in built.parts if isinstance(p, WrittenPart) for line in p.rubric)
+    return [weight for _, weight in asked] != [line.weight for line in lines]
 
 
 def _credits(problem: IssuedProblem, manifest: Manifest) -> dict[str, Fraction]:

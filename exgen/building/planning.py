@@ -10,6 +10,7 @@ from exgen.authoring.exercise import Exercise
 from exgen.authoring.working import offering_software
 from exgen.building.assignment import Assignment, ProblemRequest
 from exgen.building.scheme import case_weights, check_names, check_policy, issued_problem
+from exgen.building.written import written_exercise
 from exgen.errors import ExgenError, located
 from exgen.generator.request import narrow
 from exgen.generator.space import Space
@@ -37,6 +38,9 @@ def plan(assignment: Assignment, folder: Path) -> list[Plan]:
     for number, request in enumerate(assignment.problem, start=1):
         with located(f"problem {number}"):
             exercises = [bank.find(name.strip()) for name in request.exercise]
+            if not exercises:
+                occurrences["written"] += not request.id
+                exercises = [written_exercise(request, occurrences["written"])]
             for exercise in exercises:
                 if used.setdefault(exercise.name, exercise).places != exercise.places:
                     raise ExgenError(f"two files define '{exercise.name}'. Rename one.")

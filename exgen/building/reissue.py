@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from exgen.authoring.working import needs
 from exgen.building.planning import Plan, Source
-from exgen.model.definition import ChoicePart, Definition, NumberPart, TicksPart
+from exgen.model.definition import ChoicePart, Definition, TicksPart, options_of
 from exgen.model.manifest import IssuedProblem, Manifest
 from exgen.model.variant import Draw, Key, Variant
 from exgen.solver.flaws import find_flaws
@@ -57,9 +57,8 @@ def _changed_form(old: Definition, new: Definition, variants: Sequence[Variant])
     for story in sorted({variant.story for variant in variants} - set(new.stories or [""])):
         yield f"it was issued with the story '{story}'" if story else "it was issued with no story"
     for position, part in enumerate(new.parts):
-        if not isinstance(part, NumberPart):
+        if now := set(options_of(part)):
             shown = {option for variant in variants for option in variant.keys[position].options}
-            now = set(part.options)
             if shown - now or (isinstance(part, ChoicePart) and shown != now):
                 yield f"the options of {part.id} have changed"
 

@@ -41,6 +41,7 @@ def issued_problem(
         pool=[],
         data=request.data,
         named=request.names,
+        title=" ".join(request.title.split()),
     )
 
 

@@ -128,6 +128,8 @@ def _verdict(report: "Report") -> str:
     witnesses = [counted(report.examples, "example")] if report.examples else []
     if report.oracle_variants:
         witnesses.append(f"the oracle in {counted(f'{report.oracle_variants:,}', 'variant')}")
+    if not (witnesses or report.unverified):
+        return "none to verify: every answer is in words"
     if not witnesses:
         return "not verified: there is no example or oracle to compare it with"
     rest = f", but {', '.join(report.unverified)} not verified" if report.unverified else ""

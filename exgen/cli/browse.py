@@ -96,7 +96,9 @@ def _print(definition: "Definition", variants: "list[Variant]") -> None:
             for option in part.options:
                 say(f"{option.letter}. {to_plain(option.text)}", "    ")
             accepted = f"  (accepted: {answer.accepted})" if answer.accepted else ""
-            click.secho(f"    {part.id} = {key.answer}{accepted}", bold=True)
+            click.secho(f"    {part.id} = {key.answer or answer.short}{accepted}", bold=True)
+            if part.lines:
+                say(to_plain(answer.text), "    ")
             for reason in answer.reasons:
                 say(to_plain(reason), "    ")
             for mistake in key.mistakes:

@@ -1,5 +1,6 @@
 """From the manifest to the neutral document."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -30,10 +31,13 @@ from exgen.model.definition import (
     Definition,
     NumberPart,
     Paragraph,
+    TextPart,
     TicksPart,
+    WrittenPart,
 )
 from exgen.model.manifest import IssuedProblem, IssuedSheet, Manifest, label
 from exgen.model.variant import Key, Variant
+from exgen.phrases import counted
 
 _ROUNDING = (
     "**Rounding.** Keep at least {} decimal places in intermediate results, and at least {} "
@@ -50,6 +54,8 @@ _DATA = (
     "The file `%s` holds {{_rows}} observations of %s, already centred and scaled, with these "
     "correlations. If you use software, round its results to the places asked."
 )
+
+_MARKUP = re.compile(r"[!-/:-@\[-`{-~]")
 
 _Values = dict[str, str]
 
@@ -70,6 +76,7 @@ class ProblemComposer:
         self.number = number
         self.issued = issued
         self.definition = definition
+        self.title = issued.title or definition.title
         self._plots = definition.figures if figures else []
         self.part_points = issued.part_points(definition.name)
         self._points = [points_text(points, 2) for points in self.part_points.values()]
@@ -95,7 +102,7 @@ class ProblemComposer:
             case NumberPart():
                 places = self.definition.working_places
                 return _ROUNDING.format(places, significant_digits(places))
-            case ChoicePart():
+            case ChoicePart() | TextPart() | WrittenPart():
                 return ""
             case TicksPart():
                 return _TICKS
@@ -120,7 +127,7 @@ class ProblemComposer:
         )
         return Problem(
             self.number,
-            self.definition.title,
+            self.title,
             self._total,
             self.rules,
             tuple([Text(source, values) for source in sources.statement]),
@@ -197,6 +204,10 @@ class ProblemComposer:
                 texts = part.options
                 options = (told(texts[name]) for name in shown)
                 return asked(options=tuple(map(ShownOption, shown, ascii_uppercase, options)))
+            case TextPart():
+                return asked()
+            case WrittenPart():
+                return asked(lines=part.lines)
             case _:
                 assert_never(part)
 
@@ -224,8 +235,22 @@ class ProblemComposer:
                     for option in asked.options
                 )
                 return answer(letters, "", Text(f"**{letters}**", values), tuple(reasons))
+            case TextPart():
+                every = "; ".join(self.definition.told(text, story) for text in part.accept)
+                accepted = "" if every == key.answer else every
+                return answer(key.answer, accepted, Text(_MARKUP.sub(r"\\\g<0>", key.answer), {}))
+            case WrittenPart():
+                example = self.definition.told(part.answer, story) or "Marked by your instructor."
+                rubric = tuple(Text(line, values) for line in self._rubric(part, story))
+                return answer("written", "", Text(example, values), rubric)
             case _:
                 assert_never(part)
+
+    def _rubric(self, part: WrittenPart, story: str) -> Iterator[str]:
+        each = self.part_points[part.id] / Fraction(sum(line.weight for line in part.rubric) or 1)
+        for letter, line in zip(ascii_uppercase, part.rubric, strict=False):
+            worth = counted(points_text(each * Fraction(line.weight), 2), "point")
+            yield f"**Rubric {letter}** ({worth}). {self.definition.told(line.text, story)}"
 
     def _other_answers(self, key: Key, story: str, values: _Values) -> Iterator[Text]:
         about = {m.id: self.definition.told(m.text, story) for m in self.definition.methods}

@@ -44,18 +44,19 @@ class Part(NamedTuple):
     id: str
     label: str  # as in the responses file: 1a
     letter: str
-    kind: Literal["number", "choice", "ticks"]
+    kind: Literal["number", "choice", "ticks", "text", "written"]
     prompt: Text
     points: str
     symbol: str = ""  # TeX, to label the box of a number
     places: int = 0
+    lines: int = 0  # of room for a written answer
     options: tuple[ShownOption, ...] = ()
 
     @property
     def has_reasons(self) -> bool:
         """Whether its answer discusses each option, which even a right answer can learn from."""
         match self.kind:
-            case "number" | "choice":
+            case "number" | "choice" | "text" | "written":
                 return False
             case "ticks":
                 return True
@@ -71,7 +72,7 @@ class ShownAnswer(NamedTuple):
     short: str  # plain text: 0.3158, B, or "A, C"
     accepted: str  # plain text: "0.3157 to 0.3159"; empty where only `short` is right
     text: Text  # the answer in full, on one line
-    reasons: tuple[Text, ...] = ()  # for a tick list: why each claim is true or false
+    reasons: tuple[Text, ...] = ()  # why each claim is true or false; or a rubric's lines
 
 
 Point = tuple[float, float]

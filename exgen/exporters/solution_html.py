@@ -35,7 +35,7 @@ class SolutionHtml(NamedTuple):
         return self.answer_tags.format(
             letter=answer.letter,
             text=self.inline(answer.text),
-            accepted=answer.accepted and self.accepted(answer.accepted),
+            accepted=answer.accepted and self.accepted(escape(answer.accepted)),
             reasons=self.gap.join(map(self.reason, answer.reasons)),
         )
 

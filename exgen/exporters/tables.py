@@ -1,14 +1,17 @@
 """The key and the responses template, as CSV."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
-from exgen.exporters.document import File
+from exgen.exporters.compose import Composer
+from exgen.exporters.document import File, Part, ShownAnswer
+from exgen.exporters.wording import marking_guide
 from exgen.files.spreadsheet import csv_bytes, points_text
 from exgen.model.manifest import Manifest, label
 from exgen.model.variant import Variant
 from graders.choice import as_answered
 
-_KEY_COLUMNS = "student code part exercise case id givens answer low high points"
+_KEY_COLUMNS = "student code part exercise case id givens answer low high points guide"
 
 
 def files(manifest: Manifest) -> Iterator[File]:
@@ -22,6 +25,18 @@ def files(manifest: Manifest) -> Iterator[File]:
     yield "responses-template.csv", csv_bytes(["student", "sheet", *labels], rows)
 
 
+def _guide(part: Part, answer: ShownAnswer) -> str:
+    match part.kind:
+        case "number" | "choice" | "ticks":
+            return ""
+        case "text":
+            return answer.accepted and f"Accepted: {answer.accepted}"
+        case "written":
+            return "\n".join(marking_guide(answer))
+        case _:
+            assert_never(part.kind)
+
+
 def _key_rows(manifest: Manifest) -> Iterator[tuple[str, ...]]:
     parts = {
         (number, exercise): [
@@ -32,9 +47,20 @@ def _key_rows(manifest: Manifest) -> Iterator[tuple[str, ...]]:
         for exercise in problem.weights
     }
 
+    composers = Composer(manifest).problems
+
+    def guides(number: int, v: Variant) -> list[str]:
+        composer = composers[number - 1][v.exercise]
+        if len(composer.definition.worked_parts) == len(v.keys):
+            return [""] * len(v.keys)
+        problem = composer.problem(v)
+        assert problem.solution is not None
+        return list(map(_guide, problem.parts, problem.solution.answers))
+
     def rows(student: str, code: str, number: int, v: Variant) -> Iterator[tuple[str, ...]]:
         givens = " ".join(f"{name}={value}" for name, value in v.givens.items())
-        for (part, points), k in zip(parts[number, v.exercise], v.keys, strict=True):
+        own = zip(parts[number, v.exercise], v.keys, guides(number, v), strict=True)
+        for (part, points), k, guide in own:
             yield (
                 student,
                 code,
@@ -47,6 +73,7 @@ def _key_rows(manifest: Manifest) -> Iterator[tuple[str, ...]]:
                 k.low,
                 k.high,
                 points,
+                guide,
             )
 
     for sheet in manifest.sheets:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from exgen.exporters.document import Layout, Part, Problem, Text
+from exgen.exporters.document import Layout, Part, Problem, ShownAnswer, Text
+from exgen.exporters.markup.plain import to_plain
 from exgen.phrases import counted
 
+_MINUS = re.compile(r"(?<!\w)-(?=[\d.])")
 _GAPS = re.compile(r"[\s\0-\x1f\x7f-\x9f\u200b\ud800-\udfff\ufeff]+")
 
 
@@ -41,7 +43,12 @@ def box_label(part: Part) -> Text:
 
 
 def signed(numbers: str) -> str:
-    return numbers.replace("-", "−")
+    return _MINUS.sub("−", numbers) if "-" in numbers else numbers
+
+
+def marking_guide(answer: ShownAnswer) -> list[str]:
+    """A written part's rubric and model answer, as plain text."""
+    return [*map(to_plain, answer.reasons), f"Answer: {to_plain(answer.text)}"]
 
 
 def new_rules(

@@ -4,14 +4,14 @@ from typing import assert_never
 
 from exgen.formulas.batch import Batch
 from exgen.generator import streams
-from exgen.model.definition import ChoicePart, NumberPart, Part, TicksPart
+from exgen.model.definition import ChoicePart, NumberPart, Part, TextPart, TicksPart, WrittenPart
 from exgen.solver.options import can_fill, true_counts
 
 
 def shown_options(part: Part, batch: Batch, row: int, labels: tuple[str, ...]) -> tuple[str, ...]:
     labels = (*labels, part.id)
     match part:
-        case NumberPart():
+        case NumberPart() | TextPart() | WrittenPart():
             return ()
         case ChoicePart():
             return tuple(streams.shuffled(part.options, *labels) if part.shuffle else part.options)

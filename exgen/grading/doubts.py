@@ -11,6 +11,8 @@ from exgen.phrases import few
 class Why(Enum):
     # About one answer.
     UNREADABLE = "{note}"
+    NEAR_MISS = "it is close to an accepted answer, such as '{answer}'; give its points, or 0"
+    WRITTEN = "a written answer, for you to mark"
     NO_COLUMN = "the file has no column for this part"
     UNSPLIT = "the report's cell cannot be split into this problem's parts"
     REPEATED = "answered more than once, and no timestamp shows which is the {end}: {places}"

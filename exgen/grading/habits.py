@@ -14,6 +14,7 @@ STAMP = " (simulated)"  # follows the sheet code, where it is pasted along with 
 
 _ERRORS = {"mistake": 7, "imprecise": 2, "slip": 2, "blank": 1}
 _ABILITIES = {10: 2, 25: 3, 60: 3, 200: 2}  # the weight of a right answer, against those above
+_WORDS = "Simulated."
 _MOST_SLIPS = 100
 
 
@@ -22,10 +23,16 @@ def _habits(sheet_code: str) -> dict[str, int]:
     return {"right": streams.pick(_ABILITIES, sheet_code), **_ERRORS}
 
 
+def _in_words(key: Key) -> bool:
+    return not (key.low or key.options)
+
+
 def planned(sheet: IssuedSheet, variant: Variant, key: Key) -> str:
     """The answer to a part, before any earlier error is carried into it."""
     labels = (variant.code, key.id)
     habit = streams.pick(_habits(sheet.code), *labels)
+    if _in_words(key) and habit != "blank":
+        return key.answer if habit == "right" and key.answer else _WORDS
     if habit == "mistake" and key.mistakes:
         # Earlier mistakes are likelier, as authors tend to name the common one first.
         odds = {m.answer: len(key.mistakes) - place for place, m in enumerate(key.mistakes)}
@@ -48,6 +55,8 @@ def chance(key: Key, error: str) -> float:
     weight: float
     if not error:
         weight = _ERRORS["blank"]
+    elif _in_words(key):
+        return 1
     elif key.options or error in (*key.imprecise, *(m.answer for m in key.mistakes)):
         weight = _ERRORS["mistake"] + _ERRORS["slip"] + _ERRORS["imprecise"] * (not key.options)
     else:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import Literal
+from typing import Literal, assert_never
 
 from exgen.formulas.tree import Data, Formula, reached, resting_on, written_out
 from exgen.model.plot import Plot
@@ -67,7 +67,47 @@ class TicksPart:
         return {name: claim.text for name, claim in self.claims.items()}
 
 
-Part = NumberPart | ChoicePart | TicksPart
+@dataclass(frozen=True, eq=False)
+class TextPart:
+    """Its answers are plain text, but for the words of a story."""
+
+    id: str
+    prompt: str
+    accept: tuple[str, ...]
+    reject: tuple[str, ...]
+    kind: Literal["text"] = "text"
+
+
+@dataclass(frozen=True, eq=False)
+class RubricLine:
+    text: str
+    weight: Decimal
+
+
+@dataclass(frozen=True, eq=False)
+class WrittenPart:
+    id: str
+    prompt: str
+    rubric: tuple[RubricLine, ...]
+    answer: str  # a model
+    lines: int  # of room
+    kind: Literal["written"] = "written"
+
+
+WorkedPart = NumberPart | ChoicePart | TicksPart
+"""A part whose key follows from formulas, and which the marking rules know."""
+
+Part = WorkedPart | TextPart | WrittenPart
+
+
+def options_of(part: Part) -> dict[str, str]:
+    match part:
+        case ChoicePart() | TicksPart():
+            return part.options
+        case NumberPart() | TextPart() | WrittenPart():
+            return {}
+        case _:
+            assert_never(part)
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +165,10 @@ class Definition:
         return replace(self, figures=figures, conditions=list(self.branches.values()))
 
     @property
+    def worked_parts(self) -> list[WorkedPart]:
+        return [part for part in self.parts if isinstance(part, WorkedPart)]
+
+    @property
     def asked_places(self) -> dict[str, int]:
         return {part.id: part.places for part in self.parts if isinstance(part, NumberPart)}
 
@@ -133,8 +177,7 @@ class Definition:
         yield from (paragraph.text for paragraph in self.statement)
         for part in self.parts:
             yield part.prompt
-            if not isinstance(part, NumberPart):
-                yield from part.options.values()
+            yield from options_of(part).values()
 
     def reached(self, formula: Formula, stop_at: Collection[str] = ()) -> list[str]:
         return reached(formula, self.steps, stop_at)

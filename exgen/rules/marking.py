@@ -44,7 +44,7 @@ _FEW = 5  # units of the last place
 
 def describe(definition: Definition, problem: IssuedProblem, policy: PolicySettings) -> Program:
     program, answers = Program(), dict[str, _Answer]()
-    for part in definition.parts:
+    for part in definition.worked_parts:
         answers[part.id] = _Answer(program, definition, part, answers)
     for answer in answers.values():
         answer.conclude(problem, policy)

@@ -10,7 +10,15 @@ import numpy as np
 from exgen.formulas.batch import Flags
 from exgen.formulas.intervals import Interval, hull
 from exgen.formulas.tree import named
-from exgen.model.definition import ChoicePart, Departure, NumberPart, Part, TicksPart
+from exgen.model.definition import (
+    ChoicePart,
+    Departure,
+    NumberPart,
+    Part,
+    TextPart,
+    TicksPart,
+    WrittenPart,
+)
 from exgen.solver.options import can_fill, topics_on_offer, true_counts, twins
 from exgen.solver.windows import Windows
 
@@ -47,6 +55,8 @@ def _part_flaws(windows: Windows, part: Part) -> Iterator[Flaw]:
             return _choice_flaws(windows, part)
         case TicksPart():
             return _ticks_flaws(windows, part)
+        case TextPart() | WrittenPart():
+            return iter(())
         case _:
             assert_never(part)
 

@@ -9,7 +9,7 @@ from exgen.authoring.exercise import Exercise
 from exgen.formulas.batch import Batch, Column, Floats
 from exgen.formulas.intervals import agree, hull
 from exgen.formulas.rounding import round_half_away
-from exgen.model.definition import ChoicePart, NumberPart, Part, TicksPart
+from exgen.model.definition import ChoicePart, NumberPart, Part, TextPart, TicksPart, WrittenPart
 from exgen.model.variant import Draw, Key, Landing, Variant
 from exgen.solver.windows import Result, Windows, batch_of
 
@@ -77,6 +77,11 @@ class Solver:
                 return self._choice_keys(part, draws)
             case TicksPart():
                 return self._tick_keys(part, draws)
+            case TextPart():
+                told = self._definition.told
+                return [Key(part.id, told(part.accept[0], draw.story)) for draw in draws]
+            case WrittenPart():
+                return [Key(part.id, "") for _ in draws]
             case _:
                 assert_never(part)
 

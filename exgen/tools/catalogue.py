@@ -11,7 +11,16 @@ from exgen.authoring.exercise import Exercise
 from exgen.errors import ExgenError
 from exgen.generator.dealing import Generator
 from exgen.generator.request import narrow
-from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, TicksPart, filled
+from exgen.model.definition import (
+    ChoicePart,
+    Definition,
+    NumberPart,
+    Part,
+    TextPart,
+    TicksPart,
+    WrittenPart,
+    filled,
+)
 from exgen.model.variant import Key, Variant
 
 MOST_SHOWN = 10_000
@@ -69,6 +78,9 @@ def describe(definition: Definition, variant: Variant) -> dict[str, Any]:
 
 
 def _described(definition: Definition, variant: Variant, part: Part, key: Key) -> dict[str, Any]:
+    def told(text: str) -> str:
+        return filled(definition.told(text, variant.story), variant.slots())
+
     common = {"id": part.id, "kind": part.kind, "answer": key.answer}
     match part:
         case NumberPart():
@@ -81,12 +93,15 @@ def _described(definition: Definition, variant: Variant, part: Part, key: Key) -
                 "imprecise": list(key.imprecise),
             }
         case ChoicePart() | TicksPart():
-            texts, values = part.options, variant.slots()
-            told = {option: definition.told(texts[option], variant.story) for option in key.options}
             return common | {
-                "options": [{"id": o, "text": filled(text, values)} for o, text in told.items()],
+                "options": [{"id": o, "text": told(part.options[o])} for o in key.options],
                 "mistakes": [{"id": m.id, "answer": m.answer} for m in key.mistakes],
             }
+        case TextPart():
+            return common | {"accept": [definition.told(t, variant.story) for t in part.accept]}
+        case WrittenPart():
+            lines = [{"text": told(line.text), "weight": str(line.weight)} for line in part.rubric]
+            return common | {"answer": told(part.answer), "rubric": lines}
         case _:
             assert_never(part)
 

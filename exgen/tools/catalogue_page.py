@@ -7,7 +7,15 @@ from exgen.authoring.exercise import Exercise
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.document import Text
 from exgen.exporters.wording import one_line
-from exgen.model.definition import ChoicePart, NumberPart, Part, TicksPart, filled
+from exgen.model.definition import (
+    ChoicePart,
+    NumberPart,
+    Part,
+    TextPart,
+    TicksPart,
+    WrittenPart,
+    filled,
+)
 from exgen.phrases import counted
 from exgen.tools.catalogue import ranges, sample
 
@@ -89,6 +97,10 @@ def _form(part: Part) -> str:
             return _names(part.options)
         case TicksPart():
             return f"ticks on {part.count} of {len(part.claims)} claims"
+        case TextPart():
+            return "a word or a phrase"
+        case WrittenPart():
+            return "written, and marked by a person"
         case _:
             assert_never(part)
 

@@ -15,7 +15,8 @@ def tag(element):
 
 
 def _typed(text, kind):
-    return {"float": float, "identifier": str, "boolean": "true".__eq__}[kind](text)
+    readers = {"float": float, "identifier": str, "string": str, "boolean": "true".__eq__}
+    return readers[kind](text)
 
 
 _FUNCTIONS = vars(math) | {
@@ -39,6 +40,7 @@ _STRICT = {  # NULL in, NULL out
     "or": lambda *conditions: any(conditions),
     "not": operator.not_,
     "match": operator.eq,
+    "stringMatch": lambda one, other: one.lower() == other.lower(),
     "containerSize": len,
     "multiple": lambda *values: frozenset(values),
 }

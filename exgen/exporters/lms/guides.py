@@ -8,10 +8,15 @@ from exgen.exporters.compose import Composer
 from exgen.exporters.lms.canvas.groups import NUMERICAL_PLACES, Form, departures, groups
 from exgen.exporters.lms.moodle import category_name
 from exgen.exporters.lms.questions import Pool, pools
+from exgen.exporters.lms.slots import Slot, slots
 from exgen.files.spreadsheet import points_text
 from exgen.model.definition import Definition, Part
 from exgen.model.manifest import label
 from exgen.phrases import listed
+
+_IN_REVIEW = "or in review.csv, after exgen grade. Neither sees the other's marks."
+_IN_MOODLE = f"Do so in Results > Manual grading, which shows the rubric, {_IN_REVIEW}"
+_IN_CANVAS = f"Do so in SpeedGrader, with the rubric in the question's comment, {_IN_REVIEW}"
 
 
 class Row(NamedTuple):
@@ -30,11 +35,24 @@ class _Asked(NamedTuple):
 
 
 def problem_rows(composer: Composer) -> list[Row]:
-    return [Row(category_name(p), len(p.issued.pool), Fraction(p.points)) for p in pools(composer)]
+    return [
+        Row(f"{p.number}. {p.title}", len(p.issued.pool), Fraction(p.points))
+        for p in pools(composer)
+    ]
+
+
+def moodle_rows(composer: Composer) -> list[Row]:
+    return [
+        Row(category_name(slot), len(slot.pool.issued.pool), Fraction(slot.points))
+        for slot in _slots(composer)
+    ]
 
 
 def canvas_rows(composer: Composer) -> list[Row]:
-    return [Row(g.title, len(g.pool.issued.pool), Fraction(g.points)) for g in groups(composer)]
+    return [
+        Row(g.slot.title, len(g.slot.pool.issued.pool), Fraction(g.slot.points))
+        for g in groups(composer)
+    ]
 
 
 def moodle_differences(composer: Composer) -> list[str]:
@@ -49,6 +67,8 @@ def moodle_differences(composer: Composer) -> list[str]:
         numbers
         and "Moodle reads plain decimals only, as each question says. It takes 6/19 for 6, and on "
         "an English site it marks a decimal comma or a percentage wrong. exgen reads all of these.",
+        *word_differences(composer, "Moodle", _IN_MOODLE),
+        _own_numbers(_slots(composer), "Moodle"),
     )
 
 
@@ -59,7 +79,6 @@ def canvas_differences(composer: Composer) -> list[str]:
     numerical = _listed(each.label for each in numbers if each.form is Form.NUMERICAL)
     ticks = _listed(a.label for a in asked if a.part.kind == "ticks" and a.form is Form.BLANKS)
     lettered = _listed(a.label for a in asked if a.part.kind == "choice" and a.form is Form.BLANKS)
-    apart = _listed(g.label for g in groups(composer) if not g.label.isdigit())
     imprecise = composer.manifest.settings.policy.imprecise
     credited = _listed(
         mistake.id
@@ -86,13 +105,40 @@ def canvas_differences(composer: Composer) -> list[str]:
         ticks
         and f"The tick list of {ticks} is typed as letters, and Canvas marks it all or nothing. "
         "exgen gives part credit.",
-        apart
-        and f"Each of {apart} is drawn with numbers of its own, so no error is carried forward "
-        "between them, by Canvas or by exgen.",
+        *word_differences(composer, "Canvas", _IN_CANVAS),
+        _own_numbers((group.slot for group in groups(composer)), "Canvas"),
         bool(numbers)
         and "Canvas cannot give feedback on a particular wrong number. exgen's feedback does.",
         *departures(composer),
     )
+
+
+def word_differences(composer: Composer, system: str, by_hand: str) -> Iterator[str]:
+    """`by_hand` says how a written answer is marked there."""
+    texts, written = (
+        _listed(label(p.number, at) for p, _, at, part in _marked_parts(composer) if part.kind == k)
+        for k in ("text", "written")
+    )
+    if texts:
+        yield (
+            f"For {texts}, {system} takes the accepted answers in any case, with a space, a hyphen "
+            "or nothing between the words. It marks a misspelling or a full stop wrong. exgen "
+            "forgives spacing and Unicode forms, and sends a near miss to review."
+        )
+    if written:
+        yield f"A person must mark {written}. {by_hand}"
+
+
+def _own_numbers(asked: Iterable[Slot], system: str) -> str:
+    apart = _listed(slot.label for slot in asked if slot.has_own_numbers)
+    return apart and (
+        f"Each of {apart} is drawn with numbers of its own, so no error is carried forward "
+        f"to it from another question, by {system} or by exgen."
+    )
+
+
+def _slots(composer: Composer) -> Iterator[Slot]:
+    return (slot for pool in pools(composer) for slot in slots(pool))
 
 
 def _differences(*found: str | bool) -> list[str]:
@@ -121,9 +167,9 @@ def _marked_parts(composer: Composer) -> Iterator[tuple[Pool, Definition, int, P
 def _canvas_parts(composer: Composer) -> Iterator[_Asked]:
     for group in groups(composer):
         for name, (form, parts) in group.asked.items():
-            definition = group.pool.composers[name].definition
+            definition = group.slot.pool.composers[name].definition
             for part in parts:
-                own_label = label(group.pool.number, definition.parts.index(part))
+                own_label = label(group.slot.pool.number, definition.parts.index(part))
                 carried = not _sources(definition, part).isdisjoint(other.id for other in parts)
                 yield _Asked(own_label, part, form, carried)
 

@@ -1,4 +1,4 @@
-"""Moodle XML: a category a problem, and a cloze question a variant."""
+"""Moodle XML: a category a problem, and a cloze question a variant; essays have their own."""
 
 import re
 from base64 import b64encode
@@ -13,17 +13,18 @@ from lxml import etree
 
 from exgen.aliases import Warn
 from exgen.exporters.compose import Composer
-from exgen.exporters.document import File, Part, Text
+from exgen.exporters.document import File, Part, Solution, Text
 from exgen.exporters.lms.questions import (
     IMPRECISE,
+    OWN_NUMBERS,
     TYPE_A_DECIMAL,
-    Pool,
     Question,
     data_html,
     feedback_html,
     pools,
     with_ruled_tables,
 )
+from exgen.exporters.lms.slots import Slot, slots
 from exgen.exporters.lms.xml import add, clean
 from exgen.exporters.markup.html import to_html
 from exgen.exporters.markup.plain import to_plain
@@ -38,6 +39,7 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # some sites' databases refuse 
 _HEAVIEST = 99_000  # a question's mark is the sum of its weights, stored in five whole digits
 # Moodle makes a box as wide as its longest answer, which would give away a 0 or a sign.
 _BOX_WIDTH = "%0%-98765432109"
+_TEXT_WIDTH = "%0%" + "_" * 40
 _SOLUTION = feedback_html(to_html)
 
 
@@ -46,36 +48,53 @@ def files(composer: Composer, warn: Warn) -> Iterator[File]:
     with etree.xmlfile(buffer, encoding="UTF-8") as file:
         file.write_declaration()
         with file.element("quiz"):
-            for pool in pools(composer):
-                file.write("\n", _category(settings.title, pool))
-                for question in pool.questions():
-                    file.write("\n", _cloze(question, settings.policy.imprecise))
+            for slot in (slot for pool in pools(composer) for slot in slots(pool)):
+                file.write("\n", _category(settings.title, slot))
+                for question in slot.pool.questions():
+                    file.write("\n", _question(question, slot, settings.policy.imprecise))
     yield "lms/moodle.xml", buffer.getvalue()
 
 
-def category_name(pool: Pool) -> str:
-    return _plain_name(f"{pool.number}. {pool.title}"[:250])
+def category_name(slot: Slot) -> str:
+    return _plain_name(slot.title)
 
 
-def _category(assignment: str, pool: Pool) -> etree._Element:
+def _category(assignment: str, slot: Slot) -> etree._Element:
     element = etree.Element("question", type="category")
-    levels = map(_category_level, (assignment, category_name(pool)))
+    levels = map(_category_level, (assignment, category_name(slot)))
     # With no context such as $course$ in front, it goes into the bank that the teacher has open.
     add(add(element, "category"), "text", "/".join(["top", *levels]))
     return element
 
 
-def _cloze(question: Question, imprecise: Decimal) -> etree._Element:
-    element = etree.Element("question", type="cloze")
-    add(add(element, "name"), "text", _plain_name(question.name))
+def _question(question: Question, slot: Slot, imprecise: Decimal) -> etree._Element:
+    ids = {part.id for part in slot.parts[question.variant.exercise]}
+    asked = [part for part in question.problem.parts if part.id in ids]
+    essay = asked[0].kind == "written"
+    element = etree.Element("question", type="essay" if essay else "cloze")
+    name = question.name if slot.label.isdigit() else f"{question.name} ({asked[0].letter})"
+    add(add(element, "name"), "text", _plain_name(name))
     data = question.problem.data
     attached = {data.name: data.content()} if data else {}
-    _add_html(element, "questiontext", _text(question, imprecise), attached)
+    _add_html(element, "questiontext", _text(question, slot, asked, imprecise), attached)
     figures = {f"{figure.name}.svg": to_svg(figure) for figure in question.solution.figures}
     solution = _SOLUTION.whole(question.solution, map(_address, figures))
     _add_html(element, "generalfeedback", solution, figures)
     add(element, "idnumber", question.variant.code)
+    if essay:
+        _add_essay(element, question, slot, asked[0])
     return element
+
+
+def _add_essay(element: etree._Element, question: Question, slot: Slot, part: Part) -> None:
+    add(element, "defaultgrade", slot.points)
+    # The report keeps plain text whole, but would lose an editor's pictures and formulas.
+    add(element, "responseformat", "plain")
+    add(element, "responserequired", "1")
+    add(element, "responsefieldlines", str(max(part.lines, 5)))
+    add(element, "attachments", "0")
+    answers = question.solution.answers[: question.problem.parts.index(part) + 1]
+    _add_html(element, "graderinfo", _SOLUTION.whole(Solution((), answers), ()), {})
 
 
 def _address(name: str) -> str:
@@ -100,17 +119,22 @@ def _add_html(question: etree._Element, tag: str, html: str, attached: Mapping[s
         add(element, "file", b64encode(content).decode(), name=name, path="/", encoding="base64")
 
 
-def _text(question: Question, imprecise: Decimal) -> str:
-    html = [_inert(question.opening_html(to_html))]
+def _text(question: Question, slot: Slot, asked: list[Part], imprecise: Decimal) -> str:
+    html = [f"<p><em>{OWN_NUMBERS}</em></p>"] * slot.has_own_numbers
+    html.append(_inert(question.opening_html(to_html)))
     if data := question.problem.data:
         html.append(data_html(data.name, _address(data.name)))
-    if question.composer.definition.asked_places:
+    if any(part.kind == "number" for part in asked):
         html.append(f"<p>{TYPE_A_DECIMAL}</p>")
     for (part, key), weight in zip(question.parts(), _weights(question), strict=True):
-        prompt = _inert(question.prompt_html(part, to_html))
-        prompt += "" if weight else " <em>This part is not marked.</em>"
-        html.append(_asked(question, part, key, prompt, weight, imprecise))
-    return "".join([*html, question.code_html()])
+        if part in asked:
+            prompt = _inert(question.prompt_html(part, to_html))
+            prompt += "" if weight else " <em>This part is not marked.</em>"
+            html.append(_asked(question, part, key, prompt, weight, imprecise))
+        elif part.letter < asked[-1].letter:
+            html.append(_inert(question.aside_html(part, to_html)))
+    whole = len(asked) == len(question.problem.parts)
+    return "".join([*html, question.code_html(() if whole else asked)])
 
 
 def _asked(
@@ -120,6 +144,11 @@ def _asked(
         case "number":
             blank = f"{{{weight}:NUMERICAL:{'~'.join(_numbers(question, key, imprecise))}}}"
             return f"<p>{prompt}<br/>{_label(part.symbol)} {blank} ({places_asked(part)})</p>"
+        case "text":
+            answers = (f"={_as_pattern(text)}" for text in question.accepted(part))
+            return f"<p>{prompt}<br/>{{{weight}:SHORTANSWER:{'~'.join(answers)}~{_TEXT_WIDTH}}}</p>"
+        case "written":
+            return f"<p>{prompt}</p>"
         case "choice":
             kind = "MULTICHOICE_V"
         case "ticks":
@@ -185,6 +214,11 @@ def _percent(credit: Decimal) -> str:
 def _in_blank(html: str) -> str:
     # Moodle drops one backslash before } and #, even after decoding.
     return re.sub(r"\\(?=[}#])", r"\\\\", html).translate(_IN_BLANK)
+
+
+def _as_pattern(text: str) -> str:
+    """A bare * would match anything."""
+    return _in_blank(clean(text).replace("*", r"\*")).replace("<", "&lt;").replace(">", "&gt;")
 
 
 def _in_pop_up(plain: str) -> str:

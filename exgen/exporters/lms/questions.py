@@ -1,5 +1,6 @@
 """A pool variant as every LMS bank needs it: the document, its keys and its feedback."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from exgen.exporters.compose import Composer, ProblemComposer
 from exgen.exporters.document import Part, Problem, Solution, Text
 from exgen.exporters.solution_html import SolutionHtml
+from exgen.model.definition import TextPart
 from exgen.model.manifest import IssuedProblem
 from exgen.model.variant import Key, Variant
 
@@ -16,6 +18,8 @@ ToHtml = Callable[..., str]
 
 TYPE_A_DECIMAL = "Type each number as a plain decimal, such as -0.25: no fractions or percentages."
 IMPRECISE = "Right as far as it goes, but with fewer decimal places than were asked for."
+OWN_NUMBERS = "This question has numbers of its own: do not use those of another question."
+_BETWEEN_WORDS = re.compile(r"(?<=[^\W\d])[ \-–](?=[^\W\d])")
 _NO_CREDIT = Decimal(0)
 _LONGEST_TITLE = 200  # an LMS cuts a longer name short, and the code with it
 
@@ -40,6 +44,15 @@ class Question(NamedTuple):
     def weight(self, part: Part) -> int:
         return self.composer.issued.weights[self.variant.exercise][part.id]
 
+    def accepted(self, part: Part) -> list[str]:
+        """A short text's answers, with the spellings that an LMS would not take for the same."""
+        definition = self.composer.definition
+        own = definition.parts[self.problem.parts.index(part)]
+        assert isinstance(own, TextPart)
+        texts = [definition.told(text, self.variant.story) for text in own.accept]
+        spelt = (_BETWEEN_WORDS.sub(gap, text) for gap in (" ", "-", "") for text in texts)
+        return list(dict.fromkeys([*texts, *spelt]))
+
     def credit(self, mistake: str) -> Decimal:
         return self.composer.issued.mistakes.get(mistake, _NO_CREDIT)
 
@@ -52,6 +65,13 @@ class Question(NamedTuple):
     def prompt_html(self, part: Part, to_html: ToHtml) -> str:
         letter = f"({part.letter}) " if len(self.problem.parts) > 1 else ""
         return f"{letter}{to_html(part.prompt, inline=True)}"
+
+    def aside_html(self, part: Part, to_html: ToHtml) -> str:
+        """A part that this question does not ask. It stays, since later ones cite it."""
+        prompt = self.prompt_html(part, to_html)
+        symbol = to_html(Text(f"${part.symbol}$", {}), inline=True) if part.symbol else ""
+        called = f"Call it {symbol}. " if symbol not in prompt else ""
+        return f"<p>{prompt} <em>{called}You do not enter this answer here.</em></p>"
 
     def code_html(self, asked: Sequence[Part] = ()) -> str:
         """What names the variant in an LMS's report, and its parts where not all need be asked."""
@@ -79,7 +99,7 @@ class Pool(NamedTuple):
 def pools(composer: Composer) -> Iterator[Pool]:
     for composers, issued in zip(composer.problems, composer.manifest.problems, strict=True):
         first = next(iter(composers.values()))
-        title = " or ".join(each.definition.title for each in composers.values())
+        title = " or ".join(dict.fromkeys(each.title for each in composers.values()))
         yield Pool(first.number, title, issued, composers)
 
 

@@ -16,6 +16,7 @@ from exgen.exporters.lms.guides import (
     canvas_differences,
     canvas_rows,
     moodle_differences,
+    moodle_rows,
     problem_rows,
 )
 from exgen.exporters.web.rendering import render
@@ -70,7 +71,7 @@ def _as_held(manifest: Manifest, bank: Path) -> Manifest:
 def _guide(name: str, composer: Composer) -> _Guide:
     if name == "moodle":
         headings = ("Category", "Questions", "Maximum mark")
-        return _Guide("Moodle", headings, problem_rows(composer), moodle_differences(composer))
+        return _Guide("Moodle", headings, moodle_rows(composer), moodle_differences(composer))
     if name == "canvas":
         headings = ("Group", "Questions", "Points")
         return _Guide("Canvas", headings, canvas_rows(composer), canvas_differences(composer))

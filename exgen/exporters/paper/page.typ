@@ -87,6 +87,10 @@
   #h(calc.max(0pt, 38pt - measure(symbol).width))#symbol
   #box(width: 42mm, height: 8.5mm, baseline: 3mm, stroke: 0.6pt) #h(0.4em) #small(places)
 ])
+#let textbox() = indented(box(width: 90mm, height: 8.5mm, stroke: 0.6pt))
+#let writingline() = block(width: 100%, above: 0pt, below: 0pt, inset: (left: gutter), block(
+  width: 100%, height: 8.5mm, breakable: false, stroke: (bottom: 0.4pt + luma(160)),
+))
 #let option(radius, letter, body) = indented(breakable: false, grid(
   columns: (1.5em, 1.6em, 1fr),
   box(width: 0.9em, height: 0.68em, outset: (y: 0.11em), radius: radius, stroke: 0.6pt),

@@ -20,6 +20,7 @@ from exgen.exporters.document import (
 from exgen.exporters.wording import (
     box_label,
     heading_of,
+    marking_guide,
     new_rules,
     one_line,
     paragraphs,
@@ -71,10 +72,10 @@ class Typesetter(ABC):
 
     def key_entry(self, sheet: Sheet) -> str:
         lines = [
-            self.call("keyline", *map(self._signed, (answer.label, answer.short, answer.accepted)))
+            self._key_line(part, answer)
             for problem in sheet.problems
             if problem.solution
-            for answer in problem.solution.answers
+            for part, answer in zip(problem.parts, problem.solution.answers, strict=True)
         ]
         who = self.who(sheet.name, sheet.student)
         if sheet.version:
@@ -137,6 +138,10 @@ class Typesetter(ABC):
         )
         return (steps and self.call("working") + steps) + "".join(figures)
 
+    def _key_line(self, part: Part, answer: ShownAnswer) -> str:
+        detail = " ".join(marking_guide(answer)) if part.lines else answer.accepted
+        return self.call("keyline", *map(self._signed, (answer.label, answer.short, detail)))
+
     def _sheet(self, sheet: Sheet, body: str) -> str:
         return self.around("sheet", self._dotted(sheet.student, f"Sheet {sheet.code}"), body)
 
@@ -181,6 +186,10 @@ class Typesetter(ABC):
                 return self.options(part, "choice")
             case "ticks":
                 return self.options(part, "tick")
+            case "text":
+                return self.call("textbox")
+            case "written":
+                return self.call("writingline") * part.lines
             case _:
                 assert_never(part.kind)
 

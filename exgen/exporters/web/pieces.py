@@ -95,6 +95,16 @@ def entry(part: Part) -> Markup:
             return _boxes(part, "radiogroup", "radio") + clear
         case "ticks":
             return _boxes(part, "group", "checkbox")
+        case "text":
+            return Markup(
+                f'<input class="phrase" type="text" name="{label}" autocorrect="off" dir="auto" '
+                f'enterkeyhint="next" aria-labelledby="ask-{label}">'
+            )
+        case "written":
+            return Markup(
+                f'<textarea name="{label}" rows="{part.lines}" dir="auto" spellcheck="true" '
+                f'autocapitalize="sentences" aria-labelledby="ask-{label}"></textarea>'
+            )
         case _:
             assert_never(part.kind)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from html import unescape
 from string import ascii_uppercase
 from typing import Any, assert_never
@@ -12,7 +12,18 @@ from typing import Any, assert_never
 from exgen.exporters.document import Text
 from exgen.exporters.markup.html import to_html
 from exgen.exporters.markup.plain import to_plain
-from exgen.model.definition import SLOT, ChoicePart, Definition, NumberPart, Part, TicksPart, filled
+from exgen.model.definition import (
+    SLOT,
+    ChoicePart,
+    Definition,
+    NumberPart,
+    Part,
+    TextPart,
+    TicksPart,
+    WorkedPart,
+    WrittenPart,
+    filled,
+)
 from exgen.model.manifest import IssuedProblem, Manifest
 from exgen.model.settings import PolicySettings
 from exgen.model.variant import Key, Variant
@@ -27,13 +38,19 @@ from graders import (
     Outcome,
     Policy,
     Reason,
+    RubricKey,
+    TextKey,
     TickKey,
     Window,
     grade_choice,
     grade_number,
+    grade_text,
     grade_ticks,
+    grade_written,
     places_typed,
 )
+
+AnyKey = NumberKey | ChoiceKey | TickKey | TextKey | RubricKey
 
 _SETTLED = (Outcome.CORRECT, Outcome.UNREADABLE)
 
@@ -59,7 +76,7 @@ class Marker:
         unsettled = [
             position
             for position, (part, mark) in enumerate(zip(parts, marks, strict=True))
-            if mark.outcome not in _SETTLED and not isinstance(part, TicksPart)
+            if mark.outcome not in _SETTLED and isinstance(part, NumberPart | ChoicePart)
         ]
         # Blanks before the first error stand as they are, as does a first number's named mistake.
         while unsettled and marks[unsettled[0]].value is None:
@@ -76,7 +93,7 @@ class Marker:
         """Each answer read and marked on its own."""
         return [self._alone(responses.get(p, ""), key) for p, key in self.keys(variant).items()]
 
-    def _alone(self, typed: str, key: NumberKey | ChoiceKey | TickKey) -> Mark:
+    def _alone(self, typed: str, key: AnyKey) -> Mark:
         match key:
             case NumberKey():
                 return grade_number(typed, key, self.policy)
@@ -84,6 +101,10 @@ class Marker:
                 return grade_choice(typed, key, self.policy)
             case TickKey():
                 return grade_ticks(typed, key)
+            case TextKey():
+                return grade_text(typed, key)
+            case RubricKey():
+                return grade_written(typed)
         assert_never(key)
 
     @cached_property
@@ -96,6 +117,8 @@ class Marker:
     def _inputs(self, responses: Mapping[str, str], marks: list[Mark]) -> Iterator[tuple[str, Any]]:
         """The program's inputs, and those of its rules that the graders have already settled."""
         for part, mark in zip(self.definition.parts, marks, strict=True):
+            if not isinstance(part, WorkedPart):
+                continue
             mistakes = self.rules.program.mistakes[part.id]
             made = (at for at, name in enumerate(mistakes, start=1) if name in mark.mistakes)
             yield f"{part.id}-given", mark.value is not None
@@ -132,29 +155,44 @@ class Marker:
             )
         return mark._replace(reason=reason, note=reason.note(undefined))
 
-    def keys(self, variant: Variant) -> dict[str, NumberKey | ChoiceKey | TickKey]:
+    def keys(self, variant: Variant) -> dict[str, AnyKey]:
         parts = zip(self.definition.parts, variant.keys, strict=True)
         return {part.id: self._key(variant, part, key) for part, key in parts}
 
-    def _key(self, variant: Variant, part: Part, key: Key) -> NumberKey | ChoiceKey | TickKey:
-        if isinstance(part, NumberPart):
-            return NumberKey(
-                Decimal(variant.values[part.id]),
-                part.places,
-                tuple(Window(Decimal(low), Decimal(high)) for low, high in key.windows),
-                tuple((m.id, Window(Decimal(m.low), Decimal(m.high))) for m in key.mistakes),
-                tuple(map(Decimal, key.imprecise)),
-            )
-        # In the exercise's order, since formulas know an option by its place there.
-        options = tuple(
+    def _key(self, variant: Variant, part: Part, key: Key) -> AnyKey:
+        match part:
+            case NumberPart():
+                return NumberKey(
+                    Decimal(variant.values[part.id]),
+                    part.places,
+                    tuple(Window(Decimal(low), Decimal(high)) for low, high in key.windows),
+                    tuple((m.id, Window(Decimal(m.low), Decimal(m.high))) for m in key.mistakes),
+                    tuple(map(Decimal, key.imprecise)),
+                )
+            case ChoicePart():
+                options = self._options(variant, part, key)
+                return ChoiceKey(options, key.answer, key.mistake_by_option)
+            case TicksPart():
+                mistakes = {name: claim.mistake for name, claim in part.claims.items()}
+                options = self._options(variant, part, key)
+                return TickKey(options, frozenset(key.answer.split()), mistakes)
+            case TextPart():
+                told = partial(self.definition.told, story=variant.story)
+                return TextKey(tuple(map(told, part.accept)), tuple(map(told, part.reject)))
+            case WrittenPart():
+                return RubricKey(tuple(Fraction(line.weight) for line in part.rubric))
+            case _:
+                assert_never(part)
+
+    def _options(
+        self, variant: Variant, part: ChoicePart | TicksPart, key: Key
+    ) -> tuple[Option, ...]:
+        """In the exercise's order, since formulas know an option by its place there."""
+        return tuple(
             Option(option, ascii_uppercase[key.options.index(option)], self._texts(variant, text))
             for option, text in part.options.items()
             if option in key.options
         )
-        if isinstance(part, ChoicePart):
-            return ChoiceKey(options, key.answer, key.mistake_by_option)
-        mistakes = {name: claim.mistake for name, claim in part.claims.items()}
-        return TickKey(options, frozenset(key.answer.split()), mistakes)
 
     def _texts(self, variant: Variant, text: str) -> tuple[str, ...]:
         source = self.definition.told(text, variant.story)

@@ -42,6 +42,9 @@ def marked_problem(
             mark = Mark(Outcome.UNREADABLE, note=worded(doubts))
         elif mark.outcome is Outcome.UNREADABLE:
             doubts = (Why.UNREADABLE.of(note=mark.note),)
+        elif mark.outcome is Outcome.REFERRED:
+            right = variant.keys[position].answer
+            doubts = (Why.NEAR_MISS.of(answer=right) if right else Why.WRITTEN.of(),)
         points = marker.points[position]
         results.append(PartResult(part, number, position, variant, text, mark, points, doubts))
     return results

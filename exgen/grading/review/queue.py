@@ -9,20 +9,23 @@ from typing import NamedTuple, TypeVar
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
+from exgen.exporters.compose import Composer
+from exgen.exporters.wording import marking_guide
 from exgen.files.spreadsheet import points_text, read_points
 from exgen.grading.doubts import Why, worded
 from exgen.grading.grades import Marked, PartResult, StudentResult
 from exgen.grading.marking.marker import markers
 from exgen.grading.review.history import History
 from exgen.grading.review.readings import as_read, unread_sources
-from exgen.grading.review.review_file import FILE_NAME, ReviewFile, one_line, rows_bytes
+from exgen.grading.review.review_file import FILE_NAME, ReviewFile, one_line, rows_bytes, whole
 from exgen.grading.review.rows import Rows
 from exgen.grading.review.store import ACCEPT, Decision, merged, read_store, store_file
 from exgen.grading.review.subjects import Subjects, Unapplied, of_answer
-from exgen.phrases import some
-from graders import Outcome
+from exgen.phrases import listed, some
+from graders import Outcome, RubricKey, grade_by_rubric
 
 _MOST_ERRORS = 10
+_LETTERS = "the letters of the rubric lines that are met"
 
 Target = TypeVar("Target", PartResult, StudentResult)
 
@@ -57,8 +60,8 @@ def review(marked: Marked, folder: Path, history: History, warn: Warn) -> Review
         raise ExgenError("\n".join([*judge.errors[:_MOST_ERRORS], *more, closing]))
     for why, places in judge.unapplied.items():
         warn(f"Kept in {FILE_NAME} but not applied, as {why.value}: {some(places)}.")
-    listed = [*judge.listed, *_unmatched(marked, rows)]
-    return Reviewed(marked._replace(students=students), listed, source)
+    decisions = [*judge.listed, *_unmatched(marked, rows)]
+    return Reviewed(marked._replace(students=students), decisions, source)
 
 
 class _Judge:
@@ -67,6 +70,7 @@ class _Judge:
     def __init__(self, marked: Marked, subjects: Subjects, path: Path) -> None:
         self._labels = marked.manifest.labels()
         self._markers = markers(marked.manifest)
+        self._composers = Composer(marked.manifest).problems
         self._subjects = subjects
         self._path = path
         self.listed: list[Decision] = []
@@ -132,6 +136,10 @@ class _Judge:
         if isinstance(target, StudentResult):
             if decision.reading:
                 self._refuse(decision, f"{reading} needs a row with a part, such as 1a")
+        elif rubric := self._rubric(target):
+            return self._by_hand(target, decision, rubric)
+        elif decision.points == ACCEPT and target.mark.outcome is Outcome.REFERRED:
+            self._refuse(decision, f"'{ACCEPT}' could mean right or wrong. Give the points, or 0")
         elif decision.reading and target.mark.outcome is Outcome.UNREADABLE:
             self._refuse(decision, f"{reading} cannot be marked: {target.mark.note}")
         return replace(
@@ -141,7 +149,35 @@ class _Judge:
             accepted=decision.points == ACCEPT,
         )
 
-    def _awarded(self, decision: Decision, worth: Fraction) -> Fraction | None:
+    def _rubric(self, part: PartResult) -> RubricKey | None:
+        """Only a written part has one."""
+        keys = self._markers[part.number, part.variant.exercise].keys(part.variant)
+        key = keys[part.variant.keys[part.position].id]
+        return key if isinstance(key, RubricKey) else None
+
+    def _by_hand(self, part: PartResult, decision: Decision, rubric: RubricKey) -> PartResult:
+        part = replace(part, comment=decision.comment)
+        letters = rubric.letters and f", or {_LETTERS}, from {listed(rubric.letters)}"
+        if decision.reading or decision.points == ACCEPT:
+            fault = f"a written answer takes no reading and no '{ACCEPT}'. Under points, give"
+            self._refuse(decision, f"{fault} a number{letters}")
+        elif met := grade_by_rubric(decision.points, rubric):
+            mark = part.mark._replace(chosen=met.chosen)
+            return replace(part, mark=mark, awarded=met.credit * part.max_points)
+        return replace(part, awarded=self._awarded(decision, part.max_points, letters))
+
+    def _guide(self, part: PartResult) -> list[str]:
+        if not self._rubric(part):
+            return []
+        problem = self._composers[part.number - 1][part.variant.exercise].problem(part.variant)
+        assert problem.solution is not None
+        answer = problem.solution.answers[part.position]
+        how = f"Under points, give a number{f', or {_LETTERS}' * bool(answer.reasons)}."
+        return [how, *marking_guide(answer)]
+
+    def _awarded(
+        self, decision: Decision, worth: Fraction, otherwise: str = f", or {ACCEPT}"
+    ) -> Fraction | None:
         """The decision keeps its own scale, so nothing is lost to rounding or to a dropped part."""
         if decision.points in ("", ACCEPT):
             return None
@@ -155,8 +191,8 @@ class _Judge:
         else:
             fault = (
                 f"the points of {decision.student} for {decision.part or 'the whole submission'} "
-                f"are '{decision.points:.20}'. Give a number from 0 to {points_text(most)}, "
-                f"or {ACCEPT}"
+                f"are '{decision.points:.20}'. Give a number from 0 to {points_text(most)}"
+                f"{otherwise}"
             )
         self._refuse(decision, fault)
         return None
@@ -182,6 +218,8 @@ class _Judge:
                 reason += f"; your points now count as {points_text(target.awarded)} of {most}"
                 most = row.max_points
         shown = one_line(response), one_line(reason)
+        if isinstance(target, PartResult) and (guide := self._guide(target)):
+            shown = whole(response), "\n".join([shown[1], *guide])
         self.listed.append(replace(row, response=shown[0], reason=shown[1], max_points=most))
 
 

@@ -9,6 +9,7 @@ from exgen.grading.marking.problem import Answer, Markers, marked_problem
 from graders import Outcome
 
 _MIGHT_CARRY = (Outcome.WRONG, Outcome.MISTAKE)
+_OF_THE_MARKER = (Why.UNREADABLE, Why.NEAR_MISS, Why.WRITTEN)
 
 
 def as_read(
@@ -54,4 +55,4 @@ def _answer(part: PartResult, reading: str | None) -> Answer:
     """Whether the text can be read is for the marker to find again."""
     if reading:
         return Answer(reading)
-    return Answer(part.response, tuple(d for d in part.doubts if d.kind is not Why.UNREADABLE))
+    return Answer(part.response, tuple(d for d in part.doubts if d.kind not in _OF_THE_MARKER))

@@ -73,6 +73,11 @@ def one_line(text: str) -> str:
     return _CONTROL.sub(" ", text[:_LONGEST_SHOWN]) + "..." * (len(text) > _LONGEST_SHOWN)
 
 
+def whole(text: str) -> str:
+    """Prose, with its lines."""
+    return "\n".join(_CONTROL.sub(" ", line) for line in text.splitlines())
+
+
 def _is_header(cells: Sequence[str]) -> bool:
     return all(find_column(cells, column) is not None for column in _NEEDED)
 

@@ -21,7 +21,7 @@ class Decision:
     response: str = ""
     reason: str = ""
     max_points: str = ""
-    points: str = ""  # out of `max_points`; or ACCEPT
+    points: str = ""  # out of `max_points`; ACCEPT; or the letters of a rubric's lines
     comment: str = ""
     check: str = ""  # names what it is about: see `subjects`
     reading: str = ""  # what the instructor takes the answer to be

@@ -103,6 +103,8 @@ def _as_asked(question: Question, text: str) -> Question:
 
 
 def _response(question: Question, cell: str) -> Response:
+    if question.is_essay:
+        return Response(question, cell, by_label(question, [cell]))
     # A question with one part is a native one, whose commas separate ticks or mark decimals.
     pieces = _BETWEEN_BLANKS.split(cell) if len(question.labels) > 1 else [cell]
     blanks = [piece.replace("\\,", ",") for piece in pieces]

@@ -11,6 +11,7 @@ from exgen.errors import ExgenError
 from exgen.generator.streams import CODE_PATTERN
 from exgen.grading.doubts import Doubts, Why
 from exgen.grading.submissions.withdrawn import OtherIssues
+from exgen.model.definition import WrittenPart
 from exgen.model.manifest import Manifest, label
 
 _SHOWN_CODE = re.compile(
@@ -27,6 +28,12 @@ class Question(NamedTuple):
     labels: tuple[str, ...] = ()
     marked: tuple[str, ...] = ()  # the labels of the variant's parts that carry points
     listed: bool = False  # its text lists the parts that it asks
+    written: tuple[str, ...] = ()  # the labels of the variant's written parts
+
+    @property
+    def is_essay(self) -> bool:
+        """Then its cell is the answer as it stands."""
+        return len(self.labels) == 1 and self.labels[0] in self.written
 
 
 class Response(NamedTuple):
@@ -48,7 +55,11 @@ class Pools:
                 weights = problem.weights[variant.exercise]
                 parts = {label(number, at): weights[key.id] for at, key in enumerate(variant.keys)}
                 marked = tuple(filter(parts.get, parts))
-                self._questions[variant.code] = Question(variant.code, number, (*parts,), marked)
+                kinds = zip(parts, manifest.exercises[variant.exercise].parts, strict=True)
+                written = tuple(name for name, part in kinds if isinstance(part, WrittenPart))
+                self._questions[variant.code] = Question(
+                    variant.code, number, (*parts,), marked, written=written
+                )
         self.question = cache(self._question)
 
     def _question(self, text: str) -> Question | None:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
+from exgen.files.spreadsheet import as_typed
 from exgen.files.tables import Row, Table, find_column, heading
 from exgen.grading.submissions.lms import Pools, Question, Response, by_label, read_mark
 from exgen.grading.submissions.stamps import Stamp, date_order
@@ -175,6 +176,8 @@ def _blanks(question: Question, cell: str) -> dict[str, str] | None:
     """Split `part 1: 0.5; part 2: ; part 3: B. Yes`, unless a student typed such a label too."""
     if cell in _NOTHING:
         return {}
+    if question.is_essay:
+        return by_label(question, [as_typed(cell)])
     first = _FIRST_BLANK.match(cell)
     if not first:
         return None

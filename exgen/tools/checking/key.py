@@ -34,7 +34,7 @@ def check_key(subject: Subject, variants: Sequence[Variant], batch: Batch | None
             report.examples += bool(example.answers)
     if exercise.oracle_function and batch:
         compared |= _check_oracle(subject, variants, batch)
-    for part in exercise.definition.parts:
+    for part in exercise.definition.worked_parts:
         if part.id not in compared:
             report.unverified.append(part.id)
         else:

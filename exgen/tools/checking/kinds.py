@@ -16,9 +16,18 @@ from exgen.errors import ExgenError, unknown
 from exgen.formulas.batch import Batch, Floats, decimal_places
 from exgen.formulas.rounding import rounded_text
 from exgen.formulas.tree import Formula, named
-from exgen.model.definition import ChoicePart, Claim, NumberPart, Part, TicksPart
+from exgen.model.definition import (
+    ChoicePart,
+    Claim,
+    NumberPart,
+    Part,
+    TextPart,
+    TicksPart,
+    WrittenPart,
+)
 from exgen.model.variant import Key
 from exgen.tools.checking.report import Guess
+from graders.words import folded
 
 _HALF_A_UNIT = 0.5 + 1e-6  # so that an oracle may round to the places asked
 _OFTEN_FOR_A_NUMBER = 0.4
@@ -85,6 +94,8 @@ def kind_of(part: Part) -> Kind:
             return Choice(part)
         case TicksPart():
             return Ticks(part)
+        case TextPart() | WrittenPart():
+            return InWords(part)
         case _:
             assert_never(part)
 
@@ -187,6 +198,23 @@ class Ticks(Kind):
             ours = batch.values(claim.true)[row] == 1
             if ours != bool(true) and batch.values(claim.when)[row] == 1:
                 yield Difference(name, str(ours).lower(), str(bool(true)).lower())
+
+
+@dataclass
+class InWords(Kind):
+    """Its key rests on no formula."""
+
+    part: TextPart | WrittenPart
+
+    @property
+    def steps(self) -> list[Formula]:
+        return []
+
+    def against_oracle(self, batch: Batch, row: int, key: Key, stated: Any) -> Iterator[Difference]:
+        if isinstance(self.part, WrittenPart):
+            raise ExgenError(f"{self.part.id} is written, and so has no key. Leave it out")
+        if folded(str(stated)) not in map(folded, (key.answer, *self.part.accept)):
+            yield Difference(self.part.id, key.answer, stated)
 
 
 def is_right(key: Key, number: str) -> bool:

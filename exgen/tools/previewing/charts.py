@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, assert_never
 
 from exgen.exporters.document import Text
-from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, TicksPart
+from exgen.model.definition import (
+    ChoicePart,
+    Definition,
+    NumberPart,
+    Part,
+    TextPart,
+    TicksPart,
+    WrittenPart,
+)
 from exgen.model.variant import Key, Landing, Variant
 
 _BINS = 24
@@ -60,6 +68,9 @@ def _tallied(part: Part, answers: list[str]) -> _Tally:
             return _Tally(list(part.options), answers)
         case TicksPart():
             own = [f"{len(answer.split())} true" for answer in answers]
+            return _Tally(sorted(set(own)), own)
+        case TextPart() | WrittenPart():
+            own = [answer or "written" for answer in answers]
             return _Tally(sorted(set(own)), own)
         case _:
             assert_never(part)

@@ -41,6 +41,7 @@ class Section(NamedTuple):
     shown: list[Shown]
     pools: dict[int, list[Judged]]  # by the position of the tick list
     notes: list[str]
+    title: str
 
 
 def of_exercise(exercise: Exercise, seed: str) -> Section:
@@ -128,7 +129,8 @@ def _section(
     pools = claim_pools(space.exercise, [variant for own in drawn for variant in own])
     shares |= dict.fromkeys(rare, 0)
     notes = list(dict.fromkeys(notes))
-    return Section(space.exercise, composer.number, shares, len(mix), charts, shown, pools, notes)
+    number, title = composer.number, composer.title
+    return Section(space.exercise, number, shares, len(mix), charts, shown, pools, notes, title)
 
 
 def _shown(composer: ProblemComposer, variant: Variant, issued: Collection[Numbers]) -> Shown:
@@ -138,4 +140,6 @@ def _shown(composer: ProblemComposer, variant: Variant, issued: Collection[Numbe
         for part, key in zip(problem.parts, variant.keys, strict=True)
         if key.low or key.mistakes
     ]
-    return Shown(variant, problem, landings, numbers(variant.givens) in issued)
+    return Shown(
+        variant, problem, landings, bool(variant.givens) and numbers(variant.givens) in issued
+    )

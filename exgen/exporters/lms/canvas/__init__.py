@@ -45,14 +45,14 @@ def _contents(composer: Composer) -> Iterator[tuple[str, bytes | Iterator[bytes]
                 file.element("section", ident="root_section"),
             ):
                 for group in groups(composer):
-                    ident = f"{quiz}_{group.label}"
+                    ident = f"{quiz}_{group.slot.label}"
                     with (
-                        located(f"problem {group.pool.number}"),
-                        file.element("section", ident=ident, title=clean(group.title)),
+                        located(f"problem {group.slot.pool.number}"),
+                        file.element("section", ident=ident, title=clean(group.slot.title)),
                     ):
                         file.write(_selection(group))
                         file.flush()  # the items are written past it
-                        for question in group.pool.questions():
+                        for question in group.slot.pool.questions():
                             attachments = dict(_attachments(question))
                             scratch.write(b"\n" + item(ident, question, group, list(attachments)))
                             for path, content in attachments.items():
@@ -83,7 +83,7 @@ def _selection(group: Group) -> etree._Element:
     ordering = etree.Element("selection_ordering")
     selection = add(ordering, "selection")
     add(selection, "selection_number", "1")
-    add(add(selection, "selection_extension"), "points_per_item", group.points)
+    add(add(selection, "selection_extension"), "points_per_item", group.slot.points)
     return ordering
 
 

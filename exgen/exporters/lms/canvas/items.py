@@ -32,7 +32,7 @@ def item(group_ident: str, question: Question, group: Group, attachments: Sequen
     """`attachments` are the paths of any data file, then of the figures."""
     asking = group.asked[question.variant.exercise]
     data, *images = attachments if question.problem.data else ["", *attachments]
-    text, blanks = question_html(question, asking, data, apart=not group.label.isdigit())
+    text, blanks = question_html(question, asking, data, apart=group.slot.has_own_numbers)
     ident, title = f"{group_ident}_{question.variant.code}", clean(question.name)
     solution = solution_html(question.solution, images)
     ids = {part.id for part in asking.parts}
@@ -40,12 +40,15 @@ def item(group_ident: str, question: Question, group: Group, attachments: Sequen
     if asking.form is Form.BLANKS:
         labels = starmap(_typed_labels, enumerate(_spellings(question, parts)))
         gaps = (ident, escape(title), escape(text, False), *labels, escape(solution, False))
-        return (_typed_item(group.points, tuple(blanks)) % gaps).encode()
+        return (_typed_item(group.slot.points, tuple(blanks)) % gaps).encode()
 
-    new = _skeleton(ident, title, asking.form, group.points, text)
+    new = _skeleton(ident, title, asking.form, group.slot.points, text)
     _add_feedback(new, "general_fb", solution)
     if asking.form is Form.NUMERICAL:
         _add_ranges(new, parts[0][1])
+    elif asking.form is Form.ESSAY:
+        box = add(new.presentation, "response_str", ident=_ONLY_RESPONSE, rcardinality="Single")
+        add(add(box, "render_fib"), "response_label", ident="answer1", rshuffle="No")
     elif asking.form is Form.DROPDOWNS:
         _add_dropdowns(new, blanks, question, parts)
     else:
@@ -141,7 +144,6 @@ def _typed_item(points: str, blanks: tuple[str, ...]) -> str:
 
 
 def _typed_labels(position: int, spellings: list[str]) -> str:
-    """No spelling needs escaping."""
     return _empty_labels(position, len(spellings)) % tuple(spellings)
 
 
@@ -162,6 +164,10 @@ def _spellings(question: Question, parts: Sequence[tuple[Part, Key]]) -> Iterato
             case "choice" | "ticks":
                 right = key.answer.split()
                 yield letter_spellings([o.letter for o in part.options if o.id in right])
+            case "text":
+                yield [escape(clean(text), False) for text in question.accepted(part)]
+            case "written":
+                raise AssertionError("an essay is a question of its own")
             case _:
                 assert_never(part.kind)
 

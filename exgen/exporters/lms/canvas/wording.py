@@ -9,6 +9,7 @@ from exgen.errors import ExgenError
 from exgen.exporters.document import Part, Text
 from exgen.exporters.lms.canvas.groups import Asking, Form
 from exgen.exporters.lms.questions import (
+    OWN_NUMBERS,
     TYPE_A_DECIMAL,
     Question,
     data_html,
@@ -25,7 +26,6 @@ _EXACTLY = (
     "Answers are compared as text. Round each number to exactly the decimal places asked, and "
     "type it as a plain decimal, such as -0.25, with nothing else in the box."
 )
-_OWN_NUMBERS = "This question has numbers of its own: do not use those of another question."
 _CODE_OR_MATHS = re.compile(r"<code>.*?</code>|\\\(.*?\\\)|\\\[(.*?)\\\]", re.DOTALL)
 
 
@@ -67,7 +67,7 @@ def _opening(question: Question, asking: Asking, data: str, apart: bool) -> Iter
     for rule in problem.rules:
         yield html(rule._replace(source=rule.source.replace(_OR_MORE, "")) if typed else rule)
     if apart:
-        yield f"<p><em>{_OWN_NUMBERS}</em></p>"
+        yield f"<p><em>{OWN_NUMBERS}</em></p>"
     yield from map(html, problem.statement)
     if problem.data:
         yield data_html(problem.data.name, quote(data))
@@ -76,12 +76,11 @@ def _opening(question: Question, asking: Asking, data: str, apart: bool) -> Iter
 
 
 def _part(question: Question, part: Part, form: Form | None) -> tuple[str, str]:
-    """What comes before and after the box. A part that is not asked stays: later ones cite it."""
+    """What comes before and after the box."""
     prompt = question.prompt_html(part, html)
     symbol = html(Text(f"${part.symbol}$", {}), inline=True) if part.symbol else ""
     if form is None:
-        called = f"Call it {symbol}. " if symbol not in prompt else ""
-        return f"<p>{prompt} <em>{called}You do not enter this answer here.</em>", "</p>"
+        return question.aside_html(part, html), ""
     if form is Form.NUMERICAL:
         return f"<p>{prompt} Enter {symbol} ({places_asked(part)}).", "</p>"
     if form is Form.DROPDOWNS:
@@ -91,6 +90,8 @@ def _part(question: Question, part: Part, form: Form | None) -> tuple[str, str]:
     match part.kind:
         case "number":
             return f"<p>{prompt}<br/>{symbol} = ", f" ({places_asked(part)})</p>"
+        case "text" | "written":
+            return f"<p>{prompt}<br/>", "</p>"
         case "choice":
             wanted = "the letter of your choice"
         case "ticks":

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from exgen.exporters.compose import Composer
+from exgen.exporters.lms.guides import word_differences
 from exgen.exporters.lms.qti21.formulas import beyond_qti
 from exgen.exporters.lms.qti21.marking import PEERS_AN_ITEM
 from exgen.files.spreadsheet import points_text
@@ -62,7 +63,12 @@ def steps(composer: Composer) -> tuple[list[str], list[str]]:
             "QTI cannot work out a distribution, so right work that takes a wrong earlier answer "
             f"into one is marked wrong in {lost}. exgen credits it.",
         )
-    return to_do, differences
+    by_hand = (
+        "The item's own score leaves that part out, so add its points in the LMS. The rubric and "
+        "the model answer are in key.csv under the variant's code, and not in the package, whose "
+        "feedback comes at once."
+    )
+    return to_do, [*differences, *word_differences(composer, "the LMS", by_hand)]
 
 
 def _not_carried(composer: Composer) -> Iterator[str]:

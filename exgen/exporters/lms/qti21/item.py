@@ -6,8 +6,15 @@ from html import escape
 from typing import NamedTuple, assert_never
 
 from exgen.exporters import document
-from exgen.exporters.document import Drawing, File, Solution
-from exgen.exporters.lms.qti21.elements import ROOT, Element, file_template, node, template
+from exgen.exporters.document import Drawing, File, ShownAnswer, Solution, Text
+from exgen.exporters.lms.qti21.elements import (
+    ROOT,
+    Element,
+    file_template,
+    node,
+    template,
+    variable,
+)
 from exgen.exporters.lms.qti21.marking import Marking
 from exgen.exporters.lms.qti21.names import FEEDBACK, SOLUTION, Names, verdict
 from exgen.exporters.lms.questions import IMPRECISE, TYPE_A_DECIMAL, Question, data_html
@@ -16,13 +23,14 @@ from exgen.exporters.markup.html import to_mathml_html
 from exgen.exporters.solution_html import SolutionHtml
 from exgen.exporters.svg import to_svg
 from exgen.exporters.wording import box_label, places_asked
-from exgen.model.definition import Part
+from exgen.model.definition import Definition, Part, WorkedPart
 from exgen.model.settings import Settings
 from exgen.phrases import counted
 from graders import Outcome
 
 _CARRIED = "Not the key, but it follows rightly from your own earlier answers."
 _WITHHELD = "There is no worked solution here, because this test can be taken again."
+_LATER = Text("Ask your instructor, once the test has closed.", {})
 _inline = partial(to_mathml_html, inline=True)
 
 
@@ -36,6 +44,14 @@ _FEEDBACK = template(_feedback("{}", "Part ({})", node("div", "{}"))).format
 _CHOICE = template(node("simpleChoice", "{1}. {2}", identifier="{0}")).format
 _VALUE = template(node("value", "{}")).format
 _TICK = template(node("mapEntry", mapKey="{}", mappedValue="1")).format
+_IS_TEXT = template(
+    node(
+        "stringMatch",
+        variable("{0}"),
+        node("baseValue", "{1}", baseType="string"),
+        caseSensitive="false",
+    )
+).format
 _LINE = template(node("div", "{}")).format
 _SOLUTION = SolutionHtml(
     block=to_mathml_html,
@@ -57,9 +73,9 @@ class Item(NamedTuple):
 
 class _PartSlots(NamedTuple):
     prompt: str
-    right: str
-    ticks: str
-    shown: str  # the options, or the label of a number's box
+    right: str = ""  # the key; for a text, a test for each spelling
+    ticks: str = ""
+    shown: str = ""  # the options, or the label of a number's box
 
 
 class ItemWriter:
@@ -98,7 +114,7 @@ class ItemWriter:
             parts=dict(self._part_slots(question)),
             code=question.code_html(),
             feedback="".join(self._feedback(question)),
-            solution=_solution(problem.solution),
+            solution=_solution(problem.solution, self._definition),
             **self._marking.slots(variant),
         )
         files = [(f"{identifier}.xml", content)]
@@ -118,6 +134,8 @@ class ItemWriter:
             case "ticks":
                 cardinality, base = "multiple", "identifier"
                 content.append(node("mapping", f"{{parts[{part.id}].ticks}}", defaultValue="-1"))
+            case "text" | "written":
+                cardinality, base, content = "single", "string", []
             case _:
                 assert_never(part)
         return node(
@@ -142,14 +160,24 @@ class ItemWriter:
     def _part_slots(self, question: Question) -> Iterator[tuple[str, _PartSlots]]:
         for part, key in question.parts():
             prompt = question.prompt_html(part, to_mathml_html)
-            if not part.options:
-                yield part.id, _PartSlots(prompt, _VALUE(key.answer), "", _inline(box_label(part)))
-                continue
-            names = self._names.choices[part.id]
-            right = [names[option] for option in key.answer.split()]
-            choices = (_CHOICE(names[o.id], o.letter, _inline(o.text)) for o in part.options)
-            values, ticks = ("".join(map(line, right)) for line in (_VALUE, _TICK))
-            yield part.id, _PartSlots(prompt, values, ticks, "".join(choices))
+            match part.kind:
+                case "number":
+                    own = _PartSlots(prompt, _VALUE(key.answer), shown=_inline(box_label(part)))
+                case "choice" | "ticks":
+                    names = self._names.choices[part.id]
+                    right = [names[option] for option in key.answer.split()]
+                    shown = (_CHOICE(names[o.id], o.letter, _inline(o.text)) for o in part.options)
+                    values, ticks = ("".join(map(line, right)) for line in (_VALUE, _TICK))
+                    own = _PartSlots(prompt, values, ticks, "".join(shown))
+                case "text":
+                    response, texts = self._names.responses[part.id], question.accepted(part)
+                    tests = (_IS_TEXT(response, escape(clean(text))) for text in texts)
+                    own = _PartSlots(prompt, "".join(tests))
+                case "written":
+                    own = _PartSlots(prompt)
+                case _:
+                    assert_never(part.kind)
+            yield part.id, own
 
     def _feedback(self, question: Question) -> Iterator[str]:
         for part, key in question.parts():
@@ -175,14 +203,26 @@ def _interaction(part: document.Part, response: str, shown: str) -> Element:
                 shuffle="false",  # already shuffled, and the solution names options by letter
                 maxChoices="1" if part.kind == "choice" else "0",
             )
+        case "text":
+            box = node("textEntryInteraction", responseIdentifier=response, expectedLength="30")
+            return node("p", box)
+        case "written":
+            lines = str(part.lines)
+            return node("extendedTextInteraction", responseIdentifier=response, expectedLines=lines)
         case _:
             assert_never(part.kind)
 
 
-def _solution(solution: Solution | None) -> str:
+def _solution(solution: Solution | None, definition: Definition) -> str:
     if not solution:
         return _LINE(_WITHHELD)
-    return _SOLUTION.whole(solution, map(_file_name, solution.figures))
+    # Feedback comes at once, and an answer in words would serve every classmate.
+    answers = (
+        answer if isinstance(part, WorkedPart) else ShownAnswer("", answer.letter, "", "", _LATER)
+        for part, answer in zip(definition.parts, solution.answers, strict=True)
+    )
+    shown = solution._replace(answers=tuple(answers))
+    return _SOLUTION.whole(shown, map(_file_name, solution.figures))
 
 
 def _file_name(figure: Drawing) -> str:

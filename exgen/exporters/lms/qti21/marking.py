@@ -22,7 +22,16 @@ from exgen.exporters.lms.qti21.formulas import Compiler, Value, beyond_qti, labe
 from exgen.exporters.lms.qti21.names import FEEDBACK, MAXIMUM, SCORE, SOLUTION, Names, verdict
 from exgen.formulas.exact import evaluate
 from exgen.formulas.tree import CONDITIONS, Formula, named
-from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, TicksPart
+from exgen.model.definition import (
+    ChoicePart,
+    Definition,
+    NumberPart,
+    Part,
+    TextPart,
+    TicksPart,
+    WorkedPart,
+    WrittenPart,
+)
 from exgen.model.manifest import IssuedProblem
 from exgen.model.peers import Peers
 from exgen.model.settings import PolicySettings
@@ -65,10 +74,20 @@ class Marking:
         self._looked_up: dict[str, tuple[str, Formula, int | None]] = {}  # slot, piece and peer
         self._results: dict[int, Value] = {}
         self._tests: dict[str, tuple[str, str]] = {}  # by list: templates for a point and a window
+        for worked in definition.worked_parts:
+            self._read(worked)
         for part in definition.parts:
-            self._read(part)
-        for part in definition.parts:
-            self._report(part)
+            match part:
+                case NumberPart() | ChoicePart() | TicksPart():
+                    self._report(part)
+                case TextPart():
+                    spelt = node("or", _FALSE, f"{{parts[{part.id}].right}}")
+                    self._report_words(part, spelt, Outcome.CORRECT, credit=1)
+                case WrittenPart():
+                    given = node("not", node("isNull", variable(names.responses[part.id])))
+                    self._report_words(part, given, Outcome.REFERRED, credit=0)
+                case _:
+                    assert_never(part)
         self.rules += self._totals()
         self._numbers = {n: f for n, f in self._program.numbers.items() if n in self._values}
 
@@ -115,7 +134,7 @@ class Marking:
 
     # The program's inputs and outputs.
 
-    def _read(self, part: Part) -> None:
+    def _read(self, part: WorkedPart) -> None:
         name = self._names.responses[part.id]
         response, blank = variable(name), node("isNull", variable(name))
         self._values[f"{part.id}-given"] = Value(node("not", blank))
@@ -163,6 +182,14 @@ class Marking:
             first_of(*((test, [assign(f"{part.id}-outcome", word(v))]) for test, v in verdicts)),
             assign(f"{part.id}-credit", credit),
         ]
+
+    def _report_words(self, part: Part, test: Element, result: Outcome, credit: int) -> None:
+        def told(what: Outcome) -> Element:
+            return assign(f"{part.id}-outcome", word(verdict(part.id, what)))
+
+        blank = node("isNull", variable(self._names.responses[part.id]))
+        passed = [told(result), assign(f"{part.id}-credit", number(credit))]
+        self.rules.append(first_of((blank, [told(Outcome.BLANK)]), (test, passed)))
 
     def _totals(self) -> list[Element]:
         weights = self._problem.weights[self._definition.name]

@@ -2,7 +2,7 @@
 
 import zlib
 
-from exgen.model.definition import Definition, NumberPart
+from exgen.model.definition import Definition, options_of
 
 SCORE, MAXIMUM, FEEDBACK = "SCORE", "MAXSCORE", "FEEDBACKMODAL"
 SOLUTION = "worked-solution"
@@ -26,9 +26,8 @@ class Names:
 
         self.responses = {part.id: free(part.id) for part in definition.parts}
         self.choices = {
-            part.id: {option: free(f"{part.id}_{option}") for option in part.options}
+            part.id: {option: free(f"{part.id}_{option}") for option in options_of(part)}
             for part in definition.parts
-            if not isinstance(part, NumberPart)
         }
 
 

@@ -1,7 +1,8 @@
 const byId = (id) => document.getElementById(id);
 const form = document.querySelector("form");
 const sheet = form.dataset;
-const inputs = [...form.querySelectorAll("input")];
+const inputs = [...form.querySelectorAll("input, textarea")];
+const isTyped = (input) => input.type === "text" || input.type === "textarea";
 const parts = [...form.querySelectorAll("[data-part]")];
 // Whoever next sits at this computer may have the same exam version.
 const shared = "shared" in sheet;
@@ -20,7 +21,7 @@ let pressing = false;
 function entered() {
   const values = {};
   for (const input of inputs) {
-    const value = input.type === "text" || input.checked ? input.value.trim() : "";
+    const value = isTyped(input) || input.checked ? input.value.trim() : "";
     values[input.name] = [values[input.name], value].filter(Boolean).join(", ");
   }
   return values;
@@ -30,7 +31,7 @@ function fill(draft) {
   saved = draft.saved;
   for (const input of inputs) {
     const value = String(draft[input.name] ?? "");
-    if (input.type === "text") input.value = value;
+    if (isTyped(input)) input.value = value;
     else input.checked = value.split(", ").includes(input.value);
   }
 }
@@ -198,7 +199,7 @@ for (const button of form.querySelectorAll(".unchoose")) {
 }
 form.addEventListener("input", keep);
 form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.isComposing || !inputs.includes(event.target)) return;
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
   event.preventDefault();
   const later = inputs.slice(inputs.indexOf(event.target));
   (later.find((input) => input.name !== event.target.name) ?? byId("save")).focus();

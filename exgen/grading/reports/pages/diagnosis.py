@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import assert_never
 
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.document import Part, Text
@@ -31,8 +32,18 @@ class Diagnoser:
     ) -> Iterator[Text]:
         """`asked` are the problem's parts, and `marks` the student's marks for them by id."""
         mark, part = result.mark, asked[result.position]
-        if part.kind == "ticks" and mark.chosen and mark.outcome is not Outcome.CORRECT:
-            yield _words(self._tally(result, part))
+        match part.kind:
+            case "ticks":
+                if mark.chosen and mark.outcome is not Outcome.CORRECT:
+                    yield _words(self._tally(result, part))
+            case "text" | "written":
+                if mark.chosen:
+                    yield _words(f"Of the rubric below, your answer meets {listed(mark.chosen)}.")
+                return
+            case "number" | "choice":
+                pass
+            case _:
+                assert_never(part.kind)
         for mistake in mark.mistakes:
             # A claim may name a misconception that has no feedback but the claim's own reason.
             if mistake in self._definition.feedback:

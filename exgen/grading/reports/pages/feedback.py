@@ -29,7 +29,9 @@ _VERDICTS = {
     Outcome.IMPRECISE: "Rounded too far",
     Outcome.PARTIAL: "Partly correct",
     Outcome.WRONG: "Not correct",
+    Outcome.REFERRED: "Not marked",
 }
+_BY_HAND = "Marked by your instructor"
 _FOR_REASON = {Reason.ROUNDED: "Rounded too far", Reason.REPEATED: "The same slip again"}
 _NOTHING_TO_MARK = {
     "absent": "No answers were received from you. If you handed some in, tell your instructor.",
@@ -45,7 +47,7 @@ _WITHHELD = "The answers and the worked solution will follow once this problem h
 
 class PartFeedback(NamedTuple):
     part: Part
-    typed: str  # plain text; for options, their letters
+    typed: str  # plain text, with its lines if it is written; for options, their letters
     tone: Tone
     verdict: str
     points: str
@@ -135,7 +137,9 @@ class _FeedbackWriter:
             part = problem.parts[result.position]
             diagnosis: tuple[Text, ...] = ()
             answer, right = None, result.mark.outcome is Outcome.CORRECT
-            if problem.solution and (not right or part.has_reasons):
+            # The rubric and the accepted answers wait for the mark.
+            pending = result.awaits_review and result.mark.outcome is Outcome.REFERRED
+            if problem.solution and not pending and (not right or part.has_reasons):
                 answer = problem.solution.answers[result.position]
                 diagnosis = tuple(diagnoser.explain(result, problem.parts, marks))
             parts.append(_part(result, part, _standing((own,)), diagnosis, answer))
@@ -158,13 +162,17 @@ def _part(
     if result.awaits_review:
         tone, verdict, points = "open", "Awaiting review", f"? of {counted(part.points, 'point')}"
         remark = remark if result.response else "No answer to this part has been received."
+    elif result.awarded is not None and mark.outcome is Outcome.REFERRED:
+        verdict = _BY_HAND
     elif result.awarded is not None and result.awarded != mark.credit * result.max_points:
-        verdict, remark = "Marked by your instructor", ""
+        verdict, remark = _BY_HAND, ""
         # A diagnosis under full marks would contradict the instructor.
         diagnosis = () if tone == "good" else diagnosis
     if result.reading and not mark.chosen:
         remark = f"Your instructor read this as {quoted(result.reading)}. {remark}".strip()
-    if mark.chosen:
+    if part.lines:
+        typed = "" if mark.outcome is Outcome.BLANK else result.response
+    elif mark.chosen:
         typed = ", ".join([option.letter for option in part.options if option.id in mark.chosen])
     else:
         typed = quoted(result.response)

@@ -52,9 +52,15 @@ class _Printer(Typst):
     def _marked_part(self, one: PartFeedback) -> str:
         options = self.options(one.part, "listed")
         said = "\n\n".join([*map(self.text, one.diagnosis), self.plain(one.remark)]).strip()
-        mark = self.call("marked", one.tone, self.plain(one.typed), self.plain(one.verdict), said)
+        typed = "" if one.part.lines else self.plain(one.typed)
+        mark = self.call("marked", one.tone, typed, self.plain(one.verdict), said)
         answer = self.answer(one.answer) if one.answer else ""
         comment = self.call("indented", self._comment(one.comment)) if one.comment else ""
+        if one.part.lines and one.typed:  # outside the question, which is kept on one page
+            essay = self.call(
+                "essay", "#linebreak();".join(map(self.plain, one.typed.splitlines()))
+            )
+            return self.question(one.part, one.points, "") + essay + mark + comment + answer
         return self.question(one.part, one.points, options + mark) + comment + answer
 
     def _comment(self, comment: str) -> str:

@@ -33,6 +33,7 @@ _KIND = {
     Outcome.MISTAKE: 3,
     Outcome.WRONG: 4,
     Outcome.UNREADABLE: 4,
+    Outcome.REFERRED: 4,
     Outcome.BLANK: 5,
 }
 
@@ -186,11 +187,15 @@ def _items(
                 most = _float(part.max_points)
                 column.shares.append(points / most if most else float(part.mark.credit))
                 column.rests.append(total - points)
-    for (_, exercise, _), column in sorted(columns.items()):
-        yield _item(manifest.exercises[exercise], column)
+    for (number, exercise, _), column in sorted(columns.items()):
+        yield _item(manifest.exercises[exercise], _title(manifest, number, exercise), column)
 
 
-def _item(definition: Definition, column: _Column) -> Item:
+def _title(manifest: Manifest, number: int, exercise: str) -> str:
+    return manifest.problems[number - 1].title or manifest.exercises[exercise].title
+
+
+def _item(definition: Definition, title: str, column: _Column) -> Item:
     first, students = column.parts[0], len(column.shares)
     part = definition.parts[first.position]
     subject = definition.told(part.prompt, first.variant.story)
@@ -201,7 +206,7 @@ def _item(definition: Definition, column: _Column) -> Item:
     return Item(
         first.label,
         first.number,
-        definition.title,
+        title,
         Text(subject, first.variant.slots()),
         isinstance(part, NumberPart),
         not first.max_points,
@@ -239,7 +244,7 @@ def _mixes(
             yield Mix(number, "One of several exercises", "exercise", _groups(pooled))
         for name, cases in sorted(exercises.items()):
             if len(cases) > 1:
-                yield Mix(number, manifest.exercises[name].title, "case", _groups(cases))
+                yield Mix(number, _title(manifest, number, name), "case", _groups(cases))
 
 
 def _groups(shares: dict[str, list[float]]) -> list[Group]:

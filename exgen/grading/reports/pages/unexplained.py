@@ -5,15 +5,23 @@ Students have different numbers, so answers are compared with each one's own pro
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from exgen.exporters.document import Text
 from exgen.grading.grades import PartResult
 from exgen.grading.reports.pages.diagnosis import sentence
 from exgen.grading.reports.pages.feedback import quoted
 from exgen.grading.reports.pages.resemblance import resemblance
-from exgen.model.definition import Definition, NumberPart, TicksPart
+from exgen.model.definition import (
+    ChoicePart,
+    Definition,
+    NumberPart,
+    TextPart,
+    TicksPart,
+    WrittenPart,
+)
 from graders import Outcome
+from graders.words import folded
 
 _MOST_A_PART = 3
 _LEAST_SHARE = 0.1  # of a part's unexplained answers: among many, a few agree by chance
@@ -38,8 +46,15 @@ def patterns(definition: Definition, answers: Sequence[PartResult]) -> list[Patt
     unread = Counter(quoted(a.response) for a in answers if a.mark.outcome is Outcome.UNREADABLE)
     found = [Pattern(count, Text("Not readable:", {}), typed) for typed, count in unread.items()]
     if read := [answer for answer in answers if answer.mark.outcome is not Outcome.UNREADABLE]:
-        numeric = isinstance(definition.parts[read[0].position], NumberPart)
-        found += _in_numbers(definition, read) if numeric else _in_options(definition, read)
+        match part := definition.parts[read[0].position]:
+            case NumberPart():
+                found += _in_numbers(definition, read)
+            case ChoicePart() | TicksPart():
+                found += _in_options(definition, part, read)
+            case TextPart() | WrittenPart():
+                found += _in_words(read)
+            case _:
+                assert_never(part)
     fewest = max(_FEWEST_ALIKE, _LEAST_SHARE * len(answers))
     common = [pattern for pattern in found if pattern.students >= fewest]
     return sorted(common, key=lambda pattern: -pattern.students)[:_MOST_A_PART]
@@ -69,9 +84,15 @@ def _in_numbers(definition: Definition, answers: Sequence[PartResult]) -> Iterat
             yield Pattern(count, Text("About {{ratio}} times the right answer", {"ratio": ratio}))
 
 
-def _in_options(definition: Definition, answers: Sequence[PartResult]) -> Iterator[Pattern]:
-    asked = definition.parts[answers[0].position]
-    assert not isinstance(asked, NumberPart)
+def _in_words(answers: Sequence[PartResult]) -> Iterator[Pattern]:
+    spelling = {folded(answer.response): answer.response for answer in answers}
+    for same, count in Counter(folded(answer.response) for answer in answers).items():
+        yield Pattern(count, Text("Answered:", {}), quoted(spelling[same]))
+
+
+def _in_options(
+    definition: Definition, asked: ChoicePart | TicksPart, answers: Sequence[PartResult]
+) -> Iterator[Pattern]:
     ticks = isinstance(asked, TicksPart)
     if not ticks and len(asked.options) == 2:
         return  # There is only one way to be wrong.

@@ -17,6 +17,10 @@
   block(below: 0.7em, sticky: true, small[From your instructor])
   as-typed(body)
 })
+#let essay(body) = indented(block(width: 100%, inset: 7pt, stroke: 0.4pt + luma(160), {
+  block(below: 0.7em, sticky: true, small[Your answer])
+  as-typed(body)
+}))
 #let listed(letter, body) = indented(breakable: false, grid(columns: (1.6em, 1fr), letter, body))
 #let marked(tone, typed, verdict, body) = {
   let colour = tones.at(tone.text, default: faint)
