@@ -1,4 +1,4 @@
-"""Recognising a student who has a sheet, when a later roster gives them another id."""
+"""Recognising a student who has a sheet, when a later roster gives them other details."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -15,6 +15,7 @@ from exgen.people.sameness import (
     emails_differ,
     names_clash,
     names_differ,
+    same_email,
 )
 from exgen.phrases import few
 
@@ -61,6 +62,30 @@ def former_details(old: Manifest, roster: Iterable[Student], same_people: bool) 
             "--same-people."
         )
     return list(dict.fromkeys([*old.formerly, *(was for was, _ in pairs)]))
+
+
+class FormerDetails:
+    """Answers keep the name and email that a student had when they were given."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self._now = {s.id: s for s in (*(s.owner for s in manifest.sheets), *manifest.students)}
+        self._names = Names(self._now.values())
+        self._former = Names(was for was in manifest.formerly if was.id in self._now)
+        taken = {"", *map(address, self._now.values())}
+        self._by_email = {address(w): w for w in manifest.formerly if address(w) not in taken}
+
+    def updated(self, who: Student) -> Student:
+        """What has since passed to somebody else is left as it is."""
+        for field in ("id", "email"):
+            was = self._by_email.get(getattr(who, field).casefold())
+            if was and (now := self._now.get(was.id)) and now.email:
+                who = who._replace(**{field: now.email})
+        for was in () if self._names.holders(who.name) else self._former.holders(who.name):
+            now = self._now[was.id]
+            by_id = who.id and loosely(who.id) in map(loosely, (*now.ids, now.email))
+            if by_id or same_email(who, now):
+                return who._replace(name=now.name)
+        return who
 
 
 def _described(student: Student) -> str:

@@ -35,6 +35,24 @@ def test_an_id_does_not_change_hands(course, newcomer, top):
     assert run(*command).exit_code == 0
 
 
+@pytest.mark.parametrize(
+    "who",
+    ["2,Bob Sample,bob@example.com", ",,BOB@example.com", "bob@example.com,,", "2,Bob Sample,"],
+)
+def test_answers_under_a_former_name_or_email_are_still_theirs(course, who):
+    build(course, CLASS)
+    build(course, CLASS.replace("Bob Sample,bob@", "Robin Other,robin@"), same_people=True)
+    course.grade(f"student,name,email,1a,1b,1c\n{who},{RIGHT}\n")
+    assert course.scores() == {"1": ("", "absent"), "2": FULL}
+
+
+def test_a_former_email_that_a_classmate_now_has_is_the_classmates(course):
+    build(course, "id,name,email\n1,Ada Example,bob@example.com\n2,Bob Sample,\n")
+    build(course, CLASS)
+    course.grade(f"email,1a,1b,1c\nbob@example.com,{RIGHT}\n")
+    assert course.scores() == {"1": ("", "absent"), "2": FULL}
+
+
 def test_a_confirmed_change_keeps_the_students_decisions(course):
     build(course, CLASS)
     course.grade(answers(**{"2": RIGHT}))

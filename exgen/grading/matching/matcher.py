@@ -17,6 +17,7 @@ from exgen.grading.submissions.submission import Submission, Uploader
 from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.model.manifest import IssuedSheet, Manifest
 from exgen.model.students import Student, loosely
+from exgen.people.continuity import FormerDetails
 from exgen.people.directory import AmbiguousError, Directory
 from exgen.people.sameness import emails_differ, names_agree, names_clash, same_email
 from exgen.phrases import few
@@ -25,6 +26,9 @@ from exgen.phrases import few
 def match(
     manifest: Manifest, issues: OtherIssues, submissions: Sequence[Submission], warn: Warn
 ) -> Matching:
+    if manifest.formerly:
+        former = FormerDetails(manifest)
+        submissions = [replace(s, who=former.updated(s.who)) for s in submissions]
     matcher = _Matcher(manifest, issues, submissions)
     found: dict[Student, list[Matched]] = {student: [] for student in manifest.students}
     unmatched = []
