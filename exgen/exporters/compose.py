@@ -219,7 +219,7 @@ class ProblemComposer:
         letters = ", ".join([option.letter for option in right])
         match part:
             case NumberPart():
-                windows = ", or ".join(starmap(_span, key.windows))
+                windows = ", or ".join(starmap(_span, _joined(key.windows)))
                 text = Text(f"${asked.symbol} = {{{{answer}}}}$", {"answer": key.answer})
                 others = tuple(self._other_answers(key, story, values)) if key.methods else ()
                 return answer(key.answer, "" if windows == key.answer else windows, text, others)
@@ -254,10 +254,22 @@ class ProblemComposer:
 
     def _other_answers(self, key: Key, story: str, values: _Values) -> Iterator[Text]:
         about = {m.id: self.definition.told(m.text, story) for m in self.definition.methods}
-        for method in {(m.id, m.answer): m for m in key.methods}.values():
-            if method.answer != key.answer:
-                source = "Also accepted: {{_answer}}. " + about[method.id]
-                yield Text(source, values | {"_answer": method.answer})
+        for name, text in about.items():
+            answers = {m.answer for m in key.methods if m.id == name} - {key.answer}
+            if others := sorted(answers, key=Decimal):
+                slots = {f"_answer{n}": answer for n, answer in enumerate(others)}
+                shown = " or ".join(f"{{{{{slot}}}}}" for slot in slots)
+                yield Text(f"Also accepted: {shown}. {text}", values | slots)
+
+
+def _joined(windows: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """In order, with those that overlap as one."""
+    found: list[tuple[str, str]] = []
+    for low, high in sorted(windows, key=lambda window: Decimal(window[0])):
+        if found and Decimal(low) <= Decimal(found[-1][1]):
+            low, high = found[-1][0], max(found.pop()[1], high, key=Decimal)
+        found.append((low, high))
+    return found
 
 
 def _span(low: str, high: str) -> str:

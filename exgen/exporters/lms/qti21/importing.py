@@ -60,8 +60,8 @@ def steps(composer: Composer) -> tuple[list[str], list[str]]:
     if (lost := listed(dict.fromkeys(_not_carried(composer)))) and settings.policy.carried:
         differences.insert(
             0,
-            "QTI cannot work out a distribution, so right work that takes a wrong earlier answer "
-            f"into one is marked wrong in {lost}. exgen credits it.",
+            "QTI lacks some functions, such as the distributions, so right work that takes a wrong "
+            f"earlier answer into one is marked wrong in {lost}. exgen credits it.",
         )
     by_hand = (
         "The item's own score leaves that part out, so add its points in the LMS. The rubric and "
