@@ -10,7 +10,7 @@ from typing import NamedTuple
 from exgen.aliases import Warn
 from exgen.building.assignment import Assignment
 from exgen.building.planning import Plan
-from exgen.building.reissue import changed_keys, conflicts, solve_again
+from exgen.building.reissue import changed_keys, conflicts, solve_again, unfairness
 from exgen.building.seeds import fingerprint
 from exgen.errors import ExgenError, located
 from exgen.generator import streams
@@ -200,6 +200,8 @@ def _refreshed(before: _Held, plan: Plan, number: int, warn: Warn) -> _Held:
             f"the key of {label(number, position)} ({new.id}) changed in {count} issued variants, "
             f"for example from {was} to {now}. Grade again, and import any LMS bank again."
         )
+    for flaw in unfairness(before.variants, plan) if changes else ():
+        warn(f"{flaw}. They stand: check their marks, or drop the part.")
     # The old manifest is still in memory, so an unchanged variant is not held twice.
     solved |= {old.code: old for old in before.variants if solved[old.code] == old}
     owned = {owner: solved[variant.code] for owner, variant in before.owned.items()}

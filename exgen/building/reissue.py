@@ -7,6 +7,7 @@ from exgen.building.planning import Plan, Source
 from exgen.model.definition import ChoicePart, Definition, TicksPart, options_of
 from exgen.model.manifest import IssuedProblem, Manifest
 from exgen.model.variant import Draw, Key, Variant
+from exgen.phrases import few
 from exgen.solver.flaws import find_flaws
 from exgen.solver.keys import solve
 from exgen.solver.windows import Windows, batch_of
@@ -47,6 +48,16 @@ def changed_keys(old: Variant, new: Variant) -> Iterator[tuple[int, Key, Key]]:
     for position, (before, after) in enumerate(zip(old.keys, new.keys, strict=True)):
         if (before.answer, before.low, before.high) != (after.answer, after.low, after.high):
             yield position, before, after
+
+
+def unfairness(variants: Sequence[Variant], plan: Plan) -> Iterator[str]:
+    """What would stop a new draw. Students may have answered these, so they stand."""
+    for name, own in by_exercise(variants).items():
+        exercise = plan.sources[name].space.exercise
+        for flaw in find_flaws(Windows(exercise, batch_of(exercise, [v.givens for v in own]))):
+            if flaw.unfair and flaw.rows.any():
+                codes = [v.code for v, flawed in zip(own, flaw.rows, strict=True) if flawed]
+                yield f"{flaw.name} in the issued variants {few(codes)}"
 
 
 def _changed_form(old: Definition, new: Definition, variants: Sequence[Variant]) -> Iterator[str]:

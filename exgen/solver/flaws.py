@@ -101,7 +101,7 @@ def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:
     reach = np.maximum(key.window.high - key.answer.units, key.answer.units - key.window.low)
     yield Flaw(f"the window of {part.id} is wider than ±{WIDEST} last places", reach > WIDEST)
     vague = reach > np.maximum(WIDEST, np.abs(key.answer.units) / 50)
-    yield Flaw(f"honest rounding can move {part.id} by more than 2%", vague, fatal=True)
+    yield Flaw(f"honest rounding can move {part.id} by more than 2%", vague, unfair=True)
 
     guesses = [column.floats() for column in windows.batch.givens.values()]
     scaled = (guess * 10**part.places for guess in (*guesses, np.zeros(windows.batch.size)))

@@ -116,6 +116,22 @@ def test_an_edited_exercise_stops_grading_until_it_is_built_again(course, name):
     check(course.out)
 
 
+def test_a_corrected_key_with_a_wide_window_keeps_the_issued_sheets(course):
+    file = course.write(
+        "gap.py",
+        "from exgen import Exercise, sqrt\nex = Exercise('gap', 'Gap')\n"
+        "x = ex.given('x', 'x', 70000, 90000)\nex.question('Take {{x}}.')\n"
+        "ex.number(ex.step('g', 'g', sqrt(x)), 'Find it.', places=2)\n",
+    )
+    course.build('[[problem]]\nexercise = "gap.py"\n')
+    issued = course.givens()
+    edit(file, "sqrt(x)", "(sqrt(x + 0.01) - sqrt(x)) * 10**5")
+    notes = course.rebuild().notes
+    assert any("more than 2% in the issued variants" in note for note in notes)
+    assert course.givens() == issued
+    assert all(float(row["answer"]) < 2 for row in course.key())
+
+
 def test_a_renamed_assignment_is_told_of_its_earlier_build(course, monkeypatch):
     monkeypatch.chdir(course.folder)
     course.set_up()

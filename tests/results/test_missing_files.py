@@ -41,8 +41,9 @@ def test_a_renamed_file_or_a_corrected_id_loses_nothing(course, first):
 
 def test_somebody_who_left_the_roster_is_not_missed(course, first):
     course.build(TEXTBOOK, ["s2", "s3"])
-    exgen.grade(course.out, course.write("late.csv", answers(s2=WRONG)))
+    grades = exgen.grade(course.out, course.write("late.csv", answers(s2=WRONG)))
     assert totals(course)["s2"] == "2"
+    assert ([change.student.id for change in grades.changes], grades.notes) == (["s2", "s1"], [])
 
 
 @pytest.mark.parametrize("graded_before", [True, False])

@@ -198,7 +198,8 @@ class History:
         )
 
     def _notes(self, students: list[StudentResult], new: dict[str, Standing]) -> Iterator[str]:
-        if missing := [student for student, own in new.items() if own.missing]:
+        roster = {student.id for student in self._manifest.students} or new
+        if missing := [s for s, own in new.items() if own.missing and s in roster]:
             yield (
                 f"Marked before, but with no answers in these files ({len(missing)}): "
                 f"{some(missing)}. To add a late file, give the earlier files too. Your decisions "

@@ -174,7 +174,7 @@ class Census:
             else "See 'Why a draw is thrown away' in the authoring guide."
         )
         # Fixed givens are kept in spite of most flaws.
-        kept = self._space.fixed and not (flaw.fatal or isinstance(about, Departure))
+        kept = self._space.fixed and not (flaw.rejects(fixed=True) or isinstance(about, Departure))
         always = bool(share >= _NEARLY_ALWAYS) and not kept
         (subject.fault if always else subject.warn)(
             "collision" if isinstance(about, Departure) else "redrawn",
