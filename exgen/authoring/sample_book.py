@@ -162,6 +162,8 @@ class Book:
     def tex(self, operand: Operand) -> str:
         """For the symbol of a statistic."""
         formula = self._own(operand)
+        if samples_in(formula):
+            self.per_row(formula)
         if formula.as_data() in self._written:
             return self._written[formula.as_data()]
         if formula.op in CONDITIONS:

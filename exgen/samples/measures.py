@@ -11,6 +11,7 @@ import numpy as np
 from exgen.formulas.batch import Batch, Column, Floats
 from exgen.formulas.calls import OfColumns
 from exgen.formulas.intervals import Interval, hull
+from exgen.formulas.precision import UndefinedError
 from exgen.formulas.tree import Formula
 from exgen.model.definition import Definition
 from exgen.model.sample import SampleModel
@@ -91,7 +92,14 @@ class Statistic(OfColumns):
     positions: Sequence[int]
 
     def __call__(self, *givens: float) -> float:
-        return self._of([givens])[0][0]
+        if math.isnan(value := self._of([givens])[0][0]):
+            model = self.measures.model
+            raise UndefinedError(
+                f"some row of {model.name} in which a column has no value, or one past 13 digits"
+                if self.name == model.checksum
+                else f"data for which {self.name} has no value"
+            )
+        return value
 
     def values(self, arguments: Sequence[Floats]) -> Floats:
         return self._columns(arguments)[0]
