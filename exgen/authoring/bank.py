@@ -113,6 +113,11 @@ def _faults(exercise: Exercise) -> Iterator[tuple[str, str]]:
     only_words = bool(definition.parts) and not definition.worked_parts
     if not (only_words or (definition.givens and definition.statement and definition.parts)):
         yield "", "an exercise needs a given, a question and at least one part to answer."
+    for name, model in definition.samples.items():
+        if model.checksum not in definition.steps:
+            yield exercise.places[name], f"nothing uses {name}. Add {name}.table() or .attach()."
+        elif model.attached and definition.data:
+            yield exercise.places[name], "an exercise has one file: use attach() or ex.data()."
     if exercise.case_list and all(case.on_request for case in exercise.case_list.values()):
         yield "", "every case is on request. Declare at least one with ex.cases()."
     asked = definition.asked_places

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
+from exgen.authoring.sampling import Sampling
 from exgen.authoring.source_lines import authors_line
 from exgen.authoring.special_steps import Choice
 from exgen.authoring.words import MOST_LINES, Rubric, short_answers, weighted_lines
-from exgen.authoring.working import NAME, Number, Working, intact
+from exgen.authoring.working import NAME, Number, intact
 from exgen.errors import ExgenError, unknown
 from exgen.formulas.batch import decimal_places
 from exgen.formulas.tree import (
@@ -55,7 +56,7 @@ class Example:
     place: str
 
 
-class Exercise(Working):
+class Exercise(Sampling):
     """Givens, working, question and solution, in the order in which one would teach them.
 
     Texts are Markdown with `$maths$`. In them, `{{name}}` stands for a given, a step or a word of
@@ -317,7 +318,7 @@ class Exercise(Working):
 
         A tick list's answer maps claims to True or False.
         """
-        stated = self.itemized(values)
+        stated = self._with_stated_data(self.itemized(values))
         parts = {part.id: part for part in self.definition.parts}
         for name in stated:
             if name not in self.grids and name not in parts:

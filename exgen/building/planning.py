@@ -15,6 +15,7 @@ from exgen.errors import ExgenError, located
 from exgen.generator.request import narrow
 from exgen.generator.space import Space
 from exgen.model.manifest import IssuedProblem
+from exgen.model.sample import shipped_sample
 
 
 class Source(NamedTuple):
@@ -64,10 +65,11 @@ def _sources(request: ProblemRequest, exercises: Sequence[Exercise]) -> dict[str
         raise ExgenError("every case has the weight 0. Give one a weight above 0.")
     sources = {}
     for exercise in exercises:
-        if request.data and exercise.definition.data is None:
+        shipped = shipped_sample(exercise.definition.samples, request.data)
+        if request.data and not (exercise.definition.data or shipped):
             raise ExgenError(f"{exercise.name} has no data to give. Remove data = true.")
         givens = {*exercise.grids, *exercise.lists}
-        as_set = offering_software(exercise) if request.data else exercise
+        as_set = offering_software(exercise) if request.data or shipped else exercise
         space = narrow(as_set, {n: v for n, v in request.set.items() if n in givens})
         own_cases = {case: weight for case, weight in cases.items() if case in exercise.case_list}
         sources[exercise.name] = Source(space, own_cases)

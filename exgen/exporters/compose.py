@@ -21,6 +21,7 @@ from exgen.exporters.document import (
     Text,
 )
 from exgen.exporters.drawing import figures
+from exgen.exporters.samples import conventions, with_samples
 from exgen.files.spreadsheet import points_text
 from exgen.formulas.intervals import significant_digits
 from exgen.formulas.notation import working_line
@@ -36,8 +37,10 @@ from exgen.model.definition import (
     WrittenPart,
 )
 from exgen.model.manifest import IssuedProblem, IssuedSheet, Manifest, label
+from exgen.model.sample import shipped_sample
 from exgen.model.variant import Key, Variant
 from exgen.phrases import counted
+from exgen.samples.written import sample_csv
 
 _ROUNDING = (
     "**Rounding.** Keep at least {} decimal places in intermediate results, and at least {} "
@@ -94,7 +97,8 @@ class ProblemComposer:
     def rules(self) -> tuple[Text, ...]:
         parts = sorted(self.definition.parts, key=lambda part: part.kind)
         tables = _TABLES if self.definition.accepts_tables else ""
-        rules = dict.fromkeys([self.definition.convention, tables, *map(self._rule, parts)])
+        stated = [self.definition.convention, tables, *conventions(self.definition)]
+        rules = dict.fromkeys([*stated, *map(self._rule, parts)])
         return tuple(Text(rule, {}) for rule in rules if rule)
 
     def _rule(self, part: model.Part) -> str:
@@ -112,11 +116,17 @@ class ProblemComposer:
     def problem(self, variant: Variant, stem: str = "", *, solved: bool = True) -> Problem:
         """`stem` is that of the sheet, which names the data file; a pool variant has none."""
         values, sources, data = variant.slots(), self._sources_of(variant), None
-        if self.issued.data:
+        # A slot keeps a pool's text to one source; a stem may hold what a slot cannot.
+        name = f"{stem}-data{self.number}.csv" if stem else "data-{{_code}}.csv"
+        if shipped := shipped_sample(self.definition.samples, self.issued.data):
+            values["_code"] = variant.code
+            code = self._code(shipped.code, name, variant.story)
+            sources = sources._replace(working=(*sources.working, *code))
+            content = partial(sample_csv, self.definition, variant, shipped)
+            data = DataFile(name.replace("{{_code}}", variant.code), content)
+        elif self.issued.data:
             from exgen.generator.sample_data import data_csv, row_count
 
-            # A slot keeps a pool's text to one source; a stem may hold what a slot cannot.
-            name = f"{stem}-data{self.number}.csv" if stem else "data-{{_code}}.csv"
             values |= {"_code": variant.code, "_rows": str(row_count(self.definition, variant))}
             sources = self._with_data(sources, name, variant.story)
             content = partial(data_csv, self.definition, variant)
@@ -125,12 +135,15 @@ class ProblemComposer:
             self._part(position, key.options, variant.story, values)
             for position, key in enumerate(variant.keys)
         )
+        statement = [Text(source, values) for source in sources.statement]
+        if self.definition.samples:
+            statement = list(with_samples(statement, self.definition, variant, shipped, name))
         return Problem(
             self.number,
             self.title,
             self._total,
             self.rules,
-            tuple([Text(source, values) for source in sources.statement]),
+            tuple(statement),
             parts,
             self._solution(variant, parts, sources.working, values) if solved else None,
             data,
@@ -152,12 +165,13 @@ class ProblemComposer:
     def _with_data(self, sources: _Sources, name: str, story: str) -> _Sources:
         assert self.definition.data is not None
         columns = ", ".join(f"`{column}`" for column in self.definition.variables)
-        code = (
-            self.definition.told(block, story).replace("{{" + DATA_FILE + "}}", name)
-            for language, lines in self.definition.data.code.items()
-            for block in (f"**With the data, in {language}.**", f"```\n{lines}\n```")
-        )
+        code = self._code(self.definition.data.code, name, story)
         return _Sources((*sources.statement, _DATA % (name, columns)), (*sources.working, *code))
+
+    def _code(self, by_language: dict[str, str], file: str, story: str) -> Iterator[str]:
+        for language, lines in by_language.items():
+            for block in (f"**With the data, in {language}.**", f"```\n{lines}\n```"):
+                yield self.definition.told(block, story).replace("{{" + DATA_FILE + "}}", file)
 
     def feedback(self, variant: Variant, mistake: str) -> Text:
         source = self.definition.told(self.definition.feedback[mistake], variant.story)

@@ -45,7 +45,8 @@ def export(name: str, engine: str, composer: Composer, warn: Warn) -> Iterator[F
 
 
 def data_files(manifest: Manifest) -> Iterator[File]:
-    if any(problem.data for problem in manifest.problems):
+    attached = (model.attached for d in manifest.exercises.values() for model in d.samples.values())
+    if any(attached) or any(problem.data for problem in manifest.problems):
         for sheet in Composer(manifest).sheets(solved=False):
             for data in filter(None, (problem.data for problem in sheet.problems)):
                 yield f"handouts/{data.name}", data.content()

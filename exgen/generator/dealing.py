@@ -9,6 +9,7 @@ import numpy as np
 
 from exgen.aliases import Warn
 from exgen.formulas.batch import Batch, Integers
+from exgen.formulas.tree import named
 from exgen.generator import streams
 from exgen.generator.cases import of_case, settle_cases
 from exgen.generator.options import shown_options
@@ -169,10 +170,10 @@ class Generator:
         collisions = np.zeros(len(takers), dtype=np.int64)
         holders: dict[Numbers, tuple[int, Givens]] = {}
         served = np.zeros(len(takers), dtype=bool)
-        block = _FIRST_BLOCK
+        block, draws = max(_FIRST_BLOCK // self._space.cost, 1), _ROUND // self._space.cost
         while (waiting := ~served & (cursors < _OWN_DRAWS) & (collisions < _OWN_COLLISIONS)).any():
             rows = np.flatnonzero(waiting)
-            block = min(max(2 * block, _ROUND // len(rows)), 1024, max(50 * _ROUND // len(rows), 8))
+            block = min(max(2 * block, draws // len(rows)), 1024, max(50 * draws // len(rows), 8))
             for row, givens in self._next_candidates(case, keys, cursors, rows, block):
                 own = numbers(givens)
                 holder = -1 if own in taken else holders.setdefault(own, (row, givens))[0]
@@ -210,6 +211,7 @@ class Generator:
         batch = batch_of(self._exercise, list(dealt.values()))
         definition = self._exercise.definition
         story_sets = [(batch.holds(when), names) for when, names in self._exercise.story_sets]
+        data = [batch.values(named(model.checksum)) for model in definition.samples.values()]
         draws = []
         for row, (taker, givens) in enumerate(dealt.items()):
             labels = (*self._labels, taker.name)
@@ -217,6 +219,7 @@ class Generator:
             options = {name: own for name, own in shown.items() if own}
             # A reissued variant that would be answered differently must get another code.
             asked = [" ".join((part.id, *options.get(part.id, ()))) for part in definition.parts]
+            asked += [f"{checksums[row]:.0f}" for checksums in data]
             code = streams.new_code(codes, *labels, *givens.values(), *asked)
             stories = next((names for suits, names in story_sets if suits[row]), [""])
             draws.append(Draw(code, givens, _story(stories, taker.told, labels), options))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -13,11 +14,13 @@ from exgen.formulas.batch import Batch, Column, Flags, Integers
 from exgen.formulas.exact import UndefinedError, evaluate
 from exgen.formulas.tree import Formula, named, reached
 from exgen.generator import streams
+from exgen.samples.rows import row_counts
 from exgen.solver.flaws import find_flaws
 from exgen.solver.windows import Windows
 
 _SURVEYED = 2_000_000  # a space of up to this many combinations is searched in full
 _SOLVED_IN_VAIN = 50_000
+_LEAST_COST, _ROWS_A_DRAW = 10, 50  # of a draw with a sample, in plain draws
 
 
 class Space:
@@ -30,6 +33,16 @@ class Space:
         self.grids = {**exercise.grids, **narrowed}
         self.size = math.prod(len(grid.units) for grid in self.grids.values())
         self.fixed = all(grid.fixed for grid in self.grids.values())
+
+    @cached_property
+    def cost(self) -> int:
+        """How many times fewer draws to take at once, and in all, because each has its data."""
+        models = self.exercise.definition.samples.values()
+        if not models:
+            return 1
+        some = self.draw(np.arange(8, dtype=np.uint64))
+        rows = sum(row_counts(model, some).max() for model in models)
+        return max(_LEAST_COST, int(rows) // _ROWS_A_DRAW)
 
     def requirements(self, case: str) -> list[Requirement]:
         """Those that apply, the case last. Only needs apply to givens that are fixed."""
@@ -86,7 +99,7 @@ class Space:
                 in_vain = 0 if good.size else in_vain + meeting.size
                 if good.size:
                     yield good
-                elif in_vain > _SOLVED_IN_VAIN:
+                elif in_vain > _SOLVED_IN_VAIN // self.cost:
                     return
 
     def has(self, case: str) -> bool:
@@ -126,11 +139,12 @@ class Space:
         stride = math.isqrt(self.size**2 * 382 // 1000) + 1
         while math.gcd(stride, self.size) != 1:
             stride += 1
-        start, count, end = 0, first, min(self.size, _SURVEYED)
+        surveyed = _SURVEYED if self.cost == 1 else _SURVEYED // (10 * self.cost)
+        start, count, end = 0, -(-first // self.cost), min(self.size, surveyed)
         while start < end:
             counters = np.arange(start, min(start + count, end))
-            start, count = start + count, min(4 * count, 200_000)
-            if self.size > _SURVEYED:
+            start, count = start + count, min(4 * count, max(200_000 // self.cost**2, 200))
+            if self.size > surveyed:
                 keys = np.array([key], dtype=np.uint64)
                 yield self.draw(streams.mix(keys, counters.astype(np.uint64)))
             else:

@@ -9,6 +9,7 @@ from typing import Literal, assert_never
 
 from exgen.formulas.tree import Data, Formula, reached, resting_on, written_out
 from exgen.model.plot import Plot
+from exgen.model.sample import SampleModel
 from exgen.model.stored import Stored
 
 SLOT = re.compile(r"\{\{(\(?[A-Za-z]\w*\)?)\}\}")
@@ -157,6 +158,7 @@ class Definition:
     # Each variable's correlations with earlier ones.
     variables: dict[str, dict[str, Stored]] = field(default_factory=dict)
     data: DataSet | None = None
+    samples: dict[str, SampleModel] = field(default_factory=dict)
     conditions: list[Stored] = field(default_factory=list)  # the branches, once it is issued
 
     def as_issued(self) -> "Definition":

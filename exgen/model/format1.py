@@ -51,6 +51,7 @@ _DEFINITION: Json = {
     "figures": [],
     "variables": {},
     "data": None,
+    "samples": {},
 }
 _NUMBER: Json = {"kind": "number"}
 _CHOICE: Json = {"kind": "choice"}

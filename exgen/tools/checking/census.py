@@ -53,8 +53,8 @@ class Census:
                 rejected[position] += int(fails.sum())
                 left &= ~fails
             kept.append(batch.take(left))
-            enough = self._drawn >= _FEWEST_DRAWN and sum(b.size for b in kept) >= _WANTED
-            if enough or self._drawn >= _MOST_DRAWN:
+            spent, found = (n * self._space.cost for n in (self._drawn, sum(b.size for b in kept)))
+            if (spent >= _FEWEST_DRAWN and found >= _WANTED) or spent >= _MOST_DRAWN:
                 break
         for position, requirement in enumerate(requirements):
             name, share = requirement.name, rejected[position] / self._drawn

@@ -13,6 +13,7 @@ from exgen.formulas.batch import Batch
 from exgen.formulas.tree import named
 from exgen.generator.dealing import numbers
 from exgen.model.variant import Draw, Variant
+from exgen.samples.written import cells
 from exgen.solver.flaws import find_flaws
 from exgen.solver.keys import solve
 from exgen.solver.windows import Windows, batch_of
@@ -94,7 +95,7 @@ def _check_oracle(subject: Subject, variants: Sequence[Variant], batch: Batch) -
     for row in rows:
         variant = variants[row]
         try:
-            answers = _ask(exercise, variant.givens)
+            answers = _ask(exercise, variant)
             for name, stated in answers.items():
                 if name not in positions:
                     raise ExgenError(unknown("part", str(name), positions))
@@ -149,12 +150,18 @@ def _subjects(answers: Mapping[str, Any]) -> Iterator[str]:
             yield from (part, *stated)
 
 
-def _ask(exercise: Exercise, givens: Mapping[str, str]) -> Mapping[str, Any]:
+def _ask(exercise: Exercise, variant: Variant) -> Mapping[str, Any]:
     assert exercise.oracle_function is not None
     values: dict[str, Any] = {}
-    for name, text in givens.items():
+    for name, text in variant.givens.items():
         value = float(text)
         values[name] = int(value) if value.is_integer() else value
+    for name, model in exercise.definition.samples.items():
+        del values[model.seed]
+        values[name] = {
+            heading: np.array(texts, dtype=str if model.columns[heading].labels else float)
+            for heading, texts in cells(exercise.definition, variant, model).items()
+        }
     with np.errstate(all="ignore"):
         answers = exercise.oracle_function(**gathered(exercise, values))
     if not isinstance(answers, Mapping):

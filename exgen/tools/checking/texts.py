@@ -60,7 +60,8 @@ def check_texts(subject: Subject, variants: Sequence[Variant]) -> None:
 def _authors(subject: Subject, variant: Variant) -> Iterator[_Written]:
     exercise, values = subject.exercise, variant.slots()
     definition = exercise.definition
-    code = definition.data.code.values() if definition.data else ()
+    files = filter(None, (definition.data, *definition.samples.values()))
+    code = [lines for file in files for lines in file.code.values()]
     for source, place in exercise.texts.items():
         for story in definition.stories or [""]:
             if source and source not in code:
