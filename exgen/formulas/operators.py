@@ -25,6 +25,7 @@ from exgen.formulas.operator_record import (
     PRODUCT,
     SUM,
     Bound,
+    Jumps,
     Operator,
     Piece,
     Qti,
@@ -388,6 +389,27 @@ OPERATORS["sign"] = Operator(
 )
 
 
+def _to_whole(
+    exact: Callable[[Fraction], int],
+    batch: Callable[..., Floats],
+    notation: Callable[..., Piece],
+    qti: Callable[..., object],
+    jumps: Jumps = "at whole numbers",
+) -> Operator:
+    return Operator(
+        takes=("number",),
+        domain=(),
+        jumps=jumps,
+        exact=lambda x: Fraction(exact(x)),
+        batch=batch,
+        interval=_rising(batch),
+        calculated=False,
+        places=_whole,
+        notation=notation,
+        qti=qti,
+    )
+
+
 def ceil(x: Operand) -> Formula:
     """The least whole number that is not below x."""
     return Formula("ceil", x)
@@ -400,18 +422,7 @@ def _qti_ceil(q: Qti, x: Any) -> Any:
     return q.either(q.element("lte", q.function("abs", x), q.number("2000000000")), whole, x)
 
 
-OPERATORS["ceil"] = Operator(
-    takes=("number",),
-    domain=(),
-    jumps="at whole numbers",
-    exact=lambda x: Fraction(math.ceil(x)),
-    batch=np.ceil,
-    interval=_rising(np.ceil),
-    calculated=False,
-    places=_whole,
-    notation=_fenced(r"\lceil", r"\rceil "),
-    qti=_qti_ceil,
-)
+OPERATORS["ceil"] = _to_whole(math.ceil, np.ceil, _fenced(r"\lceil", r"\rceil "), _qti_ceil)
 
 
 def floor(x: Operand) -> Formula:
@@ -423,18 +434,7 @@ def _qti_floor(q: Qti, x: Any) -> Any:
     return q.negated(_qti_ceil(q, q.negated(x)))
 
 
-OPERATORS["floor"] = Operator(
-    takes=("number",),
-    domain=(),
-    jumps="at whole numbers",
-    exact=lambda x: Fraction(math.floor(x)),
-    batch=np.floor,
-    interval=_rising(np.floor),
-    calculated=False,
-    places=_whole,
-    notation=_fenced(r"\lfloor", r"\rfloor "),
-    qti=_qti_floor,
-)
+OPERATORS["floor"] = _to_whole(math.floor, np.floor, _fenced(r"\lfloor", r"\rfloor "), _qti_floor)
 
 
 def _qti_round(q: Qti, x: Any) -> Any:
@@ -444,17 +444,8 @@ def _qti_round(q: Qti, x: Any) -> Any:
     return q.element("product", q.function("signum", x), size)
 
 
-OPERATORS["round"] = Operator(
-    takes=("number",),
-    domain=(),
-    jumps="at halves",
-    exact=lambda x: Fraction(round_half_away(x)),
-    batch=round_half_away,
-    interval=_rising(round_half_away),
-    calculated=False,
-    places=_whole,
-    notation=_called(r"\operatorname{round}"),
-    qti=_qti_round,
+OPERATORS["round"] = _to_whole(
+    round_half_away, round_half_away, _called(r"\operatorname{round}"), _qti_round, "at halves"
 )
 
 

@@ -81,7 +81,8 @@ def _listed(dfs: Sequence[int]) -> Operator:
     listed = np.array([*dfs, _INFINITY], dtype=np.float64)
 
     def below(df: Floats) -> Floats:
-        return listed[(np.searchsorted(listed[:-1], df, side="right") - 1).clip(0)] + 0 * df
+        at = np.searchsorted(listed[:-1], df, side="right") - 1
+        return np.where(np.isnan(df), df, listed[at.clip(0)])
 
     def interval(df: Interval) -> Interval:
         above = listed[np.searchsorted(listed[:-1], df.high)]

@@ -132,12 +132,12 @@ def test_a_near_miss_is_carried_through_software_and_tables(work, later):
         assert [found[part].credit for part in later] == [1] * len(later), about
 
 
-def test_a_mistake_is_named_whichever_table_was_read():
-    whole = 0
+def test_a_mistake_made_with_tables_earns_nothing_and_is_mostly_named():
+    named = 0
     for found, about in attempts(power, rounding=lambda size: math.ceil(size) - 1):
-        assert found["size"].mistakes == ("rounded_down",) or found["size"].credit == 0, about
-        whole += found["size"].mistakes == ("rounded_down",)
-    assert whole > 200
+        assert found["size"].credit == 0, about
+        named += found["size"].mistakes == ("rounded_down",)
+    assert named > 280  # of 320. Not every mixture of two readings has a landing
 
 
 @pytest.mark.parametrize(
