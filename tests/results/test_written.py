@@ -102,6 +102,18 @@ def test_a_near_miss_can_be_given_a_reading(graded):
     assert graded.scores()["s1"] == ("2", "review")
 
 
+def test_two_undated_essays_are_both_shown_and_the_rubric_waits(course):
+    course.build(WRITTEN, to="html")
+    twice = as_csv(["student", "1a"], ["s1", ESSAY], ["s1", "Second thoughts."])
+    course.grade(twice)
+    assert to_review(course)["s1", "1a"]["response"] == f"'{ESSAY} | Second thoughts."
+    assert "Collinear" not in page(course, "feedback/s1.html")
+    decide(course, "s1", p1a="0")
+    course.grade(twice)
+    assert "Marked by your instructor" in page(course, "feedback/s1.html")
+    assert "Collinear" in page(course, "feedback/s1.html")
+
+
 def test_an_answers_file_keeps_the_lines(course):
     build(course, to="html")
     fields = {"format": 1, "exgen": "answers", "student": "s1", "sheet": course.codes()["s1"]}

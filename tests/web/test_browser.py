@@ -17,6 +17,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 import exgen
+from tests import in_words
 from tests.course import ONE_ACTIVE, TEXTBOOK
 from tests.graders.test_typed import MARKS, REASONS, SPELLINGS, meaning
 from tests.web.pages import BUILT_IN, HOSTILE, problem, right_answers, sheet_of, table
@@ -107,6 +108,19 @@ def tab(chromium, tmp_path):
         chromium.close()
     chromium.switch_to.window(first)
     assert errors == []
+
+
+def test_words_keep_their_lines_through_a_reload_and_the_answers_file(course, tab):
+    in_words.build(course, students=["s1"], to="html")
+    tab.open(course.out / "handouts/s1.html")
+    tab.find('[name="1b"]').send_keys("=One, two", Keys.ENTER, Keys.ENTER, "回归")
+    tab.find('[name="1c"]').send_keys("Ridge regression", Keys.ENTER)
+    assert tab.driver.switch_to.active_element.get_attribute("name") == "1d"
+    tab.driver.refresh()
+    assert tab.typed("1b") == "=One, two\n\n回归"
+    exgen.grade(course.out, tab.save("s1"))
+    assert course.scores() == {"s1": ("1", "review")}
+    assert in_words.to_review(course)["s1", "1b"]["response"] == "'=One, two\n\n回归"
 
 
 def test_a_sheet_is_filled_in_saved_zipped_and_graded(course, tab):

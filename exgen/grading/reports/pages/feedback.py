@@ -138,7 +138,7 @@ class _FeedbackWriter:
             diagnosis: tuple[Text, ...] = ()
             answer, right = None, result.mark.outcome is Outcome.CORRECT
             # The rubric and the accepted answers wait for the mark.
-            pending = result.awaits_review and result.mark.outcome is Outcome.REFERRED
+            pending = result.awaits_review and part.kind in ("text", "written")
             if problem.solution and not pending and (not right or part.has_reasons):
                 answer = problem.solution.answers[result.position]
                 diagnosis = tuple(diagnoser.explain(result, problem.parts, marks))
@@ -162,8 +162,8 @@ def _part(
     if result.awaits_review:
         tone, verdict, points = "open", "Awaiting review", f"? of {counted(part.points, 'point')}"
         remark = remark if result.response else "No answer to this part has been received."
-    elif result.awarded is not None and mark.outcome is Outcome.REFERRED:
-        verdict = _BY_HAND
+    elif result.awarded is not None and (part.lines or mark.outcome is Outcome.REFERRED):
+        verdict, remark = _BY_HAND, ""
     elif result.awarded is not None and result.awarded != mark.credit * result.max_points:
         verdict, remark = _BY_HAND, ""
         # A diagnosis under full marks would contradict the instructor.
