@@ -91,6 +91,7 @@
 #let writingline() = block(width: 100%, above: 0pt, below: 0pt, inset: (left: gutter), block(
   width: 100%, height: 8.5mm, breakable: false, stroke: (bottom: 0.4pt + luma(160)),
 ))
+#let looseline() = { set block(sticky: false); writingline() }
 #let option(radius, letter, body) = indented(breakable: false, grid(
   columns: (1.5em, 1.6em, 1fr),
   box(width: 0.9em, height: 0.68em, outset: (y: 0.11em), radius: radius, stroke: 0.6pt),

@@ -30,6 +30,8 @@ from exgen.exporters.wording import (
 )
 from exgen.phrases import counted
 
+_LINES_KEPT = 8  # on the page of their question; a page may break among the rest
+
 
 class Typesetter(ABC):
     def __init__(self, layout: Layout) -> None:
@@ -189,7 +191,10 @@ class Typesetter(ABC):
             case "text":
                 return self.call("textbox")
             case "written":
-                return self.call("writingline") * part.lines
+                kept = min(part.lines, _LINES_KEPT)
+                return self.call("writingline") * kept + self.call("looseline") * (
+                    part.lines - kept
+                )
             case _:
                 assert_never(part.kind)
 
