@@ -22,8 +22,6 @@ each_operator = pytest.mark.parametrize("name", OPERATORS)
 
 # How a reader takes the notation, in Python and with no help from exgen.
 READINGS = {
-    r"\operatorname{sign}": "sign",
-    r"\operatorname{round}": "round",
     r"\lvert": "abs(",
     r"\rvert": ")",
     r"\lceil": "ceil(",
@@ -116,9 +114,10 @@ def test_a_value_ends_within_the_places_that_are_counted(name):
 
 def read(tex, row):
     tex = re.sub(r"\{\{(\(?)(\w)(\)?)\}\}", lambda slot: slot[1] + row[slot[2]] + slot[3], tex)
+    tex = re.sub(r"\\operatorname\{(\w+)\}", r"\1", tex)
     for written, meant in READINGS.items():
         tex = tex.replace(written, meant)
-    tex = re.sub(r"[\d.]+", r"Fraction('\g<0>')", tex)
+    tex = re.sub(r"\b[\d.]+", r"Fraction('\g<0>')", tex)
     givens = {name: Fraction(text) for name, text in row.items()}
     return eval(tex, FUNCTIONS | givens | {"Fraction": Fraction})
 
