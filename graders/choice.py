@@ -31,12 +31,15 @@ class ChoiceKey(NamedTuple):
     options: tuple[Option, ...]
     answer: str
     mistakes: Mapping[str, str]  # by the option to which each leads
+    twins: Sequence[str] = ()  # the answer, and any option that prints the same
 
 
 class TickKey(NamedTuple):
     options: tuple[Option, ...]
     true: frozenset[str]
     mistakes: Mapping[str, str]  # by the false claim that each makes a student tick
+    cost: Fraction = FULL  # how many right ticks a wrong one cancels
+    none: str = ""  # the option that says that no other is true
 
 
 @lru_cache(maxsize=4096)
@@ -50,11 +53,11 @@ def grade_choice(typed: str, key: ChoiceKey, policy: Policy = DEFAULT_POLICY) ->
     if _BLANK.fullmatch(typed):
         return Mark(Outcome.BLANK)
     meant = _meant(typed, key.options)
-    if len(meant) != 1:
+    if len(meant) != 1 and not (meant and all(key.options[i].id in key.twins for i in meant)):
         return _unreadable("fits more than one option" if meant else "is not one of the options")
     option = key.options[meant[0]].id
     mark = Mark(Outcome.WRONG, value=Fraction(meant[0]), chosen=(option,))
-    if option == key.answer:
+    if option == key.answer or option in key.twins:
         return mark._replace(outcome=Outcome.CORRECT, credit=FULL)
     if mistake := key.mistakes.get(option):
         credit = policy.for_mistake(mistake)
@@ -63,14 +66,16 @@ def grade_choice(typed: str, key: ChoiceKey, policy: Policy = DEFAULT_POLICY) ->
 
 
 def grade_ticks(typed: str, key: TickKey) -> Mark:
-    """With k true claims, a right tick earns 1/k and a wrong one loses 1/k, down to nothing."""
-    if _BLANK.fullmatch(typed) or squashed(typed) == "none":
+    """With k true claims, a right tick earns 1/k and a wrong one loses cost/k, down to nothing."""
+    if squashed(typed) == "none":
+        typed = key.none
+    if _BLANK.fullmatch(typed):
         return Mark(Outcome.BLANK)
     ticked = _ticked(typed, key.options)
     if not ticked:
         return _unreadable("is not a list of the claims' letters")
     wrong = [claim for claim in ticked if claim not in key.true]
-    credit = max(NOTHING, Fraction(len(ticked) - 2 * len(wrong), len(key.true)))
+    credit = max(NOTHING, (len(ticked) - (1 + key.cost) * len(wrong)) / len(key.true))
     mistakes = tuple(dict.fromkeys(filter(None, map(key.mistakes.get, wrong))))
     unearned = Outcome.MISTAKE if mistakes else Outcome.WRONG
     outcome = Outcome.CORRECT if credit == FULL else Outcome.PARTIAL if credit else unearned
@@ -80,9 +85,10 @@ def grade_ticks(typed: str, key: TickKey) -> Mark:
 def as_answered(ids: str, shown: Sequence[str]) -> str:
     """Ids, with spaces between, as they must be typed: as letters, if they could pass for some.
 
-    `shown` are the ids of all the options, in the order printed.
+    `shown` are the ids of all the options, in the order printed. Numbers go by letter too.
     """
-    if not any(_is_letters(squashed(name).removeprefix("option"), len(shown)) for name in shown):
+    lettered = (_is_letters(squashed(name).removeprefix("option"), len(shown)) for name in shown)
+    if all(name.isidentifier() for name in shown) and not any(lettered):
         return ids
     return " ".join(sorted(ascii_uppercase[shown.index(name)] for name in ids.split()))
 

@@ -15,6 +15,7 @@ from exgen.authoring.words import MOST_LINES, Rubric, short_answers, weighted_li
 from exgen.authoring.working import NAME, Number, intact
 from exgen.errors import ExgenError, unknown
 from exgen.formulas.batch import decimal_places
+from exgen.formulas.exact import evaluate
 from exgen.formulas.tree import (
     Condition,
     Formula,
@@ -26,6 +27,7 @@ from exgen.formulas.tree import (
 )
 from exgen.model.definition import (
     DATA_FILE,
+    NONE_OF_THESE,
     SLOT,
     ChoicePart,
     Claim,
@@ -47,6 +49,9 @@ Oracle = Callable[..., Mapping[str, float | str | Mapping[str, bool]]]
 
 _MOST_PARTS = 26
 _MOST_ACROSS = 10
+_MOST_FIGURES = 8
+_MOST_NUMBERS = 10  # offered as the options of one choice
+_LARGEST_POOL = 500
 
 
 @dataclass(frozen=True)
@@ -141,25 +146,34 @@ class Exercise(Sampling):
         step: Formula,
         prompt: str,
         *,
-        places: int,
+        places: int | None = None,
+        figures: int | None = None,
+        options: int | None = None,
         least: Number | None = None,
         most: Number | None = None,
         obvious: Condition = False,
     ) -> None:
-        """Ask for a step. An answer outside `least` and `most` is never carried forward.
+        """Ask for a step, to decimal `places` or to significant `figures`.
 
+        With `options`, it is a single choice between so many numbers, its mistakes among them.
+        An answer outside `least` and `most` is never carried forward.
         A variant whose answer is 0 or one of its givens is redrawn, except where `obvious` holds.
         """
         name = self._step_name(step)
-        if not 0 <= places <= self.definition.working_places:
-            raise ExgenError(f"places must be from 0 to {self.definition.working_places}.")
+        if (places is None) == (figures is None):
+            raise ExgenError("give either places= or figures=, such as places=2 or figures=3.")
+        if figures is None:
+            places = _whole("places", places, 0, self.definition.working_places)
+        else:
+            places = _whole("figures", figures, 2, _MOST_FIGURES) - 1
+        choices = 0 if options is None else _whole("options", options, 2, _MOST_NUMBERS)
         if name not in self.definition.symbols:
             raise ExgenError(f"the step '{name}' needs a symbol to label its answer box.")
         if (own := self.definition.steps[name]).op == "printed":  # the student does this rounding
             self.definition.steps[name] = Formula("rounded", *own.args)
             self._read_tables()
         low, high = (None if bound is None else as_decimal(bound) for bound in (least, most))
-        self._ask(NumberPart(name, self._text(prompt), places, low, high))
+        self._ask(NumberPart(name, self._text(prompt), places, low, high, figures or 0, choices))
         self.obvious[name] = self._when(obvious)
 
     def choice(
@@ -167,40 +181,62 @@ class Exercise(Sampling):
         name: str,
         prompt: str,
         *,
+        show: int | None = None,
         shuffle: bool = True,
         obvious: Condition = False,
-        **options: tuple[str, Condition],
+        **options: tuple[str, Condition] | tuple[str, Condition, str],
     ) -> Choice:
-        """Ask for one option, each given as its text and the condition under which it is right.
+        """Ask for one option, each given as its text, when it is right, and perhaps a reason.
 
+        With `show`, the options are a pool: a variant shows so many, of which one is right.
         `check` objects to an option that is nearly always right, except where `obvious` holds.
         """
-        if not all(isinstance(o, tuple) and len(o) == 2 for o in options.values()):
+        if not all(isinstance(o, tuple) and len(o) in (2, 3) for o in options.values()):
             raise ExgenError('write each option as name=("Its text.", condition).')
-        if not 2 <= len(options) <= _MOST_PARTS:
-            raise ExgenError(f"a choice needs from 2 to {_MOST_PARTS} options.")
-        choice = Choice(name, options)
-        conditions = {option: self._when(right) for option, (_, right) in options.items()}
+        if not all(isinstance(reason, str) for o in options.values() for reason in o[2:]):
+            raise ExgenError('write a reason as name=("Its text.", condition, "The reason.").')
+        most = _MOST_PARTS if show is None else _LARGEST_POOL
+        if not 2 <= len(options) <= most:
+            raise ExgenError(f"a choice needs from 2 to {most} options.")
+        count = 0 if show is None else _whole("show", show, 2, min(len(options), _MOST_PARTS))
+        choice = Choice(name, options, sampled=bool(count))
+        conditions = {option: self._when(o[1]) for option, o in options.items()}
         self.step(name, "", choice.rule(**conditions))
         right = reduce(Formula.__add__, (where(each, 1, 0) for each in conditions.values()))
-        self.require(f"exactly one option of {name} is right (there is no tie)", right == 1)
-        texts = {option: self._text(text) for option, (text, _) in options.items()}
-        self._ask(ChoicePart(name, self._text(prompt), texts, shuffle))
-        self.obvious[name] = self._when(obvious)
+        if count:
+            self._check_pool(name, right, len(options) - count + 1)
+        else:
+            self.require(f"exactly one option of {name} is right (there is no tie)", right == 1)
+        texts = {option: self._text(o[0]) for option, o in options.items()}
+        reasons = {option: self._text(why) for option, o in options.items() for why in o[2:]}
+        pool = conditions if count else {}
+        self._ask(ChoicePart(name, self._text(prompt), texts, shuffle, reasons, count, pool))
+        # A pool of facts has the same right options whatever the numbers.
+        self.obvious[name] = self._when(True if count and not right.names() else obvious)
         return choice
 
-    def ticks(self, name: str, prompt: str, *, count: int = 6) -> None:
-        """Ask which of `count` claims are true. The calls to `claim` that follow fill its pool."""
+    def ticks(
+        self, name: str, prompt: str, *, count: int = 6, true: int | tuple[int, int] | None = None
+    ) -> None:
+        """Ask which of `count` claims are true. The calls to `claim` that follow fill its pool.
+
+        `true` is how many are, or the fewest and the most. With 0 comes "None of these".
+        """
         if not 2 <= count <= _MOST_PARTS:
             raise ExgenError(f"a tick list shows from 2 to {_MOST_PARTS} claims.")
+        span, claims = None if true is None else _span(true, count), {}
+        if span and not span[0]:
+            _whole("with “None of these”, count", count, 2, _MOST_PARTS - 1)
+            never, reason = self._when(False), "It is true only when all the others are false."
+            claims[NONE_OF_THESE] = Claim("None of these", reason, never, never, NONE_OF_THESE, "")
         self._declare(name)
-        self._ask(TicksPart(name, self._text(prompt), count, {}))
+        self._ask(TicksPart(name, self._text(prompt), count, claims, span))
 
     def claim(
         self,
         name: str,
         text: str,
-        reason: str,
+        reason: str = "",
         *,
         true: Condition,
         when: Condition = True,
@@ -214,6 +250,8 @@ class Exercise(Sampling):
         part = self.definition.parts[-1] if self.definition.parts else None
         if not isinstance(part, TicksPart):
             raise ExgenError("call ex.ticks() before its claims.")
+        if name == NONE_OF_THESE:
+            raise ExgenError("leave this claim out: ex.ticks(..., true=(0, 2)) adds and keys it.")
         self._declare(name)
         part.claims[name] = Claim(
             self._text(text),
@@ -335,6 +373,23 @@ class Exercise(Sampling):
         self.places["the oracle"] = authors_line()
         return function
 
+    def _check_pool(self, name: str, right: Formula, most: int) -> None:
+        """`right` is how many of its options are right. Beyond `most`, too few are wrong."""
+        asked = {part.id for part in self.definition.parts}
+        if used := sorted(asked.intersection(self.definition.reached(right))):
+            raise ExgenError(
+                f"'{name}' rests on the answer to '{used[0]}', and the option to which a student's "
+                "own answer leads might not be shown. Leave out show=."
+            )
+        fixed = None if right.names() else evaluate(right, {}, {})
+        if fixed == 0:
+            raise ExgenError(f"no option of '{name}' is right. Give one the condition True.")
+        if fixed and fixed > most:
+            raise ExgenError(f"'{name}' cannot be filled: lower show=, or mark more as wrong.")
+        if fixed is None:
+            self.require(f"an option of {name} is right", right >= 1)
+            self.require(f"enough options of {name} are wrong to fill its show=", right <= most)
+
     def _ask(self, part: Part) -> None:
         if any(part.id == other.id for other in self.definition.parts):
             raise ExgenError(f"'{part.id}' is already asked for.")
@@ -385,6 +440,20 @@ class Exercise(Sampling):
         return text
 
 
+def _whole(name: str, value: object, least: int, most: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
+        raise ExgenError(f"{name} must be from {least} to {most}.")
+    return value
+
+
+def _span(true: int | Sequence[int], count: int) -> tuple[int, int]:
+    ends = true if isinstance(true, tuple | list) else (true, true)
+    if len(ends) != 2:
+        raise ExgenError("write true=2, or the fewest and the most, as in true=(1, 4).")
+    fewest, most = sorted(_whole("true", end, 0, count) for end in ends)
+    return fewest, most
+
+
 def _slot(name: str) -> str:
     return "{{" + name + "}}"
 
@@ -396,5 +465,6 @@ def _answer(part: Part, stated: Any) -> str | Mapping[str, bool]:
         return str(stated)
     number = as_decimal(stated)
     # Python drops the zeros of 0.60, so only a string can say that a source printed fewer places.
-    places = max(decimal_places(number), 0 if isinstance(stated, str) else part.places)
+    least = 0 if isinstance(stated, str) else part.places_for(number)
+    places = max(decimal_places(number), least)
     return f"{number:.{places}f}"

@@ -31,14 +31,20 @@ class Function:
 class Choice(Formula):
     """A choice part, for use in later formulas and in mistakes."""
 
-    __slots__ = ("options",)
+    __slots__ = ("options", "sampled")
 
-    def __init__(self, name: str, options: Iterable[str]) -> None:
+    def __init__(self, name: str, options: Iterable[str], *, sampled: bool) -> None:
         super().__init__("name", value=name)
         self.options = list(options)
+        self.sampled = sampled
 
     def is_(self, option: str) -> Formula:
         """The condition that this option is the answer, or in follow-through the student's."""
+        if self.sampled:
+            raise ExgenError(
+                f"nothing can rest on '{self.value}', as its options are sampled. Use the "
+                "option's own condition here, or leave out show=."
+            )
         return self == self._position(option)
 
     def rule(self, **conditions: Condition) -> Formula:

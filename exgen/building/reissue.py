@@ -4,7 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from exgen.authoring.working import needs
 from exgen.building.planning import Plan, Source
-from exgen.model.definition import ChoicePart, Definition, TicksPart, options_of
+from exgen.model.definition import (
+    NONE_OF_THESE,
+    ChoicePart,
+    Definition,
+    NumberPart,
+    Part,
+    TicksPart,
+    options_of,
+)
 from exgen.model.manifest import IssuedProblem, Manifest
 from exgen.model.variant import Draw, Key, Variant
 from exgen.phrases import few
@@ -68,9 +76,12 @@ def _changed_form(old: Definition, new: Definition, variants: Sequence[Variant])
     for story in sorted({variant.story for variant in variants} - set(new.stories or [""])):
         yield f"it was issued with the story '{story}'" if story else "it was issued with no story"
     for position, part in enumerate(new.parts):
-        if now := set(options_of(part)):
+        if isinstance(part, NumberPart):
+            if any(len(variant.keys[position].options) != part.choices for variant in variants):
+                yield f"the options of {part.id} have changed"
+        elif now := set(options_of(part)):
             shown = {option for variant in variants for option in variant.keys[position].options}
-            if shown - now or (isinstance(part, ChoicePart) and shown != now):
+            if shown - now or (isinstance(part, ChoicePart) and not part.count and shown != now):
                 yield f"the options of {part.id} have changed"
 
 
@@ -89,12 +100,29 @@ def _unsolvable(source: Source, variants: Sequence[Variant]) -> Iterator[str]:
     for requirement in needs(exercise):
         if not batch.holds(requirement.condition).all():
             yield f"issued numbers fail the requirement '{requirement.name}'"
-    for flaw in find_flaws(Windows(exercise, batch)):
+    windows = Windows(exercise, batch)
+    for flaw in find_flaws(windows):
         if flaw.fatal and flaw.rows.any():
             yield f"with some issued numbers, {flaw.name}"
     for position, part in enumerate(exercise.definition.parts):
-        if isinstance(part, TicksPart):
-            for row, variant in enumerate(variants):
-                shown = variant.keys[position].options
-                if not any(batch.holds(part.claims[claim].true)[row] for claim in shown):
-                    yield f"an issued list of {part.id} is left with no true claim"
+        yield from _unanswerable(part, windows, [v.keys[position].options for v in variants])
+
+
+def _unanswerable(part: Part, windows: Windows, shown: list[tuple[str, ...]]) -> Iterator[str]:
+    """Issued options stay as they are, so a corrected key must still be among them."""
+    holds = windows.batch.holds
+    if isinstance(part, TicksPart):
+        for row, claims in enumerate(shown):
+            if not any(c == NONE_OF_THESE or holds(part.claims[c].true)[row] for c in claims):
+                yield f"an issued list of {part.id} is left with no true claim"
+    elif isinstance(part, ChoicePart) and part.count:
+        for row, options in enumerate(shown):
+            if sum(holds(part.right[option])[row] for option in options) != 1:
+                yield f"the issued options of {part.id} no longer have exactly one that is right"
+    elif isinstance(part, NumberPart) and part.choices:
+        accepted = (result.landings() for result in (windows.result(part), *windows.methods(part)))
+        for options, key, *methods in zip(shown, *accepted, strict=True):
+            spans = [(float(m.low), float(m.high)) for m in (key, *methods) if m]
+            right = [o for o in options if any(low <= float(o) <= high for low, high in spans)]
+            if not key or right != [key.answer]:
+                yield f"the issued options of {part.id} no longer have exactly one that is right"

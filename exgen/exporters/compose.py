@@ -45,7 +45,7 @@ from exgen.samples.written import sample_csv
 _ROUNDING = (
     "**Rounding.** Keep at least {} decimal places in intermediate results, and at least {} "
     "significant digits. You may reuse your answers to earlier parts. Give each answer to the "
-    "decimal places asked, or to more."
+    "{} asked, or to more."
 )
 _TABLES = (
     "**Tables.** You may use software, or printed tables for the normal distribution and for "
@@ -53,6 +53,10 @@ _TABLES = (
     "freedom, take the next fewer."
 )
 _TICKS = "**Tick lists.** Each false statement that you tick cancels a true one, down to no marks."
+_STATED_TICKS = (
+    "**Tick lists.** Each false statement that you tick cancels a true one, down to no marks. "
+    "Where fewer are false than true, it cancels more: ticking all the false ones leaves nothing."
+)
 _DATA = (
     "The file `%s` holds {{_rows}} observations of %s, already centred and scaled, with these "
     "correlations. If you use software, round its results to the places asked."
@@ -105,11 +109,13 @@ class ProblemComposer:
         match part:
             case NumberPart():
                 places = self.definition.working_places
-                return _ROUNDING.format(places, significant_digits(places))
+                figures = any(number.figures for number in self.definition.numbers.values())
+                asked = "places or significant figures" if figures else "decimal places"
+                return _ROUNDING.format(places, significant_digits(places), asked)
             case ChoicePart() | TextPart() | WrittenPart():
                 return ""
             case TicksPart():
-                return _TICKS
+                return _STATED_TICKS if part.mostly_true else _TICKS
             case _:
                 assert_never(part)
 
@@ -212,6 +218,12 @@ class ProblemComposer:
             self._points[position],
         )
         match part:
+            case NumberPart() if part.choices:
+                numbers = (Text("${{_option}}$", {"_option": number}) for number in shown)
+                offered = tuple(map(ShownOption, shown, ascii_uppercase, numbers))
+                return asked(options=offered)._replace(kind="choice")
+            case NumberPart() if part.figures:
+                return asked(symbol=self.definition.symbols[part.id], figures=part.figures)
             case NumberPart():
                 return asked(symbol=self.definition.symbols[part.id], places=part.places)
             case ChoicePart() | TicksPart():
@@ -232,13 +244,27 @@ class ProblemComposer:
         right = [option for option in asked.options if option.id in key.answer.split()]
         letters = ", ".join([option.letter for option in right])
         match part:
+            case NumberPart() if part.choices:
+                source = f"**{letters}.** ${self.definition.symbols[part.id]} = {{{{answer}}}}$"
+                return answer(letters, "", Text(source, {"answer": key.answer}))
             case NumberPart():
                 windows = ", or ".join(starmap(_span, _joined(key.windows)))
                 text = Text(f"${asked.symbol} = {{{{answer}}}}$", {"answer": key.answer})
                 others = tuple(self._other_answers(key, story, values)) if key.methods else ()
                 return answer(key.answer, "" if windows == key.answer else windows, text, others)
             case ChoicePart():
-                return answer(letters, "", Text(f"**{letters}.** {right[0].text.source}", values))
+                reasons = (
+                    Text(
+                        f"**{option.letter} is {'right' if option in right else 'wrong'}** "
+                        f"({option.text.source}). "
+                        + self.definition.told(part.reasons[option.id], story),
+                        values,
+                    )
+                    for option in asked.options
+                    if part.reasons.get(option.id)
+                )
+                text = Text(f"**{letters}.** {right[0].text.source}", values)
+                return answer(letters, "", text, tuple(reasons))
             case TicksPart():
                 reasons = (
                     Text(

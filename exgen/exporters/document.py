@@ -51,6 +51,7 @@ class Part(NamedTuple):
     places: int = 0
     lines: int = 0  # of room for a written answer
     options: tuple[ShownOption, ...] = ()
+    figures: int = 0  # significant figures, where they are asked in place of `places`
 
     @property
     def has_reasons(self) -> bool:

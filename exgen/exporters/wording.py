@@ -31,11 +31,13 @@ def heading_of(problem: Problem) -> str:
 
 
 def places_of(part: Part) -> str:
+    if part.figures:
+        return f"{part.figures} significant figures"
     return counted(part.places, "decimal place") if part.places else "whole number"
 
 
 def places_asked(part: Part) -> str:
-    return places_of(part) if part.places else "a whole number"
+    return places_of(part) if part.places or part.figures else "a whole number"
 
 
 def box_label(part: Part) -> Text:

@@ -8,7 +8,14 @@ import numpy as np
 
 from exgen.formulas.batch import Batch, Floats
 from exgen.formulas.calls import call_range
-from exgen.formulas.intervals import Interval, agree, hull, places_for, significant_digits
+from exgen.formulas.intervals import (
+    Interval,
+    Precision,
+    agree,
+    hull,
+    places_for,
+    significant_digits,
+)
 from exgen.formulas.operators import OPERATORS
 from exgen.formulas.tree import Formula, resting_on
 
@@ -20,7 +27,7 @@ class HonestWork:
         self,
         batch: Batch,
         working_places: int,
-        asked: Mapping[str, int],
+        asked: Mapping[str, Precision],
         routes: Mapping[str, Sequence[Formula]],
         usual: HonestWork | None = None,
     ) -> None:
@@ -46,7 +53,7 @@ class HonestWork:
         for route in self._routes.get(name, ()):
             valid = agree(self.batch.values(formula), self.batch.values(route))
             found = hull(*found, *self._direct.range(route)).only(valid, found)
-        return found.kept_to(self._asked[name]) if name in self._asked else found
+        return self._asked[name].kept(found) if name in self._asked else found
 
     def range(self, node: Formula) -> Interval:
         if self._usual and self._changed.isdisjoint(node.names()):

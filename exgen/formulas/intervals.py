@@ -39,6 +39,19 @@ class Interval(NamedTuple):
         return Interval(np.where(rows, self.low, low), np.where(rows, self.high, high))
 
 
+class Precision(NamedTuple):
+    """How an answer is asked for: to significant figures, if there are any, or else to places."""
+
+    places: int
+    figures: int = 0
+
+    def kept(self, found: Interval) -> Interval:
+        if not self.figures:
+            return found.kept_to(self.places)
+        low, high = (found.kept_to(places_for(self.figures, end).clip(-99, 99)) for end in found)
+        return Interval(low.low, high.high)
+
+
 def hull(*values: Floats) -> Interval:
     return Interval(reduce(np.minimum, values), reduce(np.maximum, values))
 

@@ -212,18 +212,18 @@ class Generator:
         definition = self._exercise.definition
         story_sets = [(batch.holds(when), names) for when, names in self._exercise.story_sets]
         data = [batch.values(named(model.checksum)) for model in definition.samples.values()]
-        draws = []
+        windows, draws = Windows(self._exercise, batch), []
+        takers = [(*self._labels, taker.name) for taker in dealt]
+        shown = {part.id: list(shown_options(part, windows, takers)) for part in definition.parts}
         for row, (taker, givens) in enumerate(dealt.items()):
-            labels = (*self._labels, taker.name)
-            shown = {part.id: shown_options(part, batch, row, labels) for part in definition.parts}
-            options = {name: own for name, own in shown.items() if own}
+            labels = takers[row]
+            options = {name: own[row] for name, own in shown.items() if own[row]}
             # A reissued variant that would be answered differently must get another code.
             asked = [" ".join((part.id, *options.get(part.id, ()))) for part in definition.parts]
             asked += [f"{checksums[row]:.0f}" for checksums in data]
             code = streams.new_code(codes, *labels, *givens.values(), *asked)
             stories = next((names for suits, names in story_sets if suits[row]), [""])
             draws.append(Draw(code, givens, _story(stories, taker.told, labels), options))
-        windows = Windows(self._exercise, batch)
         for flaw in find_flaws(windows) if self._space.fixed else ():
             if flaw.rows.any():
                 self._warn(f"with these givens, {flaw.name}.")

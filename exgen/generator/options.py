@@ -1,24 +1,50 @@
 """Which options or claims a variant shows, and in what order."""
 
+from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from exgen.formulas.batch import Batch
 from exgen.generator import streams
-from exgen.model.definition import ChoicePart, NumberPart, Part, TextPart, TicksPart, WrittenPart
+from exgen.generator.distractors import number_options
+from exgen.model.definition import (
+    NONE_OF_THESE,
+    ChoicePart,
+    NumberPart,
+    Part,
+    TextPart,
+    TicksPart,
+    WrittenPart,
+)
 from exgen.solver.options import can_fill, true_counts
+from exgen.solver.windows import Windows
 
 
-def shown_options(part: Part, batch: Batch, row: int, labels: tuple[str, ...]) -> tuple[str, ...]:
-    labels = (*labels, part.id)
+def shown_options(
+    part: Part, windows: Windows, takers: Sequence[tuple[str, ...]]
+) -> Iterable[tuple[str, ...]]:
+    """For each variant of the batch, whose random stream `takers` label."""
+    labels = [(*own, part.id) for own in takers]
     match part:
+        case NumberPart() if part.choices:
+            return number_options(part, windows, labels)
         case NumberPart() | TextPart() | WrittenPart():
-            return ()
+            return [()] * len(labels)
         case ChoicePart():
-            return tuple(streams.shuffled(part.options, *labels) if part.shuffle else part.options)
+            return (_options(part, windows.batch, row, own) for row, own in enumerate(labels))
         case TicksPart():
-            return _claims(part, batch, row, labels)
+            return (_claims(part, windows.batch, row, own) for row, own in enumerate(labels))
         case _:
             assert_never(part)
+
+
+def _options(part: ChoicePart, batch: Batch, row: int, labels: tuple[str, ...]) -> tuple[str, ...]:
+    shown = list(part.options)
+    if part.count:
+        pool = streams.shuffled(shown, *labels, "pool")
+        right = [option for option in pool if batch.holds(part.right[option])[row]]
+        wrong = [option for option in pool if option not in right]
+        shown = sorted([right[0], *wrong[: part.count - 1]], key=shown.index)
+    return tuple(streams.shuffled(shown, *labels) if part.shuffle else shown)
 
 
 def _claims(part: TicksPart, batch: Batch, row: int, labels: tuple[str, ...]) -> tuple[str, ...]:
@@ -41,4 +67,5 @@ def _claims(part: TicksPart, batch: Batch, row: int, labels: tuple[str, ...]) ->
             if can_fill(others, left[True], left[False]):
                 topics, room = others, left
                 chosen.append(name)
-    return tuple(streams.shuffled(chosen, *labels, "order"))
+    last = [NONE_OF_THESE] * (NONE_OF_THESE in part.claims and bool(part.true))
+    return (*streams.shuffled(chosen, *labels, "order"), *last)

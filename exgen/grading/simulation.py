@@ -1,13 +1,13 @@
 """`simulate`: made-up answers to a build, for trying `grade` before a class does."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from pathlib import Path
 
 from exgen.aliases import PathName
 from exgen.errors import ExgenError
 from exgen.files.output import writing
 from exgen.files.spreadsheet import csv_bytes
-from exgen.formulas.rounding import rounded_text
 from exgen.grading import habits
 from exgen.grading.marking.marker import Marker, markers
 from exgen.model.definition import ChoicePart, NumberPart
@@ -50,7 +50,9 @@ def _answers(marker: Marker, sheet: IssuedSheet, variant: Variant) -> Iterator[s
         if erred and answer == key.answer:
             expected = marker.mark(variant, typed)[position].expected
             if expected is not None and isinstance(part, NumberPart):
-                answer = rounded_text(expected, part.places)
+                answer = part.written(expected)
+                if key.options:
+                    answer = min(key.options, key=lambda option: abs(Fraction(option) - expected))
             elif expected is not None and isinstance(part, ChoicePart):
                 answer = list(part.options)[int(expected)]
         erred |= answer != key.answer

@@ -4,9 +4,12 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from typing import Literal, assert_never
 
+from exgen.formulas.intervals import Precision
+from exgen.formulas.rounding import magnitude, padded_text, rounded_text
 from exgen.formulas.tree import Data, Formula, reached, resting_on, written_out
 from exgen.model.plot import Plot
 from exgen.model.sample import SampleModel
@@ -16,6 +19,7 @@ SLOT = re.compile(r"\{\{(\(?[A-Za-z]\w*\)?)\}\}")
 """`{{rho}}` in a text stands for that value; `{{(rho)}}` brackets it when it is negative."""
 
 DATA_FILE = "data_file"
+NONE_OF_THESE = "none_of_these"  # the last claim of a list that may have no other true one
 TABLE = "printed-table"  # names each method that reads one; an author's names have no hyphen
 _FUNCTION_OPS = ("call", "frozen", "printed")
 
@@ -28,20 +32,36 @@ def filled(text: str, values: Mapping[str, str]) -> str:
 class NumberPart:
     id: str
     prompt: str
-    places: int
+    places: int  # with `figures`, those of a number from 1 to 10
     least: Decimal | None  # outside these bounds an answer is impossible, and is not carried
     most: Decimal | None
+    figures: int = 0  # significant figures, where it is asked to those
+    choices: int = 0  # where it is asked as a single choice, how many numbers are offered
     kind: Literal["number"] = "number"
+
+    def places_for(self, value: Decimal | Fraction | float) -> int:
+        """The decimal places that are asked of this value: -2 for hundreds."""
+        return self.places - magnitude(value) if self.figures else self.places
+
+    def unit_for(self, value: Decimal | Fraction) -> Decimal:
+        return Decimal(1).scaleb(-self.places_for(value))
+
+    def written(self, value: Fraction) -> str:
+        text = rounded_text(value, self.places_for(value))
+        return padded_text(Decimal(text), self.figures) if self.figures else text
 
 
 @dataclass(frozen=True, eq=False)
 class ChoicePart:
-    """The step of the same name gives the position of the right option."""
+    """The step of the same name gives the position of the right option, or of a pool's first."""
 
     id: str
     prompt: str
     options: dict[str, str]
     shuffle: bool
+    reasons: dict[str, str] = field(default_factory=dict)
+    count: int = 0  # of a pool, how many options are shown
+    right: dict[str, Stored] = field(default_factory=dict)  # of a pool, when each option is right
     kind: Literal["choice"] = "choice"
 
 
@@ -61,7 +81,18 @@ class TicksPart:
     prompt: str
     count: int
     claims: dict[str, Claim]
+    true: tuple[int, int] | None = None  # the fewest and the most true claims, where it is stated
     kind: Literal["ticks"] = "ticks"
+
+    @property
+    def mostly_true(self) -> bool:
+        """Whether the true claims can outnumber the false ones."""
+        return self.true is not None and 2 * self.true[1] > self.count
+
+    def cost(self, true: int) -> Fraction:
+        """How many right ticks a wrong one cancels, so that ticking everything earns nothing."""
+        false = max(self.count - true, 1)
+        return Fraction(true, false) if self.true and true > false else Fraction(1)
 
     @property
     def options(self) -> dict[str, str]:
@@ -173,6 +204,14 @@ class Definition:
     @property
     def asked_places(self) -> dict[str, int]:
         return {part.id: part.places for part in self.parts if isinstance(part, NumberPart)}
+
+    @property
+    def numbers(self) -> dict[str, NumberPart]:
+        return {part.id: part for part in self.parts if isinstance(part, NumberPart)}
+
+    @property
+    def precisions(self) -> dict[str, Precision]:
+        return {name: Precision(part.places, part.figures) for name, part in self.numbers.items()}
 
     def question_texts(self) -> Iterator[str]:
         """All that a student may be shown before answering."""

@@ -53,9 +53,9 @@ _DEFINITION: Json = {
     "data": None,
     "samples": {},
 }
-_NUMBER: Json = {"kind": "number"}
-_CHOICE: Json = {"kind": "choice"}
-_TICKS: Json = {"kind": "ticks"}
+_NUMBER: Json = {"figures": 0, "choices": 0, "kind": "number"}
+_CHOICE: Json = {"reasons": {}, "count": 0, "right": {}, "kind": "choice"}
+_TICKS: Json = {"true": None, "kind": "ticks"}
 _CLAIM: Json = {}
 _PARAGRAPH: Json = {}
 _DEPARTURE: Json = {"slip": False}

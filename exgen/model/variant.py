@@ -29,7 +29,7 @@ class Key:
     mistakes: tuple[Landing, ...] = ()
     methods: tuple[Landing, ...] = ()
     imprecise: tuple[str, ...] = ()
-    options: tuple[str, ...] = ()  # ids, in the order shown
+    options: tuple[str, ...] = ()  # ids, in the order shown; a number's are the numbers offered
     detours: tuple[int, ...] = ()  # the declared routes that do not lead to this key
 
     @property

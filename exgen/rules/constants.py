@@ -9,15 +9,12 @@ from exgen.formulas.exact import evaluate
 from exgen.formulas.rounding import rounded_text
 from exgen.formulas.tree import CONDITIONS, Formula
 from exgen.model.definition import ChoicePart, Definition, NumberPart, Part
+from exgen.model.twins import right_options
 from exgen.model.variant import Key, Variant, fraction
 from graders import Window
 
 NEAR = Decimal("0.05")  # of the key: a near miss
 ALMOST = Decimal("0.01")  # of a ready-made result: an answer this close needs no work either
-
-
-def unit(part: NumberPart) -> Decimal:
-    return Decimal(1).scaleb(-part.places)
 
 
 def key_of(part: Part, variant: Variant) -> Key:
@@ -31,7 +28,10 @@ def right_value(part: Part, variant: Variant) -> Decimal:
     return _place(part, answer) if isinstance(part, ChoicePart) else Decimal(len(answer.split()))
 
 
-def accepted(part: Part, variant: Variant) -> list[Window]:
+def accepted(definition: Definition, part: Part, variant: Variant) -> list[Window]:
+    if isinstance(part, ChoicePart):
+        right = right_options(definition, variant, key_of(part, variant))
+        return [_point(_place(part, option)) for option in right]
     if not isinstance(part, NumberPart):
         return [_point(right_value(part, variant))]
     return [Window(Decimal(low), Decimal(high)) for low, high in key_of(part, variant).windows]
@@ -54,12 +54,13 @@ def imprecise(part: NumberPart, variant: Variant) -> list[Window]:
 def rivals(part: NumberPart, variant: Variant) -> list[Window]:
     """The givens and the named mistakes, to two digits or more and fewer places than asked."""
     texts = (*variant.givens.values(), *(m.answer for m in key_of(part, variant).mistakes))
-    return list(map(_point, sorted({n for text in texts for n in _shortened(text, part.places)})))
+    return list(map(_point, sorted({n for text in texts for n in _shortened(text, part)})))
 
 
 @lru_cache(maxsize=65_536)
-def _shortened(text: str, places: int) -> list[Decimal]:
-    found = (Decimal(rounded_text(fraction(text), fewer)) for fewer in range(places))
+def _shortened(text: str, part: NumberPart) -> list[Decimal]:
+    places = part.places_for(Decimal(text))
+    found = (Decimal(rounded_text(fraction(text), p)) for p in range(places - part.places, places))
     return [number for number in found if len(number.as_tuple().digits) > 1]
 
 
@@ -69,29 +70,31 @@ def leads(part: Part, route: int, variant: Variant) -> Decimal:
 
 
 def own_rounding(part: NumberPart, variant: Variant) -> Decimal:
-    """How far honest rounding within a part can move its answer."""
+    """How far honest rounding within a part can move its answer, in last places."""
     key = key_of(part, variant)
-    reach = max(unit(part), (Decimal(key.high) - Decimal(key.low)) / 2)
+    width = (Decimal(key.high) - Decimal(key.low)) / part.unit_for(Decimal(key.answer))
     # To a whole number, one off is an error and not a matter of rounding.
-    return reach + (unit(part) / 10 if part.places else Decimal("-0.000001"))
+    return max(Decimal(1), width / 2) + Decimal("0.1" if part.places else "-0.000001")
 
 
 def unwritten(part: NumberPart, variant: Variant) -> Decimal:
-    """How much a student may have kept beyond the digits written down. Of a count, nothing."""
+    """How many last places a student may have kept beyond those written. Of a count, none."""
     is_count = not part.places and part.id not in variant.rounded.split()
-    return Decimal(0) if is_count else unit(part)
+    return Decimal(not is_count)
 
 
 def slips(part: NumberPart, variant: Variant) -> list[Window]:
     """The key with the wrong sign, power of ten, digit, or order of two neighbouring digits."""
-    key, size = key_of(part, variant), unit(part)
+    key = key_of(part, variant)
     answer, low, high = map(Decimal, (key.answer, key.low, key.high))
+    size = part.unit_for(answer)
     if not answer:
         return []
     found = [Window(-high, -low)]
     for power in (-3, -2, -1, 1, 2, 3):
-        if power > 0 or abs(answer).scaleb(power) >= 10 * size:
-            found.append(Window(low.scaleb(power) - size / 2, high.scaleb(power) + size / 2))
+        unit = part.unit_for(answer.scaleb(power))
+        if power > 0 or abs(answer).scaleb(power) >= 10 * unit:
+            found.append(Window(low.scaleb(power) - unit / 2, high.scaleb(power) + unit / 2))
     right = abs(int(answer / size))
     near, signed = int(NEAR * right), size.copy_sign(answer)
     far = sorted({n for n in _misspellings(right, part.places) if abs(n - right) > near})
@@ -153,7 +156,7 @@ def ready_made(
     known, sizes = variant.known(definition.function_steps), set()
     for formula in formulas:
         with suppress(ArithmeticError):
-            sizes.add(rounded_text(abs(evaluate(formula, definition.steps, known)), part.places))
+            sizes.add(part.written(abs(evaluate(formula, definition.steps, known))))
     # Moving the point is no work either.
     powers = (-1, 0, 1) if share else (0,)
     moved = (Decimal(size).scaleb(power) for size in sizes for power in powers)

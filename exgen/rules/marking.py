@@ -11,12 +11,12 @@ from decimal import Decimal
 from functools import cached_property, partial
 
 from exgen.formulas.operators import maximum, minimum
-from exgen.formulas.tree import Formula, named
+from exgen.formulas.tree import Formula, as_formula, named
 from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, TicksPart
 from exgen.model.manifest import IssuedProblem
 from exgen.model.settings import PolicySettings
 from exgen.rules import constants
-from exgen.rules.constants import ALMOST, NEAR, unit
+from exgen.rules.constants import ALMOST, NEAR
 from exgen.rules.program import (
     NEVER,
     Common,
@@ -33,6 +33,7 @@ from graders import Outcome, Reason
 
 OUTCOMES = list(Outcome)  # `<part>-outcome` is a place in this list
 LARGEST = 10**20  # no answer beyond it is carried, so that an engine with floats meets no infinity
+SMALLEST = Decimal("1e-40")  # stands in for 0, which has no significant figures
 
 # An ill-conditioned earlier answer must not make any later one right. So a carried answer strays
 # by no more than the larger of these: units of the last place, and a share of the expected value.
@@ -66,7 +67,9 @@ class _Answer:
         self.ways = [_Way(self, *way) for way in definition.carried_ways(part.id)]
 
         # Against the key.
-        accepted = program.among(f"{part.id}-is", self.value, partial(constants.accepted, part))
+        accepted = program.among(
+            f"{part.id}-is", self.value, partial(constants.accepted, definition, part)
+        )
         self.right = self.define("right", every(self.given, accepted))
         ids = list(dict.fromkeys(mistake.id for mistake in definition.own_mistakes(part.id)))
         program.mistakes[part.id] = ids
@@ -84,6 +87,14 @@ class _Answer:
             fair = program.among(f"{part.id}-fair", self.value, partial(constants.imprecise, part))
             self.short = self.define("short", every(fair, self.rounded))
 
+    @cached_property
+    def unit(self) -> Formula:
+        """The worth of the last place asked. To significant figures, it is the answer's own."""
+        assert isinstance(self.part, NumberPart)
+        if self.part.figures:
+            return named(f"{self.part.id}-unit")
+        return as_formula(Decimal(1).scaleb(-self.part.places))
+
     def define(self, name: str, rule: Rule) -> Formula:
         return self.program.define(f"{self.part.id}-{name}", rule)
 
@@ -92,8 +103,8 @@ class _Answer:
         assert isinstance(self.part, NumberPart)
         if not self.part.places:
             return NEVER
-        near = abs(self.value - target) * 2 <= self.step + unit(self.part)
-        return every(self.given, self.step > unit(self.part), self.value != 0, near)
+        near = abs(self.value - target) * 2 <= self.step + self.unit
+        return every(self.given, self.step > self.unit, self.value != 0, near)
 
     @cached_property
     def telling(self) -> Formula:
@@ -217,7 +228,7 @@ class _Answer:
         """Whether later parts go on with something other than the key, rounded or cut."""
         far = NEVER
         if isinstance(self.part, NumberPart):
-            far = abs(self.value - self.key) > unit(self.part)
+            far = abs(self.value - self.key) > self.unit
         return self.define("departs", every(self.usable, some(no(self.right), far)))
 
 
@@ -275,7 +286,7 @@ class _Way:
         follows = every(live, self._matches, some(no(answer.mistaken), every(erred, fits)))
         follows = self._define("follows", follows)
 
-        nil = minimum(_WIDEST_CARRY * unit(part), _NEGLIGIBLE * abs(answer.key))
+        nil = minimum(_WIDEST_CARRY * self._answer.unit, _NEGLIGIBLE * abs(answer.key))
         zero = self._define("zero", some(self._expected == 0, abs(value) <= nil))
         reach = self._define("reach", first((fits, self._slack), otherwise=answer.step / 2))
         # Two digits could be estimated from a number that was made up for the purpose.
@@ -302,15 +313,20 @@ class _Way:
         part, program = self._answer.part, self._answer.program
         assert isinstance(part, NumberPart)
         slack = program.number(f"{part.id}-rounding", partial(constants.own_rounding, part))
+        slack *= self._answer.unit
         for source in self._numbers:
             assert isinstance(source.part, NumberPart)
             name = source.part.id
             kept = program.number(f"{name}-unwritten", partial(constants.unwritten, source.part))
-            moved = Worked(self._formula, {**self._worked.own, name: source.own + kept})
+            moved = Worked(
+                self._formula, {**self._worked.own, name: source.own + kept * source.unit}
+            )
             sway = abs(self._define(f"moved-{name}", moved) - self._expected)
             defined = self._define(f"movable-{name}", Defined(moved))
             slack += self._define(f"sway-{name}", first((defined, sway), otherwise=0))
-        widest = maximum(_WIDEST_CARRY * unit(part), _WIDEST_CARRY_SHARE * abs(self._expected))
+        widest = maximum(
+            _WIDEST_CARRY * self._answer.unit, _WIDEST_CARRY_SHARE * abs(self._expected)
+        )
         return self._define("slack", minimum(slack, widest))
 
     @cached_property
@@ -318,7 +334,7 @@ class _Way:
         assert isinstance(self._answer.part, NumberPart)
         off = self._define("off", abs(self._answer.value - self._expected))
         # The slack is never under half a unit, and is slow to work out.
-        return self._define("fits", some(off <= unit(self._answer.part) / 2, off <= self._slack))
+        return self._define("fits", some(off <= self._answer.unit / 2, off <= self._slack))
 
     @cached_property
     def _matches(self) -> Formula:
@@ -351,7 +367,9 @@ class _Way:
         for at, piece in enumerate({piece.as_data(): piece for piece in found}.values()):
             if others.intersection(definition.reached(piece, self._uses)):
                 size = abs(self._define(f"piece{at}-{name}", Worked(piece, self._worked.own)))
-                yield abs(abs(self._answer.value) - size) <= ALMOST * size + _FEW * unit(part)
+                yield (
+                    abs(abs(self._answer.value) - size) <= ALMOST * size + _FEW * self._answer.unit
+                )
 
     def _fitted_beside(self) -> Iterator[Formula]:
         """For each other number that these choices alone decide: is it right, and not 0?"""

@@ -8,6 +8,7 @@ Each part has these inputs, and the outputs `outcome`, `mistake`, `credit`, `rea
     <part>-given   whether there is an answer that could be read
     <part>-value   the number; the option's place; or right ticks less wrong ones. 0 if not given
     <part>-step    for a number, the worth of the last place typed: 0.01 for 3.10
+    <part>-unit    the worth of the last significant figure asked: 0.1 for 31.42 to three
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -7,9 +7,9 @@ from typing import NamedTuple, assert_never
 
 import numpy as np
 
-from exgen.formulas.batch import Flags
+from exgen.formulas.batch import Flags, Floats
 from exgen.formulas.intervals import Interval, hull
-from exgen.formulas.tree import named
+from exgen.formulas.tree import Formula, named
 from exgen.model.definition import (
     ChoicePart,
     Departure,
@@ -62,22 +62,31 @@ def _part_flaws(windows: Windows, part: Part) -> Iterator[Flaw]:
 
 
 def _choice_flaws(windows: Windows, part: ChoicePart) -> Iterator[Flaw]:
-    low, high = windows.work.step(part.id)
+    for decider in part.right.values() or [named(part.id)]:
+        if decider.names():
+            yield from _doubts(windows, part, decider)
+    position = windows.batch.values(named(part.id))
+    right = {option: position == at for at, option in enumerate(part.options)}
+    right |= {option: windows.batch.holds(when) for option, when in part.right.items()}
+    for first, second, same in twins(windows, part.options):
+        keyed = right[first] != right[second]
+        name = f"the options {first} and {second} of {part.id} print the same"
+        yield Flaw(name, same & keyed, unfair=True)
+        yield Flaw(name, same & ~keyed)
+
+
+def _doubts(windows: Windows, part: ChoicePart, decider: Formula) -> Iterator[Flaw]:
+    """Where honest work could decide a choice, or an option of a pool, the other way."""
+    low, high = windows.work.range(decider)
     yield Flaw(f"honest rounding leaves {part.id} in doubt", low != high)
     for method in windows.definition.methods:
-        other = windows.worlds[method].step(part.id)
+        other = windows.worlds[method].range(decider)
         differs = (other.low != low) | (other.high != high)
         name = f"the method {method.id} leads to another option of {part.id}"
         yield Flaw(name, differs & windows.batch.holds(method.when), about=method)
     if windows.software:
-        least, most = windows.software.step(part.id)
+        least, most = windows.software.range(decider)
         yield Flaw(f"software may lead to another option of {part.id}", least != most)
-    right = windows.batch.values(named(part.id))
-    for first, second, same in twins(windows, part.options):
-        keyed = np.isin(right, [list(part.options).index(option) for option in (first, second)])
-        name = f"the options {first} and {second} of {part.id} print the same"
-        yield Flaw(name, same & keyed, unfair=True)
-        yield Flaw(name, same & ~keyed)
 
 
 def _ticks_flaws(windows: Windows, part: TicksPart) -> Iterator[Flaw]:
@@ -86,7 +95,8 @@ def _ticks_flaws(windows: Windows, part: TicksPart) -> Iterator[Flaw]:
     for true in true_counts(part):
         short &= np.logical_not(can_fill(topics, true, part.count - true))
     name = f"the tick list '{part.id}' has too few topics with a true claim or a false one"
-    yield Flaw(f"{name} to show {part.count}", short, unfair=True)
+    stated = " with as many true as its true= says" if part.true else ""
+    yield Flaw(f"{name} to show {part.count}{stated}", short, unfair=True)
     for first, second, same in twins(windows, part.options):
         a, b = part.claims[first], part.claims[second]
         if a.topic != b.topic:
@@ -98,13 +108,14 @@ def _ticks_flaws(windows: Windows, part: TicksPart) -> Iterator[Flaw]:
 def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:
     key = windows.result(part)
     yield Flaw(f"honest rounding can leave {part.id} undefined", ~key.applies, fatal=True)
-    reach = np.maximum(key.window.high - key.answer.units, key.answer.units - key.window.low)
+    reach = np.maximum(key.window.high - key.answer, key.answer - key.window.low)
     yield Flaw(f"the window of {part.id} is wider than ±{WIDEST} last places", reach > WIDEST)
-    vague = reach > np.maximum(WIDEST, np.abs(key.answer.units) / 50)
+    vague = reach > np.maximum(WIDEST, np.abs(key.answer) / 50)
     yield Flaw(f"honest rounding can move {part.id} by more than 2%", vague, unfair=True)
 
     guesses = [column.floats() for column in windows.batch.givens.values()]
-    scaled = (guess * 10**part.places for guess in (*guesses, np.zeros(windows.batch.size)))
+    guesses.append(np.zeros(windows.batch.size))
+    scaled: list[Floats] = [guess * 10.0**key.places for guess in guesses]
     accepted = key.window
     if windows.software:
         software = windows.by_software(part)
@@ -140,5 +151,5 @@ def _meet(some: list[Interval], others: list[Interval]) -> Flags:
 def _follow_through(windows: Windows, part: NumberPart, mistake: Departure) -> Iterator[Interval]:
     for way in windows.definition.ways(part.id):
         if windows.changes(mistake, way):
-            low, high = windows.worlds[mistake].range(way).in_units(part.places)
+            low, high = windows.worlds[mistake].range(way).in_units(windows.result(part).places)
             yield Interval(low - 1, high + 1).only(windows.batch.holds(mistake.when))

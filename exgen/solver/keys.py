@@ -6,12 +6,20 @@ from typing import Any, assert_never
 import numpy as np
 
 from exgen.authoring.exercise import Exercise
-from exgen.formulas.batch import Batch, Column, Floats
+from exgen.formulas.batch import Batch, Floats
 from exgen.formulas.intervals import agree, hull
 from exgen.formulas.rounding import round_half_away
-from exgen.model.definition import ChoicePart, NumberPart, Part, TextPart, TicksPart, WrittenPart
+from exgen.model.definition import (
+    NONE_OF_THESE,
+    ChoicePart,
+    NumberPart,
+    Part,
+    TextPart,
+    TicksPart,
+    WrittenPart,
+)
 from exgen.model.variant import Draw, Key, Landing, Variant
-from exgen.solver.windows import Result, Windows, batch_of
+from exgen.solver.windows import Result, Windows, batch_of, written
 
 
 class Solver:
@@ -72,7 +80,8 @@ class Solver:
     def _keys(self, part: Part, draws: Sequence[Draw]) -> list[Key]:
         match part:
             case NumberPart():
-                return self._number_keys(part)
+                keys = self._number_keys(part)
+                return list(map(_offered, keys, draws)) if part.choices else keys
             case ChoicePart():
                 return self._choice_keys(part, draws)
             case TicksPart():
@@ -118,11 +127,12 @@ class Solver:
         rivals = [column.floats() for column in self._batch.givens.values()]
         rivals += [np.where(mistake.applies, mistake.value, np.nan) for mistake in mistakes]
         seen: list[Floats] = []
-        for places in reversed(range(part.places)):
+        for fewer in range(1, part.places + 1):
+            places = key.places - fewer
             once = _round(key.value, places)
             # Rounding the rounded key again can end one unit higher; students do both.
-            for units in (once, _round(key.answer.floats(), places)):
-                fine = units * 10 ** (part.places - places)
+            for units in (once, _round(key.answer / 10.0**key.places, places)):
+                fine = units * 10**fewer
                 fair = (np.abs(units) >= 10) & ~self._windows.is_accepted(part, hull(fine))
                 for rival in rivals:
                     fair &= _round(rival, places) != units
@@ -130,7 +140,7 @@ class Solver:
                     fair &= earlier != fine
                 seen.append(np.where(fair, fine, np.nan))
                 if fair.any():
-                    texts = Column(units.astype(np.int64), places).texts()
+                    texts = written(units, places, part.figures and part.figures - fewer)
                     yield np.where(fair, texts, "").tolist()
 
     def _choice_keys(self, part: ChoicePart, draws: Sequence[Draw]) -> list[Key]:
@@ -138,12 +148,18 @@ class Solver:
             positions = np.nan_to_num(batch.values(batch.steps[part.id]), nan=-1).astype(int)
             return list(np.array([*part.options, ""], dtype=object)[positions])
 
-        answers = chosen(self._batch)
+        answers, shown = chosen(self._batch), [draw.options[part.id] for draw in draws]
+        for option, right in part.right.items():
+            for row in np.flatnonzero(self._batch.holds(right)).tolist():
+                answers[row] = option if option in shown[row] else answers[row]
         mistakes = [
             [
-                Landing(mistake.id, option, "", "") if applies and option not in ("", key) else None
-                for key, option, applies in zip(
+                Landing(mistake.id, option, "", "")
+                if applies and option != key and option in offered
+                else None
+                for key, offered, option, applies in zip(
                     answers,
+                    shown,
                     chosen(self._windows.worlds[mistake].batch),
                     self._batch.holds(mistake.when).tolist(),
                     strict=True,
@@ -161,10 +177,18 @@ class Solver:
     def _tick_keys(self, part: TicksPart, draws: Sequence[Draw]) -> list[Key]:
         true = {name: self._batch.holds(claim.true) for name, claim in part.claims.items()}
         shown = [draw.options[part.id] for draw in draws]
+        answers = (" ".join(n for n in claims if true[n][row]) for row, claims in enumerate(shown))
         return [
-            Key(part.id, " ".join(name for name in claims if true[name][row]), options=claims)
-            for row, claims in enumerate(shown)
+            Key(part.id, answer or NONE_OF_THESE * (NONE_OF_THESE in claims), options=claims)
+            for answer, claims in zip(answers, shown, strict=True)
         ]
+
+
+def _offered(key: Key, draw: Draw) -> Key:
+    """A number's key, where it is asked as a single choice."""
+    key.options, key.imprecise = draw.options[key.id], ()
+    key.mistakes = tuple(mistake for mistake in key.mistakes if mistake.answer in key.options)
+    return key
 
 
 def solve(exercise: Exercise, draws: Sequence[Draw]) -> list[Variant]:
@@ -172,9 +196,9 @@ def solve(exercise: Exercise, draws: Sequence[Draw]) -> list[Variant]:
     return Solver(Windows(exercise, batch)).variants(draws)
 
 
-def _round(values: Floats, places: int) -> Floats:
+def _round(values: Floats, places: Floats | int) -> Floats:
     """In units of the last place. A tie that floats leave a little short is still a tie."""
-    nudged: Floats = values * 10**places + np.copysign(1e-9, values)
+    nudged: Floats = values * 10.0**places + np.copysign(1e-9, values)
     return round_half_away(nudged)
 
 

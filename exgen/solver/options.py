@@ -39,7 +39,9 @@ def twins(windows: Windows, texts: Mapping[str, str]) -> Iterator[tuple[str, str
 
 
 def true_counts(part: TicksPart) -> range:
-    """Never more true claims than false ones, so that ticking them all earns nothing."""
+    """Unless it is stated, never more true claims than false ones."""
+    if part.true:
+        return range(part.true[0], part.true[1] + 1)
     most = part.count // 2
     return range(most, max(most - 2, 0), -1)
 

@@ -13,7 +13,7 @@ class SoftwareWork(HonestWork):
 
     def __init__(self, exercise: Exercise, batch: Batch) -> None:
         definition = exercise.definition
-        super().__init__(batch, definition.working_places, definition.asked_places, {})
+        super().__init__(batch, definition.working_places, definition.precisions, {})
         self._errors = exercise.software_errors
 
     def step(self, name: str) -> Interval:
@@ -21,4 +21,4 @@ class SoftwareWork(HonestWork):
             return super().step(name)
         value, error = map(self.batch.values, (self.batch.steps[name], self._errors[name]))
         found = Interval(value - error, value + error)
-        return found.kept_to(self._asked[name]) if name in self._asked else found
+        return self._asked[name].kept(found) if name in self._asked else found

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import reduce
 from itertools import chain
 from typing import NamedTuple
@@ -13,17 +14,22 @@ from exgen.authoring.tables import readings
 from exgen.formulas.batch import Batch, Column, Flags, Floats
 from exgen.formulas.honest_work import HonestWork
 from exgen.formulas.intervals import Interval, hull, places_for, significant_digits
+from exgen.formulas.rounding import padded_text
 from exgen.formulas.tree import Formula, named
 from exgen.model.definition import TABLE, Departure, NumberPart
 from exgen.model.variant import Landing
 from exgen.solver.software import SOFTWARE, SoftwareWork
 
+_FINEST = 28  # decimal places, for an answer to significant figures
+
 
 class Result(NamedTuple):
     id: str
     value: Floats
-    answer: Column
-    window: Interval  # in units of the last place; NaN where the result does not apply
+    answer: Floats  # like the window, in units of the last place of the part's key
+    window: Interval  # NaN where the result does not apply
+    places: Floats | int  # of the part's key
+    figures: int
 
     def where(self, rows: Flags) -> "Result":
         return self._replace(window=self.window.only(rows))
@@ -33,14 +39,20 @@ class Result(NamedTuple):
         return self.window.low <= self.window.high
 
     def landings(self) -> list[Landing | None]:
-        bounds = (np.nan_to_num(bound).astype(np.int64) for bound in self.window)
-        texts = (Column(bound, self.answer.places).texts() for bound in bounds)
+        texts = (written(units, self.places, self.figures) for units in (self.answer, *self.window))
         return [
             Landing(self.id, answer, low, high) if applies else None
-            for applies, answer, low, high in zip(
-                self.applies.tolist(), self.answer.texts(), *texts, strict=True
-            )
+            for applies, answer, low, high in zip(self.applies.tolist(), *texts, strict=True)
         ]
+
+
+def written(units: Floats, places: Floats | int, figures: int = 0) -> list[str]:
+    """Numbers that are given in units of the last place."""
+    units = np.nan_to_num(units)
+    if isinstance(places, int):
+        return Column(units.astype(np.int64), places).texts()
+    rows = zip(units.tolist(), places.astype(int).tolist(), strict=True)
+    return [padded_text(Decimal(f"{n:.12g}").scaleb(-own), figures) for n, own in rows]
 
 
 class Windows:
@@ -65,23 +77,35 @@ class Windows:
         if (part.id, departure) not in self._results:
             work = self.worlds[departure] if departure else self.work
             step = work.batch.steps[part.id]
-            answer, ends = work.batch.rounded(step, part.places)
+            value = work.batch.values(step)
+            places: Floats | int = part.places
+            if part.figures:
+                places = places_for(part.figures, value).clip(-_FINEST, _FINEST + 1)
+                answer, ends = _rounded_each(work.batch, step, places)
+                defined = work.batch.defined(step) & (places <= _FINEST)
+            else:
+                column, ends = work.batch.rounded(step, part.places)
+                answer, defined = column.units.astype(float), work.batch.defined(step, part.places)
             if departure and departure not in self.definition.methods:
                 # No routes are declared for a mistake, and a quotient can be rounded in many ways.
                 ends &= work.batch.most_places(step) < np.inf
             # To a whole number, one off is an error and not a matter of rounding.
             ends |= part.places == 0
-            either_way = [(answer.units + side * ~ends).astype(float) for side in (-1, 1)]
+            either_way = [answer + side * ~ends for side in (-1, 1)]
             if not departure or departure in self.definition.methods:
-                either_way = [_possible(part, units) for units in either_way]
-            window = hull(*work.step(part.id).in_units(part.places), *either_way)
-            applies = work.batch.defined(step, part.places) & (
-                np.abs(window.high - window.low) < 1e15
-            )
+                either_way = [_possible(part, units, places) for units in either_way]
+            window = hull(*work.step(part.id).in_units(places), *either_way)
+            applies = defined & (np.abs(window.high - window.low) < 1e15)
+            if part.figures and departure:
+                # Its figures are its own, but it is compared in the key's units.
+                own, places = places, self.result(part).places
+                up, down = (10.0 ** np.maximum(gap, 0) for gap in (places - own, own - places))
+                answer, low, high = (units * up / down for units in (answer, *window))
+                window = Interval(low, high)
             if departure:
                 applies &= self.batch.holds(departure.when)
             name = departure.id if departure else part.id
-            result = Result(name, work.batch.values(step), answer, window)
+            result = Result(name, value, answer, window, places, part.figures)
             self._results[part.id, departure] = result.where(applies)
         return self._results[part.id, departure]
 
@@ -116,7 +140,7 @@ class Windows:
         """Where software may land, if that reaches outside the key's own window."""
         assert self.software
         key = self.result(part)
-        window = hull(*self.software.step(part.id).in_units(part.places), *key.window)
+        window = hull(*self.software.step(part.id).in_units(key.places), *key.window)
         wider = (window.low < key.window.low) | (window.high > key.window.high)
         return key._replace(id=SOFTWARE, window=window).where(wider)
 
@@ -146,7 +170,10 @@ class Windows:
         values = self.batch.signed(step)
         wanted = places_for(significant_digits(usual), values)
         more = (wanted > usual) & (name not in definition.asked_places)
-        places = np.clip(np.where(more, wanted + 1, usual), 0, places_for(14, values).clip(0, 40))
+        places = np.where(more, wanted + 1, usual)
+        if (asked := definition.numbers.get(name)) and asked.figures:
+            places = places_for(asked.figures + 2, values)
+        places = np.clip(places, 0, places_for(14, values).clip(0, 40))
         texts, ends = np.empty(self.batch.size, dtype=object), np.empty(self.batch.size, bool)
         for count in np.unique(places).astype(int).tolist():
             rows = places == count
@@ -163,14 +190,15 @@ class Windows:
 
     def _honest(self, batch: Batch, usual: HonestWork | None = None) -> HonestWork:
         d = self.definition
-        return HonestWork(batch, d.working_places, d.asked_places, d.routes, usual)
+        return HonestWork(batch, d.working_places, d.precisions, d.routes, usual)
 
 
-def _possible(part: NumberPart, units: Floats) -> Floats:
+def _possible(part: NumberPart, units: Floats, places: Floats | int) -> Floats:
     """A last place past a bound is the bound, so that no tiny p-value accepts a negative one."""
     for bound, side in ((part.least, -1), (part.most, 1)):
         if bound is not None:
-            units = np.where(units == float(bound.scaleb(part.places)) + side, units - side, units)
+            past = np.round(float(bound) * 10.0**places, 6) + side
+            units = np.where(units == past, units - side, units)
     return units
 
 
@@ -183,6 +211,16 @@ def _outside(known: list[Result], others: list[Result]) -> list[Result]:
         if (new := result.applies & ~np.any(held, axis=0)).any():
             found.append(result.where(new))
     return found
+
+
+def _rounded_each(batch: Batch, step: Formula, places: Floats) -> tuple[Floats, Flags]:
+    """`Batch.rounded`, with each variant at places of its own."""
+    units, ends = np.empty(batch.size), np.empty(batch.size, dtype=bool)
+    for count in np.unique(places).astype(int).tolist():
+        rows = places == count
+        column, ends[rows] = batch.take(rows).rounded(step * Decimal(10) ** count, 0)
+        units[rows] = column.units
+    return units, ends
 
 
 def batch_of(exercise: Exercise, givens: Sequence[dict[str, str]]) -> Batch:

@@ -85,7 +85,9 @@ def _described(definition: Definition, variant: Variant, part: Part, key: Key) -
     match part:
         case NumberPart():
             return common | {
-                "places": part.places,
+                "places": part.places_for(float(key.answer)),
+                **({"figures": part.figures} if part.figures else {}),
+                **({"options": [{"id": o, "text": o} for o in key.options]} if key.options else {}),
                 "low": key.low,
                 "high": key.high,
                 "mistakes": [mistake._asdict() for mistake in key.mistakes],

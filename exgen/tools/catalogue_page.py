@@ -91,6 +91,8 @@ def _cases(exercise: Exercise) -> str:
 
 def _form(part: Part) -> str:
     match part:
+        case NumberPart() if part.figures:
+            return f"{part.figures} significant figures"
         case NumberPart():
             return counted(part.places, "place") if part.places else "a whole number"
         case ChoicePart():

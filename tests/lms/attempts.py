@@ -72,13 +72,13 @@ def attempts(marker, variant):
 
 def _departures(part, key):
     yield "blank", ""
-    if part.kind == "choice":
+    if key.options and part.kind != "ticks":
         yield from (("option", option) for option in key.options if option != key.answer)
     elif part.kind == "ticks":
         for size in range(1, len(key.options) + 1):
             yield from (("ticks", " ".join(ticked)) for ticked in combinations(key.options, size))
     else:
-        unit = Decimal(1).scaleb(-part.places)
+        unit = part.unit_for(Decimal(key.answer))
         for low, high in key.windows:
             yield from (("edge", edge) for edge in dict.fromkeys([low, high]))
             for step in (unit, unit / 100):
@@ -105,8 +105,9 @@ def _followed_through(marker, variant, responses, slip):
             if shown:
                 responses[part.id] = shown[int(value)]
             else:
-                units = round(value * 10**part.places)
-                responses[part.id] = f"{Decimal(units).scaleb(-part.places):f}"
+                places = part.places_for(value)
+                units = round(value * Fraction(10) ** places)
+                responses[part.id] = f"{Decimal(units).scaleb(-places):f}"
         response = responses[part.id]
         own[part.id] = Fraction(shown.index(response) if shown else response)
         after = after or part.id == slip

@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 from random import Random
+from string import ascii_uppercase
 from typing import NamedTuple
 from zipfile import ZipFile
 
@@ -38,7 +39,7 @@ class Trial(NamedTuple):
 
     @property
     def responses(self):
-        return responses_of(self.marker.definition.parts, self.answers)
+        return responses_of(self.marker.definition.parts, self.variant, self.answers)
 
     @property
     def carried(self):
@@ -83,7 +84,7 @@ class Package:
         """An attempt at the first variant."""
         variant = self.variants()[0]
         parts = self.manifest.exercises[variant.exercise].parts
-        return Session(self.item(variant), responses_of(parts, answers))
+        return Session(self.item(variant), responses_of(parts, variant, answers))
 
     def trials(self, erratic=40):
         """One departure at a time, then `erratic` students a variant."""
@@ -106,11 +107,14 @@ def _as_floats(answers):
     return {part: re.sub(r"(\.\d*?)0+$", r"\1", text).rstrip(".") for part, text in answers.items()}
 
 
-def responses_of(parts, answers):
+def responses_of(parts, variant, answers):
     """As a delivery engine hands them over: floats, `<part>_<option>`, and no blanks."""
     responses = {}
-    for part in parts:
-        if answer := answers.get(part.id):
+    for part, key in zip(parts, variant.keys, strict=True):
+        if (answer := answers.get(part.id)) and part.kind == "number" and key.options:
+            place = list(map(float, key.options)).index(float(answer))
+            responses[part.id] = f"{part.id}_{ascii_uppercase[place]}"
+        elif answer:
             chosen = [f"{part.id}_{option}" for option in answer.split()]
             responses[part.id] = (
                 float(answer)
@@ -134,7 +138,7 @@ def erratic_answers(marker, variant, chance):
         for uses, compute in reworks(marker.definition, variant, part.id):
             with suppress(ArithmeticError):
                 results.append(compute({use: own[use] for use in uses}))
-        if part.kind == "number":
+        if part.kind == "number" and not key.options:
             typed[part.id] = _erratic_number(part, key, results, typed, chance)
         else:
             count = chance.randint(0, 3) if part.kind == "ticks" else chance.random() > 0.1
@@ -143,13 +147,16 @@ def erratic_answers(marker, variant, chance):
 
 
 def _erratic_number(part, key, results, typed, chance):
-    unit, answer = Decimal(1).scaleb(-part.places), Decimal(key.answer)
+    answer = Decimal(key.answer)
+    unit = part.unit_for(answer)
     if results and chance.random() < 0.7:
         off = chance.choice([0] * 8 + [1, 1, 2, 2, 3, 4, 10, 11, 30]) * chance.choice([-1, 1])
         result = chance.choice(results) * chance.choice([1] * 10 + [Fraction(1009, 1000)])
         if part.places and chance.random() < 0.15:
-            return rounded_text(result, chance.randrange(part.places))
-        return f"{(round(result * 10**part.places) + off) * unit:f}"
+            fewer = part.places - chance.randrange(part.places)
+            return rounded_text(result, part.places_for(result) - fewer)
+        unit = part.unit_for(result)
+        return f"{(round(result / Fraction(unit)) + off) * unit:f}"
     bounds = [bound for bound in (part.least, part.most) if bound is not None]
     slips = [(answer * chance.randint(50, 150) / 100).quantize(unit) for _ in range(4)]
     slips += [unit, (answer / 100).quantize(unit), (answer / 90).quantize(unit)]  # about negligible

@@ -24,6 +24,8 @@ def problem(exercise, *lines):
 PROBLEMS = {name: problem(name) for name in BUILT_IN} | {
     "awkward": problem("awkward", "mistakes = { sign_lost = 0.3333, reversed = 0.25 }"),
     "choices": problem("choices"),
+    "sizes": problem("sizes"),
+    "offered": problem("offered"),
     "data": problem("with_data", "data = true"),
     "weights": problem("lasso.one_active", "points = 1", "weights = { b1 = 2.5, kkt = 0.5 }"),
     "dropped": problem("stepwise.forced", "points = 1", "drop = ['p1', 'f2']"),

@@ -11,6 +11,7 @@ from lxml import etree
 
 from exgen.errors import ExgenError
 from exgen.exporters.lms.canvas.spellings import number_spellings
+from exgen.model.definition import NumberPart
 from exgen.model.variant import Key, Landing
 from graders import Outcome
 from tests.course import TEXTBOOK
@@ -113,7 +114,9 @@ def test_exgen_gives_full_marks_to_every_listed_spelling(name):
 def test_the_spellings_of_a_number(key, exact, listed, unlisted):
     answer, low, high = key.split()
     places = len(answer.partition(".")[2])
-    spellings = number_spellings(Key("x", answer, low, high), places, Fraction(exact))
+    spellings = number_spellings(
+        Key("x", answer, low, high), NumberPart("x", "", places, None, None), Fraction(exact)
+    )
     assert spellings[0] == answer
     assert len(spellings) == len(set(spellings))
     assert set(listed.split()) <= set(spellings)

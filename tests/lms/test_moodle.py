@@ -14,7 +14,7 @@ from tests.lms.attempts import letters
 from tests.lms.quizzes import PROBLEMS, located_by, problem, quiz
 
 BLANK = re.compile(r"\{(\d*):([A-Z_]+):(.*?)\}", re.DOTALL)
-ALTERNATIVE = re.compile(r"(=|%[\d.]+%)?(.+?)(?:(?<!&)#(.*))?", re.DOTALL)
+ALTERNATIVE = re.compile(r"(=|%-?[\d.]+%)?(.+?)(?:(?<!&)#(.*))?", re.DOTALL)
 FINE_WEIGHTS = problem("lasso.one_active", "weights = { b1 = 33.3333, resid2 = 66.6667 }")
 
 
@@ -42,8 +42,11 @@ class Blank(NamedTuple):
         matches = self.matches(response)
         if self.kind != "MULTIRESPONSE":
             return sum(each.credit for each in matches)
-        net = sum(1 if each.credit else -1 for each in matches)
-        return max(0, net) / sum(each.credit for each in self.alternatives)
+        true = sum(each.credit > 0 for each in self.alternatives)
+        net = sum(
+            Fraction(1, true) if a.credit > 0 else a.credit or Fraction(-1, true) for a in matches
+        )
+        return Fraction(max(0, net)).limit_denominator(1000)  # a stated score has five decimals
 
 
 def decoded(text):

@@ -20,6 +20,10 @@ mistakes = { no_root = 0.25, by_a = 0.7 }
 ASSIGNMENTS = BUILT_IN | {
     "every operator": OPERATORS,
     "every function": f"[[problem]]\nexercise = '{SAMPLES / 'functions.py'}'\n",
+    "figures and options": "".join(
+        f"[[problem]]\nexercise = '{SAMPLES.with_name('exercises') / name}'\n"
+        for name in ("sizes.py", "offered.py")
+    ),
     "on the boundary": '[[problem]]\nexercise = "lasso.one_active"\ncases = ["boundary"]\n',
     "policy and weights": f"""{POLICY}{OPERATORS}
         [[problem]]

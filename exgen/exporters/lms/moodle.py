@@ -40,6 +40,7 @@ _HEAVIEST = 99_000  # a question's mark is the sum of its weights, stored in fiv
 # Moodle makes a box as wide as its longest answer, which would give away a 0 or a sign.
 _BOX_WIDTH = "%0%-98765432109"
 _TEXT_WIDTH = "%0%" + "_" * 40
+_FIGURES_WIDTH = "876543210987"  # more room, where the size of the answer sets its length
 _SOLUTION = feedback_html(to_html)
 
 
@@ -142,7 +143,7 @@ def _asked(
 ) -> str:
     match part.kind:
         case "number":
-            blank = f"{{{weight}:NUMERICAL:{'~'.join(_numbers(question, key, imprecise))}}}"
+            blank = f"{{{weight}:NUMERICAL:{'~'.join(_numbers(question, part, key, imprecise))}}}"
             return f"<p>{prompt}<br/>{_label(part.symbol)} {blank} ({places_asked(part)})</p>"
         case "text":
             answers = (f"={_as_pattern(text)}" for text in question.accepted(part))
@@ -171,7 +172,7 @@ def _label(symbol: str) -> str:
     return _inert(to_html(Text(f"${symbol} =$", {}), inline=True))
 
 
-def _numbers(question: Question, key: Key, imprecise: Decimal) -> Iterator[str]:
+def _numbers(question: Question, part: Part, key: Key, imprecise: Decimal) -> Iterator[str]:
     """The first alternative that fits decides, and the very first is shown as the right answer."""
     yield f"={key.answer}:0"
     for window in key.windows:
@@ -183,19 +184,22 @@ def _numbers(question: Question, key: Key, imprecise: Decimal) -> Iterator[str]:
         yield f"{_percent(question.credit(mistake.id))}{about}#{feedback}"
     for value in key.imprecise:
         yield f"{_percent(imprecise)}{value}:0#{IMPRECISE}"
-    yield _BOX_WIDTH
+    yield _BOX_WIDTH + _FIGURES_WIDTH * bool(part.figures)
 
 
 def _options(question: Question, part: Part, key: Key) -> Iterator[str]:
-    """False claims state no score: only then does Moodle make a wrong tick cancel a right one."""
-    mistakes = key.mistake_by_option
+    """Where false claims state no score, Moodle makes a wrong tick cancel a right one."""
+    mistakes, right, cost = key.mistake_by_option, question.right(key), question.tick_cost(key)
     for option in part.options:
         text = _in_blank(f"{option.letter}. {to_html(option.text, inline=True)}")
-        if option.id in key.answer.split():
+        if option.id in right:
             yield f"={text}"
         elif mistake := mistakes.get(option.id):
             feedback = _in_blank(to_html(question.feedback(mistake), inline=True))
             yield f"{_percent(question.credit(mistake))}{text}#{feedback}"
+        elif cost > 1:
+            # Rounded up, so that ticking everything leaves nothing.
+            yield _percent(Decimal(-cost * 10**7 // len(right)).scaleb(-7)) + text
         else:
             yield text
 

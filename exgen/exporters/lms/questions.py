@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from functools import partial
 from html import escape
 from typing import NamedTuple
@@ -10,14 +11,15 @@ from typing import NamedTuple
 from exgen.exporters.compose import Composer, ProblemComposer
 from exgen.exporters.document import Part, Problem, Solution, Text
 from exgen.exporters.solution_html import SolutionHtml
-from exgen.model.definition import TextPart
+from exgen.model.definition import TextPart, TicksPart
 from exgen.model.manifest import IssuedProblem
+from exgen.model.twins import right_options
 from exgen.model.variant import Key, Variant
 
 ToHtml = Callable[..., str]
 
 TYPE_A_DECIMAL = "Type each number as a plain decimal, such as -0.25: no fractions or percentages."
-IMPRECISE = "Right as far as it goes, but with fewer decimal places than were asked for."
+IMPRECISE = "Right as far as it goes, but with fewer digits than were asked for."
 OWN_NUMBERS = "This question has numbers of its own: do not use those of another question."
 _BETWEEN_WORDS = re.compile(r"(?<=[^\W\d])[ \-–](?=[^\W\d])")
 _NO_CREDIT = Decimal(0)
@@ -40,6 +42,14 @@ class Question(NamedTuple):
 
     def parts(self) -> Iterator[tuple[Part, Key]]:
         return zip(self.problem.parts, self.variant.keys, strict=True)
+
+    def right(self, key: Key) -> list[str]:
+        return right_options(self.composer.definition, self.variant, key)
+
+    def tick_cost(self, key: Key) -> Fraction:
+        """How many right ticks a wrong one cancels."""
+        part = next(part for part in self.composer.definition.parts if part.id == key.id)
+        return part.cost(len(key.answer.split())) if isinstance(part, TicksPart) else Fraction(1)
 
     def weight(self, part: Part) -> int:
         return self.composer.issued.weights[self.variant.exercise][part.id]

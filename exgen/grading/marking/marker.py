@@ -13,6 +13,7 @@ from exgen.exporters.document import Text
 from exgen.exporters.markup.html import to_html
 from exgen.exporters.markup.plain import to_plain
 from exgen.model.definition import (
+    NONE_OF_THESE,
     SLOT,
     ChoicePart,
     Definition,
@@ -26,9 +27,10 @@ from exgen.model.definition import (
 )
 from exgen.model.manifest import IssuedProblem, Manifest
 from exgen.model.settings import PolicySettings
+from exgen.model.twins import right_options
 from exgen.model.variant import Key, Variant
 from exgen.rules.interpreter import Attempt, Interpreter
-from exgen.rules.marking import OUTCOMES, describe
+from exgen.rules.marking import OUTCOMES, SMALLEST, describe
 from exgen.rules.program import Worked
 from graders import (
     ChoiceKey,
@@ -91,7 +93,11 @@ class Marker:
 
     def against_key(self, variant: Variant, responses: Mapping[str, str]) -> list[Mark]:
         """Each answer read and marked on its own."""
-        return [self._alone(responses.get(p, ""), key) for p, key in self.keys(variant).items()]
+        marks = [self._alone(responses.get(p, ""), key) for p, key in self.keys(variant).items()]
+        for position, (part, mark) in enumerate(zip(self.definition.parts, marks, strict=True)):
+            if mark.chosen and isinstance(part, NumberPart):
+                marks[position] = mark._replace(value=Fraction(mark.chosen[0]))
+        return marks
 
     def _alone(self, typed: str, key: AnyKey) -> Mark:
         match key:
@@ -127,11 +133,9 @@ class Marker:
             yield f"{part.id}-short", mark.outcome is Outcome.IMPRECISE
             yield f"{part.id}-mistake", next(made, 0)
             if isinstance(part, NumberPart):
-                typed = places_typed(responses[part.id], mark.value) if mark.value else None
-                yield (
-                    f"{part.id}-step",
-                    Decimal(1).scaleb(-part.places if typed is None else -typed),
-                )
+                unit = part.unit_for(mark.value or SMALLEST)
+                yield f"{part.id}-unit", unit
+                yield f"{part.id}-step", _step(part, responses.get(part.id, ""), mark) or unit
 
     def _by_the_rules(self, part: str, mark: Mark, attempt: Attempt) -> Mark:
         reason, undefined = Reason(int(attempt[f"{part}-reason"])), ""
@@ -161,21 +165,27 @@ class Marker:
 
     def _key(self, variant: Variant, part: Part, key: Key) -> AnyKey:
         match part:
+            case NumberPart() if part.choices:
+                offered = map(Option, key.options, ascii_uppercase, map(_number_texts, key.options))
+                return ChoiceKey(tuple(offered), key.answer, key.mistake_by_option)
             case NumberPart():
                 return NumberKey(
                     Decimal(variant.values[part.id]),
-                    part.places,
+                    part.places_for(Decimal(key.answer)),
                     tuple(Window(Decimal(low), Decimal(high)) for low, high in key.windows),
                     tuple((m.id, Window(Decimal(m.low), Decimal(m.high))) for m in key.mistakes),
                     tuple(map(Decimal, key.imprecise)),
                 )
             case ChoicePart():
                 options = self._options(variant, part, key)
-                return ChoiceKey(options, key.answer, key.mistake_by_option)
+                twins = right_options(self.definition, variant, key)
+                return ChoiceKey(options, key.answer, key.mistake_by_option, twins)
             case TicksPart():
                 mistakes = {name: claim.mistake for name, claim in part.claims.items()}
                 options = self._options(variant, part, key)
-                return TickKey(options, frozenset(key.answer.split()), mistakes)
+                true = frozenset(key.answer.split())
+                none = NONE_OF_THESE * (NONE_OF_THESE in key.options)
+                return TickKey(options, true, mistakes, part.cost(len(true)), none)
             case TextPart():
                 told = partial(self.definition.told, story=variant.story)
                 return TextKey(tuple(map(told, part.accept)), tuple(map(told, part.reject)))
@@ -207,6 +217,20 @@ def markers(manifest: Manifest) -> dict[tuple[int, str], Marker]:
         for number, problem in enumerate(problems, start=1)
         for name in problem.weights
     }
+
+
+def _step(part: NumberPart, typed: str, mark: Mark) -> Decimal | None:
+    """The worth of the last place typed. The zeros that end 1200 may not be figures."""
+    if not mark.value or mark.chosen or (places := places_typed(typed, mark.value)) is None:
+        return None
+    if part.figures and not places:
+        places = -int(Decimal(int(mark.value)).normalize().as_tuple().exponent)
+    return Decimal(1).scaleb(-places)
+
+
+def _number_texts(text: str) -> tuple[str, ...]:
+    """An offered number, also as a spreadsheet shortens it."""
+    return text, f"{Decimal(text).normalize():f}"
 
 
 @lru_cache(maxsize=65_536)

@@ -9,7 +9,7 @@ from exgen.errors import ExgenError
 from exgen.exporters.document import Text
 from exgen.exporters.markup.plain import to_plain
 from exgen.formulas.batch import Batch
-from exgen.model.definition import Claim
+from exgen.model.definition import NONE_OF_THESE, Claim
 from exgen.model.variant import Key, Variant
 from exgen.tools.checking.gaming import MOST_GAMED, best_shared
 from exgen.tools.checking.kinds import Number, kind_of
@@ -91,8 +91,13 @@ def _check_lengths(
             for key in keys
             for true in key.answer.split()
             for false in set(key.options) - set(key.answer.split())
+            if NONE_OF_THESE not in (true, false)
         ]
     )
+    if not gaps.size:
+        message = f"in {part}, the claims are always all true or all false. Widen its true=."
+        subject.warn("guessable", subject.place(part), message, command)
+        return
     for word, side in (("longer", 1), ("shorter", -1)):
         if (share := (gaps == side).mean()) > _TELLING:
             message = f"in {part}, a true claim is {word} than a false one {share:.0%} of the time."

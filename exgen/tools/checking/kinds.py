@@ -14,7 +14,6 @@ import numpy as np
 
 from exgen.errors import ExgenError, unknown
 from exgen.formulas.batch import Batch, Floats, decimal_places
-from exgen.formulas.rounding import rounded_text
 from exgen.formulas.tree import Formula, named
 from exgen.model.definition import (
     ChoicePart,
@@ -105,20 +104,23 @@ class Number(Kind):
     part: NumberPart
 
     def leeway(self, key: Key) -> float:
-        return float(key.high) - float(key.low) + 0.999 * 10.0**-self.part.places
+        places = self.part.places_for(float(key.answer))
+        return float(key.high) - float(key.low) + 0.999 * 10.0**-places
 
     def against_oracle(self, batch: Batch, row: int, key: Key, stated: Any) -> Iterator[Difference]:
-        name, places = self.part.id, self.part.places
+        name = self.part.id
         if not isinstance(stated, Real | Decimal) or not math.isfinite(stated):
             raise ExgenError(f"{name} must be a number, not {stated}")
         value = batch.values(batch.steps[name])[row]
+        places = self.part.places_for(float(key.answer))
         if abs(value - float(stated)) * 10**places > _HALF_A_UNIT:
-            yield Difference(name, f"{value:.{places + 2}f}", f"{float(stated):.{places + 2}f}")
+            shown = max(places + 2, 0)
+            yield Difference(name, f"{value:.{shown}f}", f"{float(stated):.{shown}f}")
 
     def against_example(self, batch: Batch, key: Key, stated: Any) -> Iterator[Difference]:
         """It agrees if it would get full marks, or is the key at the places that it prints."""
-        text = str(stated)
-        rounded, _ = batch.rounded(batch.steps[self.part.id], min(decimal_places(text), 8))
+        text, most = str(stated), max(8, decimal_places(key.answer))
+        rounded, _ = batch.rounded(batch.steps[self.part.id], min(decimal_places(text), most))
         if not is_right(key, text) and Decimal(text) != Decimal(rounded.texts()[0]):
             yield Difference(self.part.id, key.answer, text)
 
@@ -137,6 +139,10 @@ class Number(Kind):
         return guess.share > _OFTEN_FOR_A_NUMBER
 
     def slips(self, key: Key, chance: Random) -> Iterator[Slip]:
+        if key.options:
+            option = chance.choice([option for option in key.options if option != key.answer])
+            yield Slip("wrong option", option, Fraction(option))
+            return
         for kind, number in _miscalculated(key, chance).items():
             typed = self.typed(Fraction(number))
             low, high = (
@@ -146,7 +152,7 @@ class Number(Kind):
                 yield Slip(kind, typed, Fraction(typed))
 
     def typed(self, value: Fraction) -> str:
-        return rounded_text(value, self.part.places)
+        return self.part.written(value)
 
 
 @dataclass
@@ -156,7 +162,9 @@ class Choice(Kind):
     def against_oracle(self, batch: Batch, row: int, key: Key, stated: Any) -> Iterator[Difference]:
         if str(stated) not in self.part.options:
             raise ExgenError(unknown(f"option of {self.part.id}", str(stated), self.part.options))
-        if stated != key.answer:
+        # Of a pool's right options, the oracle may name any.
+        right = self.part.right.get(str(stated))
+        if stated != key.answer and not (right is not None and batch.holds(right)[row]):
             yield Difference(self.part.id, key.answer, stated)
 
     def best_guess(self, keys: Sequence[Key], weights: Floats) -> Guess:
@@ -169,7 +177,8 @@ class Choice(Kind):
         return guess.share > (1 + 1 / len(self.part.options)) / 2
 
     def slips(self, key: Key, chance: Random) -> Iterator[Slip]:
-        at, option = chance.choice([o for o in enumerate(self.part.options) if o[1] != key.answer])
+        wrong = set(key.options) - {key.answer}
+        at, option = chance.choice([o for o in enumerate(self.part.options) if o[1] in wrong])
         yield Slip("wrong option", option, Fraction(at))
 
     def typed(self, value: Fraction) -> str:

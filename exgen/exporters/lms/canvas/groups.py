@@ -58,12 +58,15 @@ def _asking(parts: Sequence[Part]) -> Asking:
 
 def _form_alone(part: Part) -> Form:
     match part:
+        case NumberPart() if part.choices:
+            return Form.CHOICE
         case NumberPart():
-            return Form.NUMERICAL if part.places <= NUMERICAL_PLACES else Form.BLANKS
+            return Form.BLANKS if part.figures or part.places > NUMERICAL_PLACES else Form.NUMERICAL
         case ChoicePart():
             return Form.CHOICE
         case TicksPart():
-            return Form.TICKS
+            # Canvas's own rule pays for ticking everything where most claims are true.
+            return Form.BLANKS if part.mostly_true else Form.TICKS
         case TextPart():
             return Form.BLANKS
         case WrittenPart():
@@ -88,9 +91,10 @@ def departures(composer: Composer) -> Iterator[str]:
                     f"{problem}: Canvas gives every blank the same weight. exgen grade applies "
                     "your weights to its Student Analysis file."
                 )
-            typed = {part.id for part in parts if part.kind == "number" and form is Form.BLANKS}
+            numbers = (part for part in parts if isinstance(part, NumberPart))
+            typed = {p.id: p for p in numbers if form is Form.BLANKS and not p.choices}
             keys = (key for v in issued.pool if v.exercise == name for key in v.keys)
-            for part in sorted({key.id for key in keys if key.id in typed and too_wide(key)}):
+            for part in sorted({k.id for k in keys if k.id in typed and too_wide(k, typed[k.id])}):
                 yield (
                     f"{problem}: the window of {part} is too wide to list, so Canvas accepts only "
                     f"the {WIDEST} values on either side of the key. exgen grade accepts them all."

@@ -111,7 +111,8 @@ def _add_choice(new: _Item, question: Question, part: Part, key: Key, *, single:
     labels = _add_options(add(response, "render_choice"), 0, key, texts, _HTML)
     _add_mistakes(new, question, key, _ONLY_RESPONSE, labels)
     if single:
-        add(_scoring(new), "varequal", labels[key.answer], respident=_ONLY_RESPONSE)
+        for option in question.right(key):
+            add(_scoring(new), "varequal", labels[option], respident=_ONLY_RESPONSE)
         return
     every = add(_scoring(new), "and")
     for claim, label in labels.items():
@@ -127,7 +128,8 @@ def _add_dropdowns(
         response, choices = _add_blank(new, blank)
         labels = _add_options(choices, position, key, texts, _PLAIN)
         _add_mistakes(new, question, key, response, labels)
-        add(_scoring(new, len(blanks)), "varequal", labels[key.answer], respident=response)
+        for option in question.right(key):
+            add(_scoring(new, len(blanks)), "varequal", labels[option], respident=response)
 
 
 @lru_cache(maxsize=256)
@@ -156,12 +158,16 @@ def _empty_labels(position: int, count: int) -> str:
 
 
 def _spellings(question: Question, parts: Sequence[tuple[Part, Key]]) -> Iterator[list[str]]:
-    exact = exact_keys(question.composer.definition, question.variant)
+    definition = question.composer.definition
+    exact = exact_keys(definition, question.variant)
     for part, key in parts:
         match part.kind:
             case "number":
-                yield number_spellings(key, part.places, exact[part.id])
-            case "choice" | "ticks":
+                yield number_spellings(key, definition.numbers[part.id], exact[part.id])
+            case "choice":
+                letters = (o.letter for o in part.options if o.id in question.right(key))
+                yield [typed for letter in letters for typed in letter_spellings([letter])]
+            case "ticks":
                 right = key.answer.split()
                 yield letter_spellings([o.letter for o in part.options if o.id in right])
             case "text":
@@ -176,6 +182,8 @@ def _add_mistakes(
     new: _Item, question: Question, key: Key, response: str, labels: dict[str, str]
 ) -> None:
     for option, mistake in key.mistake_by_option.items():
+        if option in question.right(key):
+            continue
         label = labels[option]
         _add_feedback(new, f"{label}_fb", html(question.feedback(mistake)), response, label)
 

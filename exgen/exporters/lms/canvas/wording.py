@@ -23,7 +23,7 @@ LONGEST = 16_000  # Canvas discards a text of over 16,384, counted after it has 
 
 _OR_MORE = ", or to more"  # how the sheet's rounding rule ends
 _EXACTLY = (
-    "Answers are compared as text. Round each number to exactly the decimal places asked, and "
+    "Answers are compared as text. Round each number to exactly the {} asked, and "
     "type it as a plain decimal, such as -0.25, with nothing else in the box."
 )
 _CODE_OR_MATHS = re.compile(r"<code>.*?</code>|\\\(.*?\\\)|\\\[(.*?)\\\]", re.DOTALL)
@@ -71,8 +71,11 @@ def _opening(question: Question, asking: Asking, data: str, apart: bool) -> Iter
     yield from map(html, problem.statement)
     if problem.data:
         yield data_html(problem.data.name, quote(data))
-    if any(part.kind == "number" for part in asking.parts):
-        yield f"<p>{_EXACTLY if typed else TYPE_A_DECIMAL}</p>"
+    asked = {part.id for part in asking.parts}
+    if entered := [part for part in problem.parts if part.id in asked and part.kind == "number"]:
+        figures = any(part.figures for part in entered)
+        exactly = _EXACTLY.format("places or significant figures" if figures else "decimal places")
+        yield f"<p>{exactly if typed else TYPE_A_DECIMAL}</p>"
 
 
 def _part(question: Question, part: Part, form: Form | None) -> tuple[str, str]:

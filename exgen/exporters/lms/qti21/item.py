@@ -1,6 +1,7 @@
 """An item: one variant's question, its marking and its feedback."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import partial
 from html import escape
 from typing import NamedTuple, assert_never
@@ -25,6 +26,7 @@ from exgen.exporters.svg import to_svg
 from exgen.exporters.wording import box_label, places_asked
 from exgen.model.definition import Definition, Part, WorkedPart
 from exgen.model.settings import Settings
+from exgen.model.variant import Key
 from exgen.phrases import counted
 from graders import Outcome
 
@@ -43,7 +45,7 @@ def _feedback(identifier: str, title: str, *content: Element | str) -> Element:
 _FEEDBACK = template(_feedback("{}", "Part ({})", node("div", "{}"))).format
 _CHOICE = template(node("simpleChoice", "{1}. {2}", identifier="{0}")).format
 _VALUE = template(node("value", "{}")).format
-_TICK = template(node("mapEntry", mapKey="{}", mappedValue="1")).format
+_TICK = template(node("mapEntry", mapKey="{}", mappedValue="{}")).format
 _IS_TEXT = template(
     node(
         "stringMatch",
@@ -128,7 +130,7 @@ class ItemWriter:
         content = [node("correctResponse", f"{{parts[{part.id}].right}}")]
         match part.kind:
             case "number":
-                cardinality, base = "single", "float"
+                cardinality, base = "single", "identifier" if part.choices else "float"
             case "choice":
                 cardinality, base = "single", "identifier"
             case "ticks":
@@ -148,7 +150,7 @@ class ItemWriter:
 
     def _body(self, first: Question) -> Iterator[Element]:
         yield node("div", "{opening}{data}")
-        if self._definition.asked_places:
+        if any(part.kind == "number" for part in first.problem.parts):
             yield node("p", TYPE_A_DECIMAL)
         for part in first.problem.parts:
             slots, response = f"parts[{part.id}]", self._names.responses[part.id]
@@ -164,11 +166,7 @@ class ItemWriter:
                 case "number":
                     own = _PartSlots(prompt, _VALUE(key.answer), shown=_inline(box_label(part)))
                 case "choice" | "ticks":
-                    names = self._names.choices[part.id]
-                    right = [names[option] for option in key.answer.split()]
-                    shown = (_CHOICE(names[o.id], o.letter, _inline(o.text)) for o in part.options)
-                    values, ticks = ("".join(map(line, right)) for line in (_VALUE, _TICK))
-                    own = _PartSlots(prompt, values, ticks, "".join(shown))
+                    own = _PartSlots(prompt, *self._option_slots(question, part, key))
                 case "text":
                     response, texts = self._names.responses[part.id], question.accepted(part)
                     tests = (_IS_TEXT(response, escape(clean(text))) for text in texts)
@@ -178,6 +176,23 @@ class ItemWriter:
                 case _:
                     assert_never(part.kind)
             yield part.id, own
+
+    def _option_slots(
+        self, question: Question, part: document.Part, key: Key
+    ) -> tuple[str, str, str]:
+        names = self._names.choices[part.id]
+        if part.id in self._definition.numbers:
+            names = {option.id: names[option.letter] for option in part.options}
+        right = key.answer.split()
+        ticks = dict.fromkeys(right, "1")
+        if (cost := question.tick_cost(key)) > 1:
+            loss = Decimal(-cost * 10**10 // 1).scaleb(-10)  # never less than the cost
+            ticks = dict.fromkeys(key.options, f"{loss.normalize():f}") | ticks
+        return (
+            "".join(_VALUE(names[option]) for option in right),
+            "".join(_TICK(names[option], worth) for option, worth in ticks.items()),
+            "".join(_CHOICE(names[o.id], o.letter, _inline(o.text)) for o in part.options),
+        )
 
     def _feedback(self, question: Question) -> Iterator[str]:
         for part, key in question.parts():

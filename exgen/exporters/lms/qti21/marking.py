@@ -11,6 +11,7 @@ from exgen.exporters.lms.qti21.elements import (
     equal,
     first_of,
     function,
+    larger,
     node,
     number,
     outcome,
@@ -36,7 +37,7 @@ from exgen.model.manifest import IssuedProblem
 from exgen.model.peers import Peers
 from exgen.model.settings import PolicySettings
 from exgen.model.variant import Variant, fraction
-from exgen.rules.marking import LARGEST, OUTCOMES, describe
+from exgen.rules.marking import LARGEST, OUTCOMES, SMALLEST, describe
 from exgen.rules.program import Among, Cases, Common, Defined, Rule, Worked, most_peers
 from graders import Outcome
 
@@ -44,6 +45,7 @@ PEERS_AN_ITEM = 4  # QTI has no loop, so each peer is another copy of every form
 _LARGEST_WHOLE = 10**9  # an engine's ceiling is an integer, which can overflow
 _ENDS_INCLUDED = Decimal("1.0000001")  # widens a size by more than floats can err
 _EITHER_SIDE = (1 - Decimal("1e-14"), 1 + Decimal("1e-14"))
+_NUDGE = 1 + Decimal("1e-12")  # so that the logarithm of a power of ten is not just short
 _FALSE = node("baseValue", "false", baseType="boolean")
 
 
@@ -120,6 +122,7 @@ class Marking:
                 )
                 for name, (point, window) in self._tests.items()
             },
+            "offered": {key.id: key.options for key in variant.keys},
             "peers": peers,
         }
 
@@ -140,6 +143,11 @@ class Marking:
         self._values[f"{part.id}-given"] = Value(node("not", blank))
         otherwise = number(0)
         match part:
+            case NumberPart() if part.choices:
+                cases = [
+                    (node("match", response, word(c)), number(f"{{offered[{part.id}][{at}]}}"))
+                    for at, c in enumerate(self._names.choices[part.id].values())
+                ]
             case NumberPart():
                 ordinary = node("lte", function("abs", response), number(LARGEST))
                 cases, otherwise = [(ordinary, response)], number(2 * LARGEST)
@@ -153,12 +161,26 @@ class Marking:
         value = self._first([(blank, number(0)), *cases], otherwise)
         self._values[f"{part.id}-value"] = Value(value, exact=True)
         if isinstance(part, NumberPart):
-            self._values[f"{part.id}-step"] = Value(self._step(value, part.places), exact=True)
+            unit = self._unit(part, value)
+            step = unit if part.choices else self._step(part, value, unit)
+            self._values[f"{part.id}-unit"] = Value(unit, exact=True)
+            self._values[f"{part.id}-step"] = Value(step, exact=True)
 
-    def _step(self, value: Element, places: int) -> Element:
+    def _unit(self, part: NumberPart, value: Element) -> Element:
+        if not part.figures:
+            return number(Decimal(1).scaleb(-part.places))
+        size = node("product", larger(function("abs", value), number(SMALLEST)), number(_NUDGE))
+        power = node("subtract", function("floor", function("log", size)), number(part.places))
+        return self._kept(node("power", number(10), power))
+
+    def _step(self, part: NumberPart, value: Element, unit: Element) -> Element:
         """An engine hands over a float, so zeros typed at the end cannot be counted."""
-        size = self._kept(node("min", function("abs", value), number(_LARGEST_WHOLE)))
+        places = part.places
         steps, cases = [number(Decimal(1).scaleb(-p)) for p in range(places + 1)], []
+        if part.figures:
+            steps = [node("product", unit, number(10 ** (places - p))) for p in range(places + 1)]
+            value = node("divide", value, steps[0])
+        size = self._kept(node("min", function("abs", value), number(_LARGEST_WHOLE)))
         for fewer in range(places):
             below, above = (node("product", size, number(10**fewer * k)) for k in _EITHER_SIDE)
             cases.append((node("lte", function("ceil", below), above), steps[fewer]))

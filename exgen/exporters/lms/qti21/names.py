@@ -1,6 +1,7 @@
 """The identifiers of an item. Ours hold a hyphen, which no name in an exercise can."""
 
 import zlib
+from string import ascii_uppercase
 
 from exgen.model.definition import Definition, options_of
 
@@ -29,6 +30,10 @@ class Names:
             part.id: {option: free(f"{part.id}_{option}") for option in options_of(part)}
             for part in definition.parts
         }
+        # The numbers that are offered differ between variants, so they go by their letters.
+        for part in definition.numbers.values():
+            letters = ascii_uppercase[: part.choices]
+            self.choices[part.id] = {letter: free(f"{part.id}_{letter}") for letter in letters}
 
 
 def verdict(part: str, outcome: str, mistake: str = "") -> str:

@@ -11,6 +11,7 @@ from exgen.files.spreadsheet import points_text
 from exgen.grading.grades import PartResult
 from exgen.grading.reports.pages.own_numbers import OwnNumbers, decimal_text
 from exgen.grading.reports.pages.resemblance import resemblance
+from exgen.model.definition import TicksPart
 from exgen.phrases import counted, listed
 from graders import Mark, Outcome, Reason
 
@@ -74,7 +75,10 @@ class Diagnoser:
             words.append(f"You missed {listed(missed)}.")
         if false:
             verb = "are" if len(false) > 1 else "is"
-            words.append(f"{listed(false)} {verb} false, and a wrong tick cancels a right one.")
+            asked = self._definition.parts[result.position]
+            dearer = isinstance(asked, TicksPart) and asked.cost(len(true)) > 1
+            cost = "more than one right one here" if dearer else "a right one"
+            words.append(f"{listed(false)} {verb} false, and a wrong tick cancels {cost}.")
         return " ".join(words)
 
     def _followed(
@@ -100,11 +104,11 @@ class Diagnoser:
         yield from self._own_numbers.lines(result.variant, result.position, mark, own)
 
     def _quoted(self, opening: str, own: Mapping[str, Fraction]) -> Text:
-        definition, places = self._definition, self._definition.asked_places
+        definition, numbers = self._definition, self._definition.numbers
         values = {
-            part: decimal_text(value, places[part], definition.working_places)[0]
+            part: decimal_text(value, numbers[part].places_for(value), definition.working_places)[0]
             for part, value in own.items()
-            if part in places
+            if part in numbers
         }
         quotes = [f"${definition.symbols[part]} = {{{{{part}}}}}$" for part in values]
         return Text(f"{opening}: {listed(quotes)}." if quotes else f"{opening}.", values)

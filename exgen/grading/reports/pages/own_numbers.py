@@ -8,15 +8,18 @@ from functools import cache
 from exgen.exporters.document import Text
 from exgen.formulas.exact import evaluate
 from exgen.formulas.notation import working_line
-from exgen.formulas.rounding import rounded_text
+from exgen.formulas.rounding import magnitude, rounded_text
 from exgen.formulas.tree import Formula
 from exgen.model.definition import Definition
 from exgen.model.variant import Variant, fraction
 from graders import Mark
 
+_FEWEST_FIGURES = 3
+
 
 def decimal_text(value: Fraction, least: int, most: int) -> tuple[str, bool]:
     """A number at the fewest places from `least` to `most` that hold it, and whether they do."""
+    least, most = max(least, 0), max(least, most, _FEWEST_FIGURES - 1 - magnitude(value))
     places = next((p for p in range(least, most) if not 10**p % value.denominator), most)
     return rounded_text(value, places), not 10**places % value.denominator
 
@@ -26,7 +29,7 @@ class _Way:
 
     def __init__(self, definition: Definition, part: str, formula: Formula, uses: tuple[str, ...]):
         self._part = part
-        self._places = definition.asked_places
+        self._numbers = definition.numbers
         self._definition = replace(definition, steps=definition.steps | {part: formula})
         steps, stops = self._definition.steps, [*uses, *definition.function_steps]
         under = definition.reached(formula, stops)
@@ -35,7 +38,7 @@ class _Way:
         self._shown = {
             name: set(definition.reached(steps[name], stops))
             for name in worked
-            if name in definition.symbols and part in self._places
+            if name in definition.symbols and part in self._numbers
         }
         nodes = (node for name in worked for node in steps[name].nodes() if self._shown)
         self._conditions = {n.args[0].as_data(): n.args[0] for n in nodes if n.op == "where"}
@@ -52,10 +55,13 @@ class _Way:
             known[name] = evaluate(steps[name], steps, known)
         rounded = set(variant.rounded.split()).difference(sources, shown)
         for name in (*sources, *shown):
-            least = self._places.get(name, 0)
-            printed[name], exact = decimal_text(
-                known[name], least, least if name == self._part else most
-            )
+            asked, value = self._numbers.get(name), known[name]
+            if asked and name == self._part:
+                printed[name] = asked.written(value)
+                exact = Fraction(printed[name]) == value
+            else:
+                least = asked.places_for(value) if asked else 0
+                printed[name], exact = decimal_text(value, least, most)
             if not exact:
                 rounded.add(name)
         values = replace(variant, values=printed).slots()

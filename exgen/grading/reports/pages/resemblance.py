@@ -27,7 +27,8 @@ def resemblance(definition: Definition, part: PartResult) -> str:
     if part.mark.reason is Reason.ROUNDED:
         return "rounded too far"
     key = part.variant.keys[part.position]
-    right, unit = float(part.variant.values[key.id]), 10.0 ** -definition.asked_places[key.id]
+    right = float(part.variant.values[key.id])
+    unit = 10.0 ** -definition.numbers[key.id].places_for(typed)
     for name, given in part.variant.givens.items():
         if name in definition.symbols and float(given) == typed:
             return f"the given ${definition.symbols[name]}$"

@@ -62,7 +62,8 @@ def patterns(definition: Definition, answers: Sequence[PartResult]) -> list[Patt
 
 def _in_numbers(definition: Definition, answers: Sequence[PartResult]) -> Iterator[Pattern]:
     alike: dict[str, list[PartResult]] = {}
-    for answer in answers:
+    # Offered numbers differ between variants, so a class has none in common.
+    for answer in (answer for answer in answers if not answer.mark.chosen):
         alike.setdefault(resemblance(definition, answer), []).append(answer)
     by_value: dict[object, list[PartResult]] = {}
     for answer in alike.pop("", []):
