@@ -7,7 +7,7 @@ from exgen.errors import ExgenError
 
 Rubric = Sequence[str | Sequence[object]] | Mapping[str, object]
 
-MOST_LINES = 40  # of room on paper, which is a page
+MOST_LINES = 40  # of room on paper
 _MOST_IN_RUBRIC = 26
 _LONGEST_ANSWER = 200
 
