@@ -2,6 +2,8 @@ from .authoring.exercise import Exercise as Exercise
 from .building.run import Build as Build
 from .building.run import build as build
 from .errors import ExgenError as ExgenError
+from .formulas.matrix import Matrix as Matrix
+from .formulas.matrix import identity as identity
 from .formulas.tree import Formula as Formula
 from .formulas.tree import total as total
 from .formulas.tree import where as where

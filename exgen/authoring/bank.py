@@ -12,6 +12,7 @@ from exgen.authoring.exercise import Exercise
 from exgen.authoring.source_lines import BANK_PACKAGE, blamed
 from exgen.errors import ExgenError, unknown
 from exgen.model.definition import SLOT
+from exgen.model.slot_format import slot_name
 
 _PACKAGE = Path(__file__).parents[1]
 # Inside the package in a wheel, beside it in a checkout.
@@ -123,6 +124,6 @@ def _faults(exercise: Exercise) -> Iterator[tuple[str, str]]:
     asked = definition.asked_places
     for text, story in product(definition.question_texts(), definition.stories or [""]):
         for slot in SLOT.findall(definition.told(text, story)):
-            if slot.strip("()") in asked:
+            if slot_name(slot) in asked:
                 fault = f"the question shows {{{{{slot}}}}}, which is the answer to a part."
                 yield exercise.texts[text], fault

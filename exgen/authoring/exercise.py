@@ -8,7 +8,10 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
+from exgen.authoring.matrices import Matrices
+from exgen.authoring.printout import Printouts
 from exgen.authoring.sampling import Sampling
+from exgen.authoring.slots import check_slots, expanded
 from exgen.authoring.source_lines import authors_line
 from exgen.authoring.special_steps import Choice
 from exgen.authoring.words import MOST_LINES, Rubric, short_answers, weighted_lines
@@ -16,6 +19,7 @@ from exgen.authoring.working import NAME, Number, intact
 from exgen.errors import ExgenError, unknown
 from exgen.formulas.batch import decimal_places
 from exgen.formulas.exact import evaluate
+from exgen.formulas.matrix import Matrix
 from exgen.formulas.tree import (
     Condition,
     Formula,
@@ -61,7 +65,7 @@ class Example:
     place: str
 
 
-class Exercise(Sampling):
+class Exercise(Matrices, Printouts, Sampling):
     """Givens, working, question and solution, in the order in which one would teach them.
 
     Texts are Markdown with `$maths$`. In them, `{{name}}` stands for a given, a step or a word of
@@ -296,12 +300,13 @@ class Exercise(Sampling):
         self._declare(name)
         self._ask(WrittenPart(name, self._text(prompt), own, self._text(answer), lines))
 
-    def explain(self, text: str, *steps: Formula, when: Condition = True) -> None:
+    def explain(self, text: str, *steps: Formula | Matrix, when: Condition = True) -> None:
         """Add to the solution: the text, then each step in symbols, in numbers, and its result."""
-        names = tuple(map(self._step_name, steps))
-        if bare := [name for name in names if name not in self.definition.symbols]:
-            raise ExgenError(f"the step '{bare[0]}' needs a symbol to be shown.")
-        self.definition.solution.append(Paragraph(self._text(text), names, self._when(when)))
+        for words, worked in self._passages(intact(text), steps):
+            names = tuple(map(self._step_name, worked))
+            if bare := [name for name in names if name not in self.definition.symbols]:
+                raise ExgenError(f"the step '{bare[0]}' needs a symbol to be shown.")
+            self.definition.solution.append(Paragraph(self._text(words), names, self._when(when)))
 
     def figure(
         self,
@@ -323,8 +328,8 @@ class Exercise(Sampling):
     def mistake(
         self,
         name: str,
-        steps: Formula | Sequence[Formula],
-        formulas: Operand | Sequence[Operand],
+        steps: Formula | Sequence[Formula] | Matrix,
+        formulas: Operand | Sequence[Operand] | Matrix,
         feedback: str,
         *,
         when: Condition = True,
@@ -342,8 +347,8 @@ class Exercise(Sampling):
     def method(
         self,
         name: str,
-        steps: Formula | Sequence[Formula],
-        formulas: Operand | Sequence[Operand],
+        steps: Formula | Sequence[Formula] | Matrix,
+        formulas: Operand | Sequence[Operand] | Matrix,
         description: str,
         *,
         when: Condition = True,
@@ -400,13 +405,15 @@ class Exercise(Sampling):
     def _departure(
         self,
         name: str,
-        steps: Formula | Sequence[Formula],
-        formulas: Operand | Sequence[Operand],
+        steps: Formula | Sequence[Formula] | Matrix,
+        formulas: Operand | Sequence[Operand] | Matrix,
         text: str,
         when: Condition,
         *,
         slip: bool = False,
     ) -> Departure:
+        if isinstance(steps, Matrix) or isinstance(formulas, Matrix):
+            steps, formulas = self._entries(steps, formulas)
         targets = steps if isinstance(steps, Sequence) else [steps]
         others = formulas if isinstance(formulas, Sequence) else [formulas]
         if not NAME.fullmatch(name) or len(targets) != len(others):
@@ -427,15 +434,9 @@ class Exercise(Sampling):
 
     def _text(self, text: str, *also: str) -> str:
         text = inspect.cleandoc(intact(text))
-        for name, members in self.lists.items():
-            text = text.replace(_slot(name), ", ".join(map(_slot, members)))
+        text = expanded(text, self.lists, self.matrices)
         words = next(iter(self.definition.stories.values()), ())
-        known = [*self.definition.symbols, *words, *also]
-        for slot in SLOT.findall(text):
-            if slot.strip("()") in self.definition.steps.keys() - known:
-                raise ExgenError(f"the step '{slot}' needs a symbol to be shown.")
-            if slot.strip("()") not in known:
-                raise ExgenError(unknown("name in a text", slot, known))
+        check_slots(text, self.definition, [*words, *also])
         self.texts.setdefault(text, authors_line())
         return text
 

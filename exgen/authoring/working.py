@@ -16,6 +16,7 @@ from exgen.authoring.special_steps import Function
 from exgen.authoring.tables import table_methods
 from exgen.errors import ExgenError, unknown
 from exgen.formulas import DEEPEST
+from exgen.formulas.matrix import Matrix
 from exgen.formulas.tree import (
     Condition,
     Formula,
@@ -53,6 +54,9 @@ class Working:
         self.definition = definition
         self.grids: dict[str, Grid] = {}
         self.lists: dict[str, list[str]] = {}  # the names of each list's givens
+        self.matrices: dict[str, Matrix] = {}
+        self.passages: dict[Matrix | Formula, list[tuple[str, Sequence[Formula]]]] = {}  # working
+        self.derived: dict[tuple[Matrix, str], Matrix] = {}  # its determinant, adjugate and inverse
         self.limits: list[Requirement] = []
         self.requirements: list[Requirement] = []
         self.case_list: dict[str, Case] = {}
@@ -286,6 +290,8 @@ class Working:
             self.places[f"case {name}"] = authors_line()
 
     def _step_name(self, step: Formula) -> str:
+        if isinstance(step, Matrix):
+            raise ExgenError("one step is needed here, not a matrix. Take an entry: A[0, 1].")
         if getattr(step, "op", "") != "name" or step.value not in self.definition.steps:
             raise ExgenError("a step is needed here: the result of ex.step() or ex.call().")
         return str(step.value)
@@ -332,11 +338,18 @@ def offering_software(working: W) -> W:
     return offering
 
 
-def gathered(working: Working, givens: Mapping[str, Any]) -> dict[str, Any]:
-    """The givens, with the members of each list put together under its name."""
+def gathered(working: Working, givens: Mapping[str, Any], *, rows: bool = True) -> dict[str, Any]:
+    """The givens, with the members of each list or matrix put together under its name."""
     gathered = dict(givens)
     for name, members in working.lists.items():
         gathered[name] = [gathered.pop(member) for member in members]
+    for name, matrix in working.matrices.items():
+        if any(entry.value in givens for entry in matrix):
+            table = [[givens.get(entry.value, 0) for entry in row] for row in matrix.rows]
+            nested = rows and 1 not in matrix.shape
+            gathered[name] = table if nested else [value for row in table for value in row]
+            for entry in matrix:
+                gathered.pop(entry.value, None)
     return gathered
 
 

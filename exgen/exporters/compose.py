@@ -24,7 +24,7 @@ from exgen.exporters.drawing import figures
 from exgen.exporters.samples import conventions, with_samples
 from exgen.files.spreadsheet import points_text
 from exgen.formulas.intervals import significant_digits
-from exgen.formulas.notation import working_line
+from exgen.formulas.notation import with_relations, working_line
 from exgen.model import definition as model
 from exgen.model.definition import (
     DATA_FILE,
@@ -199,7 +199,8 @@ class ProblemComposer:
         for paragraph in paragraphs:
             if branches[paragraph.when.as_data()]:
                 if paragraph.text:
-                    yield self.definition.told(paragraph.text, variant.story)
+                    text = self.definition.told(paragraph.text, variant.story)
+                    yield with_relations(text, rounded)
                 for step in paragraph.steps:
                     yield working_line(self.definition, step, branches, rounded)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, assert_never
 
 # Wider than what an author may write: exgen's own slots, such as `{{_code}}`, start with _.
-SLOT = re.compile(r"\{\{([\w()]+)\}\}")
+SLOT = re.compile(r"\{\{([\w()]+(?::[\w+,.%]+\)?)?)\}\}")
 
 File = tuple[str, bytes]
 """A path inside the output folder, with forward slashes, and its content."""

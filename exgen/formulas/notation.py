@@ -12,6 +12,9 @@ from exgen.formulas.tree import CONDITIONS, Data, Formula, reached
 _WRITTEN_OUT = 4  # the most terms of a sum over a list that are all shown
 _ONE_LINE = 62  # about as many characters as fit across a page, or a phone held sideways
 
+UNLESS_EXACT = r"\approx{}"
+"""Printed as = where no value between it and the next one is rounded."""
+
 
 class Steps(Protocol):
     """What notation needs of an exercise."""
@@ -80,10 +83,14 @@ class _Writer(NamedTuple):
             return Piece(f"{{{{{name}}}}}" if self.leading else f"{{{{({name})}}}}", ATOM)
         if symbol.startswith(r"\sum"):
             return Piece(symbol, PRODUCT)
-        outside = re.sub(r"\{[^{}]*\}|\([^()]*\)", "", symbol)
-        if re.search("[-+/]", outside):
-            return Piece(symbol, SUM)
-        return Piece(symbol, POWER if re.search(r"['^]", outside) else ATOM)
+        return symbol_piece(symbol)
+
+
+def symbol_piece(symbol: str) -> Piece:
+    outside = re.sub(r"\{[^{}]*\}|\([^()]*\)", "", symbol)
+    if re.search("[-+/]", outside):
+        return Piece(symbol, SUM)
+    return Piece(symbol, POWER if re.search(r"['^]", outside) else ATOM)
 
 
 def in_symbols(definition: Steps, formula: Formula, more: Mapping[str, str]) -> str:
@@ -108,7 +115,7 @@ def working_line(
             _Writer(definition, branches, in_numbers).write(formula).tex
             for in_numbers in (False, True)
         )
-        inexact = any(name in rounded for name in re.findall(r"\{\{\(?(\w+)", numbers))
+        inexact = _inexact(numbers, rounded)
         same = len({re.sub("[{} ]", "", tex) for tex in (symbols, definition.symbols[step])}) == 1
         if not (same or re.fullmatch(r"[-\d.]+", symbols)):
             stages.append(f"= {symbols}")
@@ -122,6 +129,20 @@ def working_line(
         stages[1:] = [" ".join(stages[1:])]
     rows = r" \\ &".join(stages)
     return rf"$$\begin{{aligned}} {symbol} &{rows} \end{{aligned}}$$"
+
+
+def written(definition: Steps, formula: Formula, in_numbers: bool) -> Piece:
+    """A formula that is the same in every variant: it has no `where`."""
+    return _Writer(definition, {}, in_numbers).write(formula)
+
+
+def with_relations(text: str, rounded: set[str]) -> str:
+    first, *stages = text.split(UNLESS_EXACT)
+    return first + "".join((r"\approx" if _inexact(s, rounded) else "=") + s for s in stages)
+
+
+def _inexact(tex: str, rounded: set[str]) -> bool:
+    return any(name in rounded for name in re.findall(r"\{\{\(?(\w+)", tex))
 
 
 def _width(tex: str) -> int:

@@ -45,6 +45,8 @@ class Formula:
         return Formula("sub", other, self)
 
     def __mul__(self, other: Operand) -> Formula:
+        if getattr(other, "__array_ufunc__", True) is None:  # a matrix, which scales itself
+            return NotImplemented
         return Formula("mul", self, other)
 
     def __rmul__(self, other: Operand) -> Formula:
@@ -200,6 +202,11 @@ def named(name: str) -> Formula:
 def as_formula(operand: Operand) -> Formula:
     if isinstance(operand, Formula):
         return operand
+    if type(operand).__name__ == "Matrix":
+        raise ExgenError(
+            "a number is needed here, not a matrix. Take one entry, as in A[0, 1], or name the "
+            "whole with ex.matrix()."
+        )
     if isinstance(operand, bool) or not isinstance(operand, Real | Decimal):
         raise ExgenError(f"a number or a formula is needed here, not a {type(operand).__name__}.")
     return Formula("number", value=as_decimal(operand))

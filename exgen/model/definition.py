@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from string import ascii_lowercase
 from typing import Literal, assert_never
 
 from exgen.formulas.intervals import Precision
@@ -13,10 +14,16 @@ from exgen.formulas.rounding import magnitude, padded_text, rounded_text
 from exgen.formulas.tree import Data, Formula, reached, resting_on, written_out
 from exgen.model.plot import Plot
 from exgen.model.sample import SampleModel
+from exgen.model.slot_format import FORMAT, slot_name
 from exgen.model.stored import Stored
 
-SLOT = re.compile(r"\{\{(\(?[A-Za-z]\w*\)?)\}\}")
+SLOT = re.compile(rf"\{{\{{(\(?[A-Za-z]\w*(?:{FORMAT})?\)?)\}}\}}")
 """`{{rho}}` in a text stands for that value; `{{(rho)}}` brackets it when it is negative."""
+
+GAP = re.compile(rf"\{{\{{\?([A-Za-z]\w*(?:{FORMAT})?)\}}\}}")
+"""`{{?t}}` stands for the label of the part that asks for t, or for its value if none does."""
+
+_EQUATED = re.compile(rf"=\s*(?={SLOT.pattern})")
 
 DATA_FILE = "data_file"
 NONE_OF_THESE = "none_of_these"  # the last claim of a list that may have no other true one
@@ -25,7 +32,12 @@ _FUNCTION_OPS = ("call", "frozen", "printed")
 
 
 def filled(text: str, values: Mapping[str, str]) -> str:
-    return SLOT.sub(lambda slot: values[slot[1]], text)
+    return SLOT.sub(lambda slot: values[slot[1]], with_bounds(text, values))
+
+
+def with_bounds(text: str, values: Mapping[str, str]) -> str:
+    """So that "p = {{p:.3p}}" can read "p < 0.001"."""
+    return _EQUATED.sub(lambda found: "" if "<" in values.get(found[1], "") else found[0], text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -281,11 +293,19 @@ class Definition:
         return {mistake.id: mistake.text for mistake in reversed(self.mistakes)}
 
     def told(self, text: str, story: str) -> str:
-        """The text with the story's words in it."""
+        """The text with the story's words in it, and its gaps labelled."""
         if (text, story) not in self._told:
             words = self.stories.get(story, {})
-            self._told[text, story] = SLOT.sub(lambda slot: words.get(slot[1], slot[0]), text)
+            told = SLOT.sub(lambda slot: words.get(slot[1], slot[0]), text)
+            self._told[text, story] = GAP.sub(self._gap, told)
         return self._told[text, story]
+
+    def _gap(self, gap: re.Match[str]) -> str:
+        ids = [part.id for part in self.parts]
+        if slot_name(gap[1]) not in ids:
+            return "{{" + gap[1] + "}}"
+        # An LMS gives no letter to a part that stands alone.
+        return f"({ascii_lowercase[ids.index(slot_name(gap[1]))] if len(ids) > 1 else '?'})"
 
     @cached_property
     def _told(self) -> dict[tuple[str, str], str]:

@@ -19,6 +19,7 @@ from exgen.model.definition import (
     TicksPart,
     WrittenPart,
 )
+from exgen.solver.formatted import unshown_digits
 from exgen.solver.options import can_fill, topics_on_offer, true_counts, twins
 from exgen.solver.windows import Windows
 
@@ -45,6 +46,8 @@ def find_flaws(windows: Windows) -> Iterator[Flaw]:
     for part in windows.definition.parts:
         for flaw in _part_flaws(windows, part):
             yield flaw._replace(about=flaw.about or part.id)
+    for name, cause, rows in unshown_digits(windows):
+        yield Flaw(cause, rows, about=name, unfair=True)
 
 
 def _part_flaws(windows: Windows, part: Part) -> Iterator[Flaw]:

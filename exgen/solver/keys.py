@@ -19,6 +19,7 @@ from exgen.model.definition import (
     WrittenPart,
 )
 from exgen.model.variant import Draw, Key, Landing, Variant
+from exgen.solver.formatted import Formatted, slots_in
 from exgen.solver.windows import Result, Windows, batch_of, written
 
 
@@ -38,6 +39,10 @@ class Solver:
             texts, ends = self._windows.printed(name)
             values.append(texts)
             rounded.append(np.where(ends, "", f"{name} ").tolist())
+        for slot in slots_in(definition, self._exercise.texts):
+            if ":" in slot:
+                steps.append(slot)
+                values.append(Formatted.of(self._batch, slot).texts())
         branches = [
             np.where(self._batch.holds(condition), "1", "0").tolist()
             for condition in definition.branches.values()

@@ -9,6 +9,8 @@ import numpy as np
 
 from exgen.formulas.batch import Batch, Flags, Floats
 from exgen.model.definition import SLOT, TicksPart
+from exgen.model.slot_format import slot_name
+from exgen.solver.formatted import as_read
 from exgen.solver.windows import Windows
 
 _NUMBER = re.compile(rf"([-−]?)(?:{SLOT.pattern}|(\d+(?:\.\d+)?))")
@@ -19,11 +21,11 @@ def twins(windows: Windows, texts: Mapping[str, str]) -> Iterator[tuple[str, str
     numeric = windows.definition.symbols
 
     def is_number(match: re.Match[str]) -> bool:
-        return bool(match[3]) or match[2].strip("()") in numeric
+        return bool(match[3]) or slot_name(match[2]) in numeric
 
     def numbers(text: str) -> Iterator[Floats | float]:
         for match in filter(is_number, _NUMBER.finditer(text)):
-            size = float(match[3]) if match[3] else windows.as_printed(match[2].strip("()"))
+            size = float(match[3]) if match[3] else as_read(windows, match[2])
             yield -size if match[1] else size
 
     words = {

@@ -71,7 +71,7 @@ def test_a_given_may_be_told_indirectly(faults, name):
     assert faults(TOLD[name]) == []
 
 
-@pytest.mark.parametrize("slot", ["{{c:.2f}}", "{{ c }}", "{{c|round}}", "{{c!r}}", "{c:.2f}"])
+@pytest.mark.parametrize("slot", ["{{ c:.2f }}", "{{ c }}", "{{c|round}}", "{{c!r}}", "{c:.2f}"])
 @pytest.mark.parametrize("around", ["$%s$", "%s"])
 def test_a_slot_that_would_not_be_filled_is_a_fault(faults, slot, around):
     (fault,) = faults(f'ex.question("{{{{a}}}}, {{{{b}}}}, {around % slot}.")' + ASKED)

@@ -1,6 +1,7 @@
 """Texts as XHTML, with maths left for MathJax or set as MathML."""
 
 from html import escape
+from itertools import repeat
 
 from exgen.exporters.document import Text
 from exgen.exporters.markup.markdown import MarkupWriter, filled_tex
@@ -34,13 +35,16 @@ class _Html(MarkupWriter):
         return f"<ol>{content}</ol>" if numbered else f"<ul>{content}</ul>"
 
     def table(self, rows: list[list[str]], aligns: list[str]) -> str:
-        def line(row: list[str], tag: str, scope: str = "") -> str:
-            cells = zip(row, aligns, strict=True)
-            content = "".join(f'<{tag}{scope} align="{to}">{cell}</{tag}>' for cell, to in cells)
-            return f"<tr>{content}</tr>"
+        def cell(content: str, align: str, heads: str) -> str:
+            if heads and content:
+                return f'<th scope="{heads}" align="{align}">{content}</th>'
+            return f'<td align="{align}">{content}</td>'
 
-        head = line(rows[0], "th", ' scope="col"')
-        body = "".join(line(row, "td") for row in rows[1:])
+        # Words on the left of columns of numbers are the headings of their rows.
+        headed = aligns[0] == "left" and set(aligns[1:]) == {"right"}
+        scopes = ["row" * headed] + [""] * len(aligns)
+        head = f"<tr>{''.join(map(cell, rows[0], aligns, repeat('col')))}</tr>"
+        body = "".join(f"<tr>{''.join(map(cell, row, aligns, scopes))}</tr>" for row in rows[1:])
         return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
 
 

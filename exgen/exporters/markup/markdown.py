@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from exgen.errors import ExgenError
+from exgen.exporters.markup.formatted import IN_MATHS, IN_PROSE
 from exgen.exporters.markup.slots import MARK, as_typed
 
 _PARSER = (
@@ -75,7 +76,8 @@ class MarkupWriter(ABC):
         return content
 
     def _parse(self, source: str) -> list[SyntaxTreeNode]:
-        return SyntaxTreeNode(_PARSER.parse(_FORMULA.sub(self._lift, source))).children
+        prose = _FORMULA.sub(self._lift, source).translate(IN_PROSE)
+        return SyntaxTreeNode(_PARSER.parse(prose)).children
 
     def _lift(self, match: re.Match[str]) -> str:
         if match["stray"]:
@@ -87,7 +89,8 @@ class MarkupWriter(ABC):
             )
         if not (tex := match["display"] or match["inline"]):
             return match[0]
-        self._formulas.append((re.sub(r"\s+", " ", tex), bool(match["display"])))
+        tex = re.sub(r"\s+", " ", tex).translate(IN_MATHS)
+        self._formulas.append((tex, bool(match["display"])))
         return chr(_FIRST_FORMULA + len(self._formulas) - 1)
 
     def _blocks(self, nodes: Iterable[SyntaxTreeNode]) -> str:

@@ -11,6 +11,7 @@ from itertools import repeat
 
 from exgen.errors import ExgenError
 from exgen.exporters.document import SLOT, Text
+from exgen.exporters.markup.formatted import spelled_out
 
 _TYPESET, _AS_TYPED, _MOST = 0xF0000, 0xF8000, 0x8000
 MARK = "[\U000f0000-\U000fffff]"
@@ -44,7 +45,7 @@ def converter(convert: Callable[[str], str], minus: str = "−") -> Callable[[Te
         return pattern, [names[mark % _MOST] for mark in marks], signs
 
     def fill(text: Text) -> str:
-        source, values = text
+        source, values = spelled_out(text) if _has_formats(text.source) else text
         pattern, names, signs = template(source)
         if not names:
             return pattern
@@ -60,6 +61,11 @@ def converter(convert: Callable[[str], str], minus: str = "−") -> Callable[[Te
         return pattern % numbers
 
     return fill
+
+
+@lru_cache(maxsize=4096)
+def _has_formats(source: str) -> bool:
+    return any(":" in slot for slot in SLOT.findall(source))
 
 
 def _place(source: str) -> str:

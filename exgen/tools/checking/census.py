@@ -16,6 +16,7 @@ from exgen.solver.flaws import Flaw, find_flaws
 from exgen.solver.windows import Windows
 from exgen.tools.checking.kinds import kind_of
 from exgen.tools.checking.report import Count
+from exgen.tools.checking.shown import check_digits
 from exgen.tools.checking.subject import Subject, among, first
 
 _FEWEST_DRAWN, _MOST_DRAWN = 20_000, 250_000
@@ -38,6 +39,7 @@ class Census:
         if not self.hopeless:
             self._undefined(candidates)
             self._overlaps(candidates)
+            check_digits(subject, candidates.take(np.arange(min(candidates.size, _SOLVED))))
             self._redraws(candidates)
 
     def _draw(self) -> Batch:

@@ -106,6 +106,7 @@ def _examine(subject: Subject, space: Space, count: int) -> None:
     shown.check_named(subject)
     if batch is None:
         return
+    shown.check_leaks(subject, batch)
     shown.check_determined(subject, variants, batch)
     consistency.check_routes(subject, variants, batch)
     consistency.check_bounds(subject, variants, batch)

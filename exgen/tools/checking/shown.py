@@ -9,11 +9,15 @@ from exgen.authoring.working import needs
 from exgen.formulas.batch import Batch, Column, decimal_places
 from exgen.formulas.tree import Formula, named
 from exgen.model.definition import SLOT, Definition, Part
+from exgen.model.slot_format import slot_name
 from exgen.model.variant import Variant
+from exgen.solver.formatted import Formatted, as_read, slots_in, unshown_digits
+from exgen.solver.windows import Windows
 from exgen.tools.checking.kinds import kind_of
-from exgen.tools.checking.subject import Subject, first
+from exgen.tools.checking.subject import Subject, among, first
 
 _MOST_WORDINGS = 16
+_CLOSE_CALLS = 0.05
 
 
 class _Answer(NamedTuple):
@@ -30,7 +34,7 @@ def check_named(subject: Subject) -> None:
     conditions = [paragraph.when for paragraph in definition.statement]
     figures = " A figure appears only in the solution." if definition.figures else ""
     for story in definition.stories or [""]:
-        slots = map(named, _slots(definition, definition.question_texts(), story))
+        slots = map(named, map(slot_name, _slots(definition, definition.question_texts(), story)))
         shown = {name for source in (*slots, *conditions) for name in definition.reached(source)}
         for answer in (answer for part in definition.parts for answer in _answers(part)):
             for name in definition.reached(answer.formula):
@@ -40,6 +44,31 @@ def check_named(subject: Subject) -> None:
                     message = f"{answer.name} rests on {name}, but the question never shows"
                     message += f" {{{{{name}}}}}.{figures}"
                     subject.fault("not shown", subject.place(name), message)
+
+
+def check_digits(subject: Subject, candidates: Batch) -> None:
+    """A few close calls are drawn again. More than that, and the format hides what is needed."""
+    for name, cause, rows in unshown_digits(Windows(subject.exercise, candidates)):
+        if rows.mean() > _CLOSE_CALLS:
+            subject.fault("not shown", subject.place(name), f"{cause}, {among(rows, 'draws')}.")
+            return
+
+
+def check_leaks(subject: Subject, batch: Batch) -> None:
+    """No step in the question may be an answer under another name."""
+    exercise, definition = subject.exercise, subject.exercise.definition
+    windows = Windows(exercise, batch)
+    for text in (p.text for p in definition.statement):
+        for slot in slots_in(definition, [text]):
+            name = slot_name(slot)
+            for part in definition.asked_places if name in definition.steps else ():
+                answer, read = batch.values(named(part)), as_read(windows, slot)
+                last = 10.0 ** -windows.result(definition.numbers[part]).places
+                same = np.abs(read - answer) <= np.maximum(last / 2, np.abs(answer) / 100)
+                if np.ptp(read) and (same & ~batch.holds(exercise.obvious[part])).mean() > 0.9:
+                    message = f"{{{{{slot}}}}} gives away the answer to {part}. Leave it out, or "
+                    message += f"write {{{{?{part}}}}} for a gap."
+                    subject.fault("leak", exercise.texts[text], message)
 
 
 def check_determined(subject: Subject, variants: Sequence[Variant], batch: Batch) -> None:
@@ -56,9 +85,9 @@ def check_determined(subject: Subject, variants: Sequence[Variant], batch: Batch
         for text in unread:
             texts.remove(text)
         printed = _slots(definition, texts, variant.story)
-        if hidden := [name for name in definition.givens if name not in printed]:
+        if hidden := [name for name in definition.givens if name not in map(slot_name, printed)]:
             # A given with one value needs a second, unless a printed step may look it up.
-            used = {name for slot in printed for name in definition.reached(named(slot))}
+            used = {name for s in printed for name in definition.reached(named(slot_name(s)))}
             others = _with_others(batch, row, hidden, set(hidden) - used if subject.whole else ())
             if _report_twins(subject, variant, others, printed, hidden):
                 return
@@ -85,7 +114,8 @@ def _report_twins(
     if not batch.size:
         return False
     seen = [np.zeros(batch.size), *(batch.holds(p.when) for p in definition.statement)]
-    for name in variant.values.keys() & printed:
+    seen += [Formatted.of(batch, slot).floats() for slot in printed if ":" in slot]
+    for name in variant.values.keys() & {slot for slot in printed if ":" not in slot}:
         places = max(definition.working_places, decimal_places(variant.values[name]))
         seen.append(batch.values(named(name)).round(places))
     _, firsts, wording = np.unique(np.array(seen), axis=1, return_index=True, return_inverse=True)

@@ -36,7 +36,7 @@ class Subject:
 
     def check_at(self, givens: Mapping[str, str]) -> tuple[str, ...]:
         """The command that checks this one variant."""
-        settings = gathered(self.exercise, givens)
+        settings = gathered(self.exercise, givens, rows=False)
         return ("check", self.report.target, *_options(settings, ""))
 
     def command(self, name: str, case: str = "") -> tuple[str, ...]:

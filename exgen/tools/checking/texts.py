@@ -89,12 +89,12 @@ def _texts_of(problem: Problem) -> Iterator[Text]:
 
 def _fills(subject: Subject, found: _Written) -> bool:
     """Whether all that is meant to show a value does."""
-    for slot in _ALMOST_A_SLOT.finditer(_CODE.sub("", found.text.source)):
+    for slot in _ALMOST_A_SLOT.finditer(SLOT.sub("", _CODE.sub("", found.text.source))):
         name = slot["name"] or slot["formatted"]
-        if name in found.text.values and not SLOT.fullmatch(slot[0]):
+        if name in found.text.values:
             message = (
-                f"{slot[0]} shows no value. Write {{{{{name}}}}}, with nothing else in the braces: "
-                "a slot takes no format."
+                f"{slot[0]} shows no value. Write {{{{{name}}}}}, or with a format "
+                f"{{{{{name}:.2f}}}}, and nothing else in the braces."
             )
             subject.fault("text", found.place, message, subject.check_at(found.variant.givens))
             return False

@@ -1,0 +1,36 @@
+"""A formatted value as source, so that each writer sets its comma, its bound or its exponent."""
+
+import re
+
+from exgen.exporters.document import SLOT, Text
+from exgen.model.definition import with_bounds
+
+_COMMA, _EXPONENT, _PERCENT = "\ue000", "\ue001", "\ue002"  # which differ between prose and maths
+_NUMBER = re.compile(r"(-?[\d.]+)")
+_SHAPE = str.maketrans({",": _COMMA, "e": _EXPONENT, "%": _PERCENT})
+IN_PROSE = str.maketrans({_COMMA: ",", _EXPONENT: "e", _PERCENT: "%"})
+IN_MATHS = str.maketrans({_COMMA: "{,}", _EXPONENT: r"\times 10^", _PERCENT: r"\%"})
+
+
+def spelled_out(text: Text) -> Text:
+    """With slots for plain numbers alone. Values of one shape still share a source."""
+    numbers: dict[str, str] = {}
+
+    def piece(number: str) -> str:
+        name = f"_{len(numbers)}"
+        numbers[name] = number
+        return "{{" + name + "}}"
+
+    def spelled(slot: re.Match[str]) -> str:
+        if ":" not in slot[1]:
+            return slot[0]
+        value = text.values.get(slot[1])
+        if value is None:
+            return "{{" + slot[1].replace(":", "_") + "}}"  # for the converter to complain of
+        if ":+" in slot[1]:
+            value = re.sub(r"(?<!e)-", "−", value)  # an operator, and spaced as one
+        pieces = enumerate(_NUMBER.split(value))
+        return "".join(piece(p) if at % 2 else p.translate(_SHAPE) for at, p in pieces)
+
+    source = SLOT.sub(spelled, with_bounds(*text))
+    return Text(source, {**text.values, **numbers})
