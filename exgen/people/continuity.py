@@ -76,16 +76,17 @@ class FormerDetails:
 
     def updated(self, who: Student) -> Student:
         """What has since passed to somebody else is left as it is."""
-        for field in ("id", "email"):
-            was = self._by_email.get(getattr(who, field).casefold())
-            if was and (now := self._now.get(was.id)) and now.email:
-                who = who._replace(**{field: now.email})
+        who = who._replace(id=self._email_now(who.id), email=self._email_now(who.email))
         for was in () if self._names.holders(who.name) else self._former.holders(who.name):
             now = self._now[was.id]
             by_id = who.id and loosely(who.id) in map(loosely, (*now.ids, now.email))
             if by_id or same_email(who, now):
                 return who._replace(name=now.name)
         return who
+
+    def _email_now(self, typed: str) -> str:
+        was = self._by_email.get(typed.casefold())
+        return (was and self._now.get(was.id, was).email) or typed
 
 
 def _described(student: Student) -> str:

@@ -155,7 +155,7 @@ def test_grading_needs_no_bank_and_a_rebuild_reports_a_changed_key(course):
     answers = "student,1a,1b,1c\ns1," + ",".join(row["answer"] for row in course.key()[:3])
     edit(file, "c2 - rho * b1)", "c2 - rho * b1 + 0.001)")
     edit(file, '"0.60", "0.96"', '"0.30", "0.50"')
-    assert course.grade(answers).students[0].points == 3
+    assert course.grade(answers, as_built=True).students[0].points == 3
     assert "the key of 1b (resid2) changed in 7 issued variants" in course.rebuild().notes[0]
     assert course.givens() == givens
     file.unlink()
