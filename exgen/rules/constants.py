@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from exgen.formulas.exact import evaluate
 from exgen.formulas.rounding import rounded_text
-from exgen.formulas.tree import CONDITIONS, Formula
+from exgen.formulas.tree import Formula
 from exgen.model.definition import ChoicePart, Definition, NumberPart, Part
 from exgen.model.twins import right_options
 from exgen.model.variant import Key, Variant, fraction
@@ -113,36 +113,6 @@ def _misspellings(right: int, places: int) -> Iterator[int]:
         without = right - int(digits[at]) * worth
         yield from range(without + worth * (at == 0), without + 10 * worth, worth)
         yield int(f"{before}{after[:1]}{digits[at]}{after[1:]}")
-
-
-def pieces(
-    definition: Definition, formula: Formula, uses: Collection[str], without: Collection[str]
-) -> Iterator[Formula]:
-    """The largest pieces of a formula that are free of some earlier answers, and their factors."""
-    under = definition.reached(formula, [*uses, *definition.function_steps])
-    if formula.op in CONDITIONS or not under:
-        return
-    free = set(without).isdisjoint(under)
-    if free:
-        yield formula
-    if free and formula.op not in ("mul", "div"):
-        return
-    if formula.op != "name":
-        for argument in formula.args:
-            yield from pieces(definition, argument, uses, without)
-    elif formula.value not in uses:
-        yield from pieces(definition, definition.steps[formula.value], uses, without)
-
-
-def factors(definition: Definition, formula: Formula, uses: Collection[str]) -> Iterator[str]:
-    """The names that a formula only multiplies or divides on their way into a sum."""
-    if formula.op == "name" and formula.value not in uses and formula.value in definition.steps:
-        yield from factors(definition, definition.steps[formula.value], uses)
-    if formula.op in ("mul", "div"):
-        yield from (argument.value for argument in formula.args if argument.op == "name")
-    if formula.op in ("add", "sub", "neg", "abs", "where", "mul", "div"):
-        for argument in formula.args:
-            yield from factors(definition, argument, uses)
 
 
 def ready_made(

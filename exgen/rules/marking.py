@@ -6,7 +6,7 @@ to it. Every way gives a `Reason`, and the highest stands.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cached_property, partial
 
@@ -15,7 +15,7 @@ from exgen.formulas.tree import Formula, as_formula, named
 from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, TicksPart
 from exgen.model.manifest import IssuedProblem
 from exgen.model.settings import PolicySettings
-from exgen.rules import constants
+from exgen.rules import constants, shapes
 from exgen.rules.constants import ALMOST, NEAR
 from exgen.rules.program import (
     NEVER,
@@ -42,6 +42,8 @@ _NEGLIGIBLE = Decimal("0.01")  # of the key: an invented answer this small is as
 _PLAIN, _SWAMPING = Decimal("0.1"), 50  # shares of the key
 _FEW = 5  # units of the last place
 
+_Finder = Callable[[Definition, Formula, tuple[str, ...]], Iterator[Formula]]
+
 
 def describe(definition: Definition, problem: IssuedProblem, policy: PolicySettings) -> Program:
     program, answers = Program(), dict[str, _Answer]()
@@ -64,7 +66,7 @@ class _Answer:
             named(f"{part.id}-{name}") for name in ("given", "value", "step")
         )
         self.key = program.number(f"{part.id}-key", partial(constants.right_value, part))
-        self.ways = [_Way(self, *way) for way in definition.carried_ways(part.id)]
+        self.ways = [_Way(self, *way) for way in shapes.distinct_ways(definition, part.id)]
 
         # Against the key.
         accepted = program.among(
@@ -114,15 +116,27 @@ class _Answer:
         rivalled = self.program.among(f"{self.part.id}-rivalled", self.value, rivals)
         return self.define("telling", every(abs(self.value) >= 10 * self.step, no(rivalled)))
 
-    def ready_made(self, name: str, share: Decimal) -> Formula:
+    @cached_property
+    def ready(self) -> Formula:
+        return self._ready_made("ready", Decimal(0), shapes.pieces)
+
+    @cached_property
+    def almost_ready(self) -> Formula:
+        """Near 1, or near a piece that scales the formula. Any other piece is near by chance."""
+        scaled = self._ready_made("scaled", ALMOST, shapes.scales)
+        return self.define("almost-ready", some(scaled, abs(abs(self.value) - 1) <= ALMOST))
+
+    def _ready_made(self, name: str, share: Decimal, find: _Finder) -> Formula:
         """Whether the answer is a piece of a formula that needs no earlier number."""
         assert isinstance(self.part, NumberPart)
         pieces = {
             piece.as_data(): piece
             for _, formula, uses in self.definition.carried_ways(self.part.id)
             if not self.definition.asked_places.keys().isdisjoint(uses)
-            for piece in constants.pieces(self.definition, formula, uses, uses)
+            for piece in find(self.definition, formula, uses)
         }
+        if not pieces:
+            return NEVER
         sizes = partial(constants.ready_made, self.definition, self.part, [*pieces.values()], share)
         return self.program.among(f"{self.part.id}-{name}", abs(self.value), sizes)
 
@@ -202,9 +216,10 @@ class _Answer:
     @cached_property
     def plain(self) -> Formula:
         """An unexplained number that swamps or hides the rest of a product, or moves its point."""
-        size, powers = abs(self.value), (Decimal(1).scaleb(power) for power in (-1, 0, 1))
+        size = abs(self.value)
         extreme = some(size <= _PLAIN * abs(self.key), size >= _SWAMPING * abs(self.key))
-        like = some(extreme, *(abs(size - power) <= _PLAIN * power for power in powers))
+        moves = (abs(size - power) <= ALMOST * power for power in (Decimal("0.1"), 10))
+        like = some(extreme, abs(size - 1) <= _PLAIN, *moves)
         return self.define("plain", every(self.unexplained, like))
 
     @cached_property
@@ -281,7 +296,8 @@ class _Way:
         live = self._define("live", every(some(*(s.departs for s in self._sources)), self._leads))
         unusable = some(*(every(source.given, no(source.usable)) for source in self._numbers))
         picked = some(*(s.departs for s in self._sources if isinstance(s.part, ChoicePart)))
-        erred = some(picked, *(every(s.departs, some(s.wrong, s.carried)) for s in self._numbers))
+        errors = (every(s.departs, some(s.wrong, s.short, s.carried)) for s in self._numbers)
+        erred = some(picked, *errors)
         # A named mistake is named, unless it is just where the student's own error leads.
         follows = every(live, self._matches, some(no(answer.mistaken), every(erred, fits)))
         follows = self._define("follows", follows)
@@ -347,9 +363,8 @@ class _Way:
         if not self._numbers:
             return NEVER
         answer, definition = self._answer, self._answer.definition
-        free = some(zero, answer.ready_made("ready", Decimal(0)))
-        almost = answer.ready_made("almost-ready", ALMOST)
-        factors = set(constants.factors(definition, self._formula, self._uses))
+        free, almost = some(zero, answer.ready), answer.almost_ready
+        factors = set(shapes.factors(definition, self._formula, self._uses))
         return some(
             *(every(s.departs, s.invented, free) for s in self._numbers),
             *(
@@ -363,7 +378,7 @@ class _Way:
         """Whether the answer is a piece that the other earlier numbers make without this one."""
         definition, name = self._answer.definition, source.part.id
         others = {other.part.id for other in self._numbers} - {name}
-        found = constants.pieces(definition, self._formula, self._uses, [name])
+        found = shapes.pieces(definition, self._formula, self._uses, [name])
         for at, piece in enumerate({piece.as_data(): piece for piece in found}.values()):
             if others.intersection(definition.reached(piece, self._uses)):
                 size = abs(self._define(f"piece{at}-{name}", Worked(piece, self._worked.own)))

@@ -13,6 +13,7 @@ from exgen.grading.marking.marker import markers
 from exgen.model.manifest import read_manifest
 from exgen.rules.interpreter import Attempt
 from exgen.rules.marking import OUTCOMES
+from exgen.rules.shapes import distinct_ways
 from graders import Reason, places_typed
 from tests.course import marker, marks, outcomes, variants
 from tests.lms.attempts import attempts
@@ -65,6 +66,27 @@ def test_a_near_miss_is_carried_though_its_result_is_close_to_a_given():
     assert outcomes(variant, b1="-0.0960", b2="0.8145") == ["wrong", "carried"]
 
 
+@pytest.mark.parametrize("b1", ["0.1044", "0.2025"])  # near 0.1; and leading to nearly c1 - λ
+def test_real_work_is_carried_though_a_number_is_by_chance_near_a_handy_one(b1):
+    (variant,) = variants("lasso.two_active", rho="0.73", c1="0.67", c2="0.82", lam="0.16")
+    b2 = f"{0.66 - 0.73 * float(b1):.4f}"
+    assert outcomes(variant, b1=b1, b2=b2) == ["wrong", "carried"]
+
+
+def test_a_number_invented_to_give_one_earns_nothing():
+    for variant in variants("lasso.two_active", count=20):
+        c1, lam, rho = (Decimal(variant.givens[name]) for name in ("c1", "lam", "rho"))
+        assert marks(variant, b1=c1 - lam - rho, b2="1.0000")["b2"].credit == 0
+
+
+def test_routes_that_only_rearrange_a_formula_are_followed_once():
+    def routes(name, part):
+        return [route for route, *_ in distinct_ways(marker(name).definition, part)]
+
+    assert routes("stepwise.forced", "f1") == routes("stepwise.fit_difference", "rms") == [0]
+    assert routes("lasso.two_active", "b2") == [1, 2]  # from either equation
+
+
 def test_any_other_wrong_answer_is_carried_where_the_result_is_the_student_s_own():
     assert outcomes(KKT, b1="0.3719", resid2="0.3953") == ["wrong", "carried"]
     assert marks(FITS, variance="0.000931", rms=root("0.000931"))["rms"].reason is Reason.COMMON
@@ -79,6 +101,9 @@ def test_one_right_number_makes_the_rest_the_student_s_own():
 
 def test_work_that_happens_to_land_on_a_named_mistake_is_carried():
     assert outcomes(FITS, variance="0.013184", rms="0.1129") == ["wrong", "carried"]
+    (short,) = variants("stepwise.fit_difference", n=50, r12="0.990", r1="0.800", r2="0.795")
+    assert outcomes(short, rms=root("0.013", 50)) == ["mistake"]
+    assert outcomes(short, variance="0.013", rms=root("0.013", 50)) == ["imprecise", "carried"]
 
 
 def test_an_invented_value_that_takes_the_work_out_earns_nothing():

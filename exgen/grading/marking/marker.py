@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
@@ -43,6 +44,7 @@ from graders import (
     RubricKey,
     TextKey,
     TickKey,
+    UnreadableError,
     Window,
     grade_choice,
     grade_number,
@@ -50,7 +52,9 @@ from graders import (
     grade_ticks,
     grade_written,
     places_typed,
+    read_number,
 )
+from graders.marks import FULL
 
 AnyKey = NumberKey | ChoiceKey | TickKey | TextKey | RubricKey
 
@@ -70,6 +74,12 @@ class Marker:
             Fraction(policy.carried), Fraction(policy.imprecise), credit, policy.decimal_mark
         )
         self._problem, self._settings = problem, policy
+        self._chosen: dict[tuple[object, ...], Mark] = {}
+        self._fixed_choices = {
+            part.id
+            for part in definition.parts
+            if isinstance(part, ChoicePart) and not any(map(SLOT.search, part.options.values()))
+        }
 
     def mark(self, variant: Variant, responses: Mapping[str, str]) -> list[Mark]:
         """`responses` are by part id. The marks are in the order of the parts."""
@@ -93,11 +103,22 @@ class Marker:
 
     def against_key(self, variant: Variant, responses: Mapping[str, str]) -> list[Mark]:
         """Each answer read and marked on its own."""
-        marks = [self._alone(responses.get(p, ""), key) for p, key in self.keys(variant).items()]
-        for position, (part, mark) in enumerate(zip(self.definition.parts, marks, strict=True)):
-            if mark.chosen and isinstance(part, NumberPart):
-                marks[position] = mark._replace(value=Fraction(mark.chosen[0]))
-        return marks
+        parts = zip(self.definition.parts, variant.keys, strict=True)
+        return [self._mark(responses.get(p.id, ""), variant, p, key) for p, key in parts]
+
+    def _mark(self, typed: str, variant: Variant, part: Part, key: Key) -> Mark:
+        """Most answers are the key as printed, or a choice that a classmate has made."""
+        if isinstance(part, NumberPart) and typed == key.answer and not part.choices:
+            with suppress(UnreadableError):
+                return Mark(Outcome.CORRECT, FULL, read_number(typed, self.policy.decimal_mark))
+        if part.id not in self._fixed_choices:
+            mark = self._alone(typed, self._key(variant, part, key))
+            offered = mark.chosen and isinstance(part, NumberPart)
+            return mark._replace(value=Fraction(mark.chosen[0])) if offered else mark
+        same = (part.id, typed, key.answer, key.options, key.mistakes)
+        if same not in self._chosen:
+            self._chosen[same] = self._alone(typed, self._key(variant, part, key))
+        return self._chosen[same]
 
     def _alone(self, typed: str, key: AnyKey) -> Mark:
         match key:
