@@ -19,7 +19,9 @@ _FEWEST_FIGURES = 3
 
 def decimal_text(value: Fraction, least: int, most: int) -> tuple[str, bool]:
     """A number at the fewest places from `least` to `most` that hold it, and whether they do."""
-    least, most = max(least, 0), max(least, most, _FEWEST_FIGURES - 1 - magnitude(value))
+    if magnitude(value) <= -most:  # it would be left with one digit or none
+        most = _FEWEST_FIGURES - 1 - magnitude(value)
+    least, most = max(least, 0), max(least, most)
     places = next((p for p in range(least, most) if not 10**p % value.denominator), most)
     return rounded_text(value, places), not 10**places % value.denominator
 
