@@ -228,6 +228,15 @@ def first_that_holds(conditions: Sequence[Formula], values: Sequence[Operand]) -
     return chosen
 
 
+def as_number(term: Formula) -> Formula:
+    """With each condition as 1 or 0, which the working can show."""
+    if term.op in CONDITIONS:
+        return where(term, 1, 0)
+    if term.op == "where" or not (term.args and samples_in(term)):
+        return term
+    return Formula(term.op, *map(as_number, term.args), value=term.value)
+
+
 def _position(label: str, labels: Sequence[str]) -> int:
     if label not in labels:
         raise ExgenError(unknown("group", str(label), labels))

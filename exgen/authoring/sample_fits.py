@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from exgen.authoring.sample_book import Groups
+from exgen.authoring.sample_book import Groups, as_number
 from exgen.errors import ExgenError, unknown
 from exgen.formulas.distributions import normal_cdf, t_cdf
 from exgen.formulas.operators import exp, sqrt
-from exgen.formulas.tree import CONDITIONS, Formula, Operand, as_formula, total, where
-from exgen.model.sample import samples_in
+from exgen.formulas.tree import CONDITIONS, Formula, Operand, as_formula, total
 from exgen.samples import fits
 from exgen.samples.measures import Work
 
@@ -74,7 +73,7 @@ class Fit:
             raise ExgenError(unknown("predictor", heading, needed))
         if missing := [heading for heading in needed if heading not in columns]:
             raise ExgenError(f"give a value for each predictor, as in {missing[0]}=....")
-        point = list(map(_as_number, self._terms))
+        point = list(map(as_number, self._terms))
         for heading, value in columns.items():
             own = self._book.cell(heading, value)
             point = [t if t is _ONE else t.substituted(prefix + heading, own) for t in point]
@@ -239,12 +238,3 @@ class Logistic(Fit):
 
 def _chance(log_odds: Formula) -> Formula:
     return 1 / (1 + exp(-log_odds))
-
-
-def _as_number(term: Formula) -> Formula:
-    """With each condition as 1 or 0, which the working can show."""
-    if term.op in CONDITIONS:
-        return where(term, 1, 0)
-    if term.op == "where" or not (term.args and samples_in(term)):
-        return term
-    return Formula(term.op, *map(_as_number, term.args), value=term.value)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from exgen.authoring.sample_book import Book, Groups
+from exgen.authoring.sample_book import Book, Groups, as_number
 from exgen.authoring.sample_fits import LeastSquares, Logistic
 from exgen.errors import ExgenError, unknown
 from exgen.formulas.operators import sqrt
-from exgen.formulas.tree import Formula, Operand, as_condition, as_formula
+from exgen.formulas.tree import Formula, Operand, as_condition, as_formula, named
 from exgen.samples import summaries
 from exgen.samples.measures import Work
 
@@ -102,9 +102,13 @@ class Summaries:
 
     def value(self, x: Formula, row: Operand) -> Formula:
         """The value in one row, counted from 1."""
-        at = self.book.scalar(row)
-        symbol = f"{{{self.book.tex(x)} }}_{{{self.book.tex(at)} }}"
-        return self.statistic("value", symbol, summaries.in_row, [self.book.term(x), at])
+        at, found = self.book.scalar(row), as_number(self.book.term(x))
+        # The formula is kept, so that a residual follows from the student's own coefficients.
+        for name in (name for name in x.names() if "." in name):
+            symbol = f"{{{self.book.tex(named(name))} }}_{{{self.book.tex(at)} }}"
+            cell = self.statistic("value", symbol, summaries.in_row, [named(name), at])
+            found = found.substituted(name, cell)
+        return found
 
     def least_squares(self, y: Formula, *terms: Formula, intercept: bool = True) -> LeastSquares:
         """A term is a column, a formula of columns, or groups, which give their dummies."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from exgen.authoring.working import needs
 from exgen.building.planning import Plan, Source
+from exgen.formulas.tree import named
 from exgen.model.definition import (
     NONE_OF_THESE,
     ChoicePart,
@@ -31,6 +32,7 @@ def conflicts(
             return
         source = plan.sources[name]
         yield from _changed_form(old.exercises[name], source.space.exercise.definition, own)
+        yield from _changed_data(old.exercises[name], source, own)
         if plan.problem.request != problem.request:
             yield from _outside_request(source, own)
         yield from _unsolvable(source, own)
@@ -83,6 +85,15 @@ def _changed_form(old: Definition, new: Definition, variants: Sequence[Variant])
             shown = {option for variant in variants for option in variant.keys[position].options}
             if shown - now or (isinstance(part, ChoicePart) and not part.count and shown != now):
                 yield f"the options of {part.id} have changed"
+
+
+def _changed_data(old: Definition, source: Source, variants: Sequence[Variant]) -> Iterator[str]:
+    exercise = source.space.exercise
+    for name, model in old.samples.items():
+        issued = [int(variant.values[model.checksum]) for variant in variants]
+        batch = batch_of(exercise, [variant.givens for variant in variants])
+        if name not in exercise.samples or batch.values(named(model.checksum)).tolist() != issued:
+            yield f"the model of the sample '{name}' has changed, and with it the data"
 
 
 def _outside_request(source: Source, variants: Sequence[Variant]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from exgen.model.variant import Variant
 from exgen.phrases import listed
 from exgen.samples.written import cells, row_count
 
-_ACROSS = 60  # characters that fit across a page, with the gaps between cells
+_ACROSS = 72  # characters that fit across a page, with the gaps between cells
 _GAP = 3
 _SHORT = 6  # rows that are not worth splitting
 

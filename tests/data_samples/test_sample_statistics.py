@@ -48,6 +48,7 @@ PAIRS = [
     (mid.median(w), "t.groupby('g').w.median()['mid']", "median(w[g == 'mid'])"),
     (d.minimum(w), "t.w.min()", "min(w)"),
     (d.maximum(abs(residuals)), "full.resid.abs().max()", "max(abs(resid(full)))"),
+    (d.value(residuals, 4), "full.resid[3]", "resid(full)[4]"),
     (d.value(y, 3), "t.y[2]", "y[3]"),
     (d.quantile(w, 0.9), "t.w.quantile(0.9)", "quantile(w, 0.9)"),
     *(
@@ -158,6 +159,18 @@ def test_ties_and_zeros_are_exact():
     assert batch.rounded(d.mean(y), 2)[0].texts() == ["1.13"]
     assert batch.holds(d.least_squares(x + 2 * y, x, y).rss == 0).all()
     assert batch.values(fit.rss) > 0
+
+
+def test_the_window_of_a_residual_covers_a_line_with_rounded_coefficients():
+    ex = Exercise("line", "Line")
+    d = ex.sample("d", 4)
+    x, y = (d.column(name, name, 0, places=0) for name in "xy")
+    fit = d.least_squares(y, x)
+    ex.number(ex.step("b", "b", fit.coefficient(x)), "Slope?", places=2)
+    ex.number(ex.step("e", "e", d.value(fit.residuals, 4)), "Residual?", places=2)
+    ex.example(d={"x": [1, 2, 4, 17], "y": [3, 1, 9, 20]})
+    low, high = Windows(ex, batch_of(ex, [ex.examples[0].givens])).work.step("e")
+    assert low <= 20 - (8.25 + 1.10 * (17 - 6)) <= high  # the slope is 1.1024
 
 
 def test_large_values_lose_no_digits():

@@ -28,4 +28,4 @@ ex.choice("verdict", "Does age matter, at 5%?", yes=("Yes.", p < 0.05), no=("No.
 ex.explain("From the fit:", b, se, t, r2, p)
 through_zero = d.least_squares(rent, area, age, intercept=False)
 ex.mistake("no_intercept", b, through_zero.coefficient(area), "The model has an intercept.")
-ex.mistake("unadjusted", r2, fit.r2, "This is $R^2$ itself.", when=n < 1000)
+ex.mistake("unadjusted", r2, fit.r2, "This is $R^2$ itself.")
