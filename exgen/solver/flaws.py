@@ -19,6 +19,7 @@ from exgen.model.definition import (
     TicksPart,
     WrittenPart,
 )
+from exgen.samples.unseen import seen_givens
 from exgen.solver.formatted import unshown_digits
 from exgen.solver.options import can_fill, topics_on_offer, true_counts, twins
 from exgen.solver.windows import Windows
@@ -116,7 +117,7 @@ def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:
     vague = reach > np.maximum(WIDEST, np.abs(key.answer) / 50)
     yield Flaw(f"honest rounding can move {part.id} by more than 2%", vague, unfair=True)
 
-    guesses = [column.floats() for column in windows.batch.givens.values()]
+    guesses = seen_givens(windows.definition, windows.batch)
     guesses.append(np.zeros(windows.batch.size))
     scaled: list[Floats] = [guess * 10.0**key.places for guess in guesses]
     accepted = key.window

@@ -19,6 +19,7 @@ from exgen.model.definition import (
     WrittenPart,
 )
 from exgen.model.variant import Draw, Key, Landing, Variant
+from exgen.samples.unseen import seen_givens
 from exgen.solver.formatted import Formatted, slots_in
 from exgen.solver.windows import Result, Windows, batch_of, written
 
@@ -129,7 +130,7 @@ class Solver:
     def _imprecise(self, part: NumberPart, mistakes: list[Result]) -> Iterator[list[str]]:
         """The key at fewer places, where only the right work would round to it."""
         key = self._windows.result(part)
-        rivals = [column.floats() for column in self._batch.givens.values()]
+        rivals = seen_givens(self._definition, self._batch)
         rivals += [np.where(mistake.applies, mistake.value, np.nan) for mistake in mistakes]
         seen: list[Floats] = []
         for fewer in range(1, part.places + 1):

@@ -14,6 +14,7 @@ from exgen.model.variant import Variant
 from exgen.solver.formatted import Formatted, as_read, slots_in, unshown_digits
 from exgen.solver.windows import Windows
 from exgen.tools.checking.kinds import kind_of
+from exgen.tools.checking.samples import check_sample_shown
 from exgen.tools.checking.subject import Subject, among, first
 
 _MOST_WORDINGS = 16
@@ -35,8 +36,10 @@ def check_named(subject: Subject) -> None:
     figures = " A figure appears only in the solution." if definition.figures else ""
     for story in definition.stories or [""]:
         slots = map(named, map(slot_name, _slots(definition, definition.question_texts(), story)))
-        shown = {name for source in (*slots, *conditions) for name in definition.reached(source)}
+        sources = [*slots, *conditions]
+        shown = {name for source in sources for name in definition.reached(source)}
         for answer in (answer for part in definition.parts for answer in _answers(part)):
+            check_sample_shown(subject, answer.name, answer.formula, sources, shown)
             for name in definition.reached(answer.formula):
                 if name in definition.givens and name not in shown:
                     shown.add(name)

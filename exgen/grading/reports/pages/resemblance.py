@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from exgen.grading.grades import PartResult
 from exgen.model.definition import Definition
 from exgen.model.manifest import label
+from exgen.samples.unseen import unseen_givens
 from graders import Reason
 
 # With fewer units of the last place than this, numbers meet by chance.
@@ -30,7 +31,7 @@ def resemblance(definition: Definition, part: PartResult) -> str:
     right = float(part.variant.values[key.id])
     unit = 10.0 ** -definition.numbers[key.id].places_for(typed)
     for name, given in part.variant.givens.items():
-        if name in definition.symbols and float(given) == typed:
+        if name in definition.symbols.keys() - unseen_givens(definition) and float(given) == typed:
             return f"the given ${definition.symbols[name]}$"
     if abs(typed) < _FEWEST_UNITS * unit:
         return ""
