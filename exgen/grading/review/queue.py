@@ -207,9 +207,11 @@ class _Judge:
             return
         if isinstance(target, PartResult):
             response, reason = target.response, target.doubt or f"marked {target.mark.outcome}"
+            guide = self._guide(target)
         else:
             response = "; ".join(f"{p.label}: {p.response}" for p in result.parts if p.response)
             reason = target.doubt or f"whole submission ({result.state})"
+            guide = []
         row, most = self._subjects.now(result, label), points_text(target.max_points)
         if decision:
             # Its check stays, as a spreadsheet that is still open may save that row again.
@@ -218,7 +220,7 @@ class _Judge:
                 reason += f"; your points now count as {points_text(target.awarded)} of {most}"
                 most = row.max_points
         shown = one_line(response), one_line(reason)
-        if isinstance(target, PartResult) and (guide := self._guide(target)):
+        if guide:
             shown = whole(response), "\n".join([shown[1], *guide])
         self.listed.append(replace(row, response=shown[0], reason=shown[1], max_points=most))
 
