@@ -205,13 +205,13 @@ class _Judge:
     ) -> None:
         if not (decision or (target.doubts and target.max_points)):
             return
+        guide: list[str] = []
         if isinstance(target, PartResult):
             response, reason = target.response, target.doubt or f"marked {target.mark.outcome}"
             guide = self._guide(target)
         else:
             response = "; ".join(f"{p.label}: {p.response}" for p in result.parts if p.response)
             reason = target.doubt or f"whole submission ({result.state})"
-            guide = []
         row, most = self._subjects.now(result, label), points_text(target.max_points)
         if decision:
             # Its check stays, as a spreadsheet that is still open may save that row again.
