@@ -111,8 +111,9 @@ def load(file: Path) -> Exercise:
 def _faults(exercise: Exercise) -> Iterator[tuple[str, str]]:
     """What can only be judged once the whole exercise is written, each after its place if known."""
     definition = exercise.definition
-    only_words = bool(definition.parts) and not definition.worked_parts
-    if not (only_words or (definition.givens and definition.statement and definition.parts)):
+    # A question of fact or in words can be its prompt alone.
+    calculates = definition.numbers or (definition.givens and definition.worked_parts)
+    if not definition.parts or (calculates and not (definition.givens and definition.statement)):
         yield "", "an exercise needs a given, a question and at least one part to answer."
     for name, model in definition.samples.items():
         if model.checksum not in definition.steps:

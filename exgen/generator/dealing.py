@@ -12,7 +12,7 @@ from exgen.formulas.batch import Batch, Integers
 from exgen.formulas.tree import named
 from exgen.generator import streams
 from exgen.generator.cases import of_case, settle_cases
-from exgen.generator.options import shown_options
+from exgen.generator.options import is_sampled, shown_options
 from exgen.generator.space import Space
 from exgen.model.variant import Draw, Variant
 from exgen.solver.flaws import find_flaws
@@ -97,6 +97,9 @@ class Generator:
             for case, quota in apportion(size, self.weights, *self._labels).items()
             for place in range(have[case], quota)
         ]
+        if not self._exercise.grids and any(map(is_sampled, self._exercise.definition.parts)):
+            # With no numbers to tell them apart, variants differ in their options.
+            return self._finish({taker: {} for taker in takers}, codes)
         dealt = self._deal_apart(takers, pool, students)
         if len(dealt) < len(takers):
             dealt = self._in_proportion(dealt, takers, have)

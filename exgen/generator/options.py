@@ -69,3 +69,8 @@ def _claims(part: TicksPart, batch: Batch, row: int, labels: tuple[str, ...]) ->
                 chosen.append(name)
     last = [NONE_OF_THESE] * (NONE_OF_THESE in part.claims and bool(part.true))
     return (*streams.shuffled(chosen, *labels, "order"), *last)
+
+
+def is_sampled(part: Part) -> bool:
+    """Whether its options are drawn from a pool."""
+    return isinstance(part, TicksPart) or (isinstance(part, ChoicePart) and part.count > 0)

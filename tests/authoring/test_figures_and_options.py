@@ -16,6 +16,8 @@ from exgen.model.settings import PolicySettings
 from exgen.model.variant import Draw
 from exgen.solver.keys import solve
 from exgen.tools.catalogue import sample
+from tests.lms.attempts import letters
+from tests.submissions.saving import canvas_blanks, canvas_questions, canvas_report, delimited
 
 EXERCISES = Path(__file__).parents[1] / "lms/exercises"
 OPENING = """from exgen import Exercise
@@ -211,3 +213,47 @@ def test_bounds_that_leave_no_room_for_the_options_are_named(tmp_path):
     ex = own(tmp_path, 'ex.number(area, "?", places=0, options=5, least=5, most=7)')
     with pytest.raises(ExgenError, match="no room for 5 options"):
         sample(ex, None, {"a": "2", "b": "3"}, "tests", 1, lambda note: None)
+
+
+def test_a_pool_of_facts_needs_no_givens_and_still_fills_a_bank(course):
+    opening = 'from exgen import Exercise\nex = Exercise("facts", "Facts")\n'
+    course.write("facts.py", f'{opening}ex.choice("c", "Which?", show=2, {POOL})')
+    (problem,) = course.build(
+        '[[problem]]\nexercise = "facts.py"', top="pool = 12"
+    ).manifest.problems
+    assert len(problem.pool) == 12
+    shown = {frozenset(variant.keys[0].options) for variant in problem.pool}
+    assert shown == {frozenset("xy"), frozenset("xz")}
+
+
+def test_a_corrected_key_that_was_not_offered_needs_a_reissue(course):
+    text = (EXERCISES / "offered.py").read_text(encoding="utf-8")
+    course.write("offered.py", text)
+    course.build('[[problem]]\nexercise = "offered.py"')
+    course.write("offered.py", text.replace("s / sqrt(n)", "s / sqrt(n + 9)"))
+    with pytest.raises(ExgenError, match="issued options of se"):
+        course.rebuild()
+
+
+def test_a_canvas_report_is_marked_again(course):
+    problems = "".join(
+        f"[[problem]]\nexercise = '{EXERCISES / n}.py'\n" for n in ("sizes", "offered")
+    )
+    sizes, offered = (p.pool[0] for p in course.build(problems, to="canvas").manifest.problems)
+    numbers = [f"{Decimal(key.answer):e}" for key in sizes.keys]
+    chosen = [", ".join(letters(key, key.answer)) for key in offered.keys]
+    drawn = {v.code: (canvas_blanks(own), 0.0) for v, own in ((sizes, numbers), (offered, chosen))}
+    attempt = ("Student s1", "s1", "2027-01-05 12:00:00 UTC", drawn)
+    course.grade(delimited(canvas_report(canvas_questions(course.out), [attempt])).decode())
+    assert course.scores()["s1"] == ("6", "graded")
+
+
+def test_options_are_known_as_moodle_reports_them():
+    for variant in drawn("offered", 300)[:60]:
+        number, facts = variant.keys[1], variant.keys[3]
+        typed = {"t": rf"{letters(number, number.answer)[0]}. \({number.answer}\)"}
+        typed["facts"] = "E. None of these"
+        found = marks(exercise("offered"), variant, **typed)
+        assert found["t"].outcome == "correct"
+        assert found["facts"].chosen == ("none_of_these",)
+        assert found["facts"].credit == (facts.answer == "none_of_these")

@@ -9,7 +9,7 @@ from exgen.exporters.document import Part, Text
 from exgen.exporters.wording import places_asked
 from exgen.files.spreadsheet import points_text
 from exgen.grading.grades import PartResult
-from exgen.grading.reports.pages.own_numbers import OwnNumbers, decimal_text
+from exgen.grading.reports.pages.own_numbers import OwnNumbers, own_text
 from exgen.grading.reports.pages.resemblance import resemblance
 from exgen.model.definition import TicksPart
 from exgen.phrases import counted, listed
@@ -106,7 +106,7 @@ class Diagnoser:
     def _quoted(self, opening: str, own: Mapping[str, Fraction]) -> Text:
         definition, numbers = self._definition, self._definition.numbers
         values = {
-            part: decimal_text(value, numbers[part].places_for(value), definition.working_places)[0]
+            part: own_text(definition, part, value)[0]
             for part, value in own.items()
             if part in numbers
         }

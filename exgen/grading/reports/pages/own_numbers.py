@@ -19,11 +19,17 @@ _FEWEST_FIGURES = 3
 
 def decimal_text(value: Fraction, least: int, most: int) -> tuple[str, bool]:
     """A number at the fewest places from `least` to `most` that hold it, and whether they do."""
-    if magnitude(value) <= -most:  # it would be left with one digit or none
-        most = _FEWEST_FIGURES - 1 - magnitude(value)
-    least, most = max(least, 0), max(least, most)
     places = next((p for p in range(least, most) if not 10**p % value.denominator), most)
     return rounded_text(value, places), not 10**places % value.denominator
+
+
+def own_text(definition: Definition, name: str, value: Fraction) -> tuple[str, bool]:
+    """A student's earlier answer or a step from it, with its digits however small it is."""
+    asked, most = definition.numbers.get(name), definition.working_places
+    least = max(asked.places_for(value), 0) if asked else 0
+    if magnitude(value) <= -most:
+        most = _FEWEST_FIGURES - 1 - magnitude(value)
+    return decimal_text(value, least, max(least, most))
 
 
 class _Way:
@@ -47,7 +53,7 @@ class _Way:
         self._line = cache(self._write)
 
     def lines(self, variant: Variant, mark: Mark, sources: Collection[str]) -> tuple[Text, ...]:
-        steps, most = self._definition.steps, self._definition.working_places
+        steps = self._definition.steps
         printed = variant.givens | variant.values
         known = {name: fraction(printed[name]) for name in self._fixed} | dict(mark.own)
         shown = [name for name, under in self._shown.items() if not under.isdisjoint(sources)]
@@ -62,8 +68,7 @@ class _Way:
                 printed[name] = asked.written(value)
                 exact = Fraction(printed[name]) == value
             else:
-                least = asked.places_for(value) if asked else 0
-                printed[name], exact = decimal_text(value, least, most)
+                printed[name], exact = own_text(self._definition, name, value)
             if not exact:
                 rounded.add(name)
         values = replace(variant, values=printed).slots()
