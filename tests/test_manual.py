@@ -51,6 +51,11 @@ def test_the_example_assignment_builds(follow):
     assert len(list(Path("build/handouts").glob("copy-*-data3.csv"))) == 4
 
 
+def test_the_example_of_a_figure_is_shown(follow):
+    follow("figures.md")
+    assert "A box “North”" in run("show", "spread.py").output
+
+
 def test_the_python_examples_run(follow, capsys):
     follow("python.md")
     assert " graded\n" in capsys.readouterr().out

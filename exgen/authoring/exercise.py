@@ -6,8 +6,10 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from pathlib import Path
 from typing import Any
 
+from exgen.authoring.figures import Figure, Scale, add_figure, add_image
 from exgen.authoring.matrices import Matrices
 from exgen.authoring.printout import Printouts
 from exgen.authoring.sampling import Sampling
@@ -46,7 +48,6 @@ from exgen.model.definition import (
     TicksPart,
     WrittenPart,
 )
-from exgen.model.plot import Axis, Figure, Plot
 from graders.words import folded
 
 Oracle = Callable[..., Mapping[str, float | str | Mapping[str, bool]]]
@@ -312,18 +313,30 @@ class Exercise(Matrices, Printouts, Sampling):
         self,
         description: str,
         *,
-        x: tuple[str, Operand, Operand],
-        y: tuple[str, Operand, Operand],
+        x: Scale,
+        y: Scale,
         when: Condition = True,
+        in_question: bool = False,
     ) -> Figure:
-        """Add a figure to the solution. Each axis is its title, its low end and its high end.
+        """Add a figure to the solution, or at this point of the question, with its caption.
 
-        The description is both the caption and the alternative text.
+        An axis is its title, low end and high end, or only its title, to fit what is drawn.
         """
-        axes = (Axis(self._text(title), *map(self._checked, ends)) for title, *ends in (x, y))
-        plot = Plot(self._text(description), next(axes), next(axes), self._when(when))
-        self.definition.figures.append(plot)
-        return Figure(plot, self._checked, self._text)
+        return add_figure(self, description, x, y, when, in_question)
+
+    def image(
+        self,
+        file: str | Path,
+        alt: str,
+        *,
+        caption: str = "",
+        width: float | None = None,
+        story: str = "",
+        when: Condition = True,
+        in_question: bool = False,
+    ) -> None:
+        """Like `figure`, for a PNG, JPEG or SVG beside the exercise. `width` is in centimetres."""
+        add_image(self, file, alt, caption, width, story, when, in_question)
 
     def mistake(
         self,

@@ -75,7 +75,9 @@ def show(
 
 def _print(definition: "Definition", variants: "list[Variant]") -> None:
     from exgen.exporters.compose import ProblemComposer
+    from exgen.exporters.document import Text
     from exgen.exporters.markup.plain import to_plain
+    from exgen.exporters.svg import in_words
 
     def say(text: str, indent: str = "") -> None:
         for line in text.splitlines():
@@ -87,8 +89,8 @@ def _print(definition: "Definition", variants: "list[Variant]") -> None:
         assert problem.solution is not None
         case = f", case {variant.case}" if variant.case else ""
         click.secho(f"{problem.title} ({variant.exercise}{case}, {variant.code})\n", bold=True)
-        for text in (*problem.rules, *problem.statement):
-            say(to_plain(text))
+        for block in (*problem.rules, *problem.statement):
+            say(to_plain(block) if isinstance(block, Text) else in_words(block))
             click.echo()
         rows = zip(problem.parts, variant.keys, problem.solution.answers, strict=True)
         for part, key, answer in rows:

@@ -11,6 +11,7 @@ from typing import NamedTuple, assert_never, overload
 
 from exgen.exporters.document import (
     DataFile,
+    Figure,
     Layout,
     Part,
     Problem,
@@ -20,7 +21,7 @@ from exgen.exporters.document import (
     Solution,
     Text,
 )
-from exgen.exporters.drawing import figures
+from exgen.exporters.figures import figures
 from exgen.exporters.samples import conventions, with_samples
 from exgen.files.spreadsheet import points_text
 from exgen.formulas.intervals import significant_digits
@@ -84,7 +85,7 @@ class ProblemComposer:
         self.issued = issued
         self.definition = definition
         self.title = issued.title or definition.title
-        self._plots = definition.figures if figures else []
+        self._illustrated = figures and any(not plot.in_question for plot in definition.figures)
         self.part_points = issued.part_points(definition.name)
         self._points = [points_text(points, 2) for points in self.part_points.values()]
         self._total = points_text(Fraction(issued.points), 2)
@@ -141,9 +142,17 @@ class ProblemComposer:
             self._part(position, key.options, variant.story, values)
             for position, key in enumerate(variant.keys)
         )
-        statement = [Text(source, values) for source in sources.statement]
+        statement = self._statement(variant, sources.statement, values)
         if self.definition.samples:
-            statement = list(with_samples(statement, self.definition, variant, shipped, name))
+            statement = [
+                block
+                for own in statement
+                for block in (
+                    with_samples([own], self.definition, variant, shipped, name)
+                    if isinstance(own, Text)
+                    else iter([own])
+                )
+            ]
         return Problem(
             self.number,
             self.title,
@@ -155,17 +164,26 @@ class ProblemComposer:
             data,
         )
 
+    def _statement(
+        self, variant: Variant, sources: Sequence[str], values: _Values
+    ) -> list[Text | Figure]:
+        blocks: list[Text | Figure] = [Text(source, values) for source in sources]
+        if self.definition.question_figures:
+            shown = figures(self.definition, variant, values, in_question=True)
+            for plot, figure in reversed(list(shown)):
+                before = self._blocks(self.definition.statement[: plot.after], variant)
+                blocks.insert(len(list(before)), figure)
+        return blocks
+
     def _solution(
         self, variant: Variant, parts: Sequence[Part], working: Sequence[str], values: _Values
     ) -> Solution:
-        def told(text: str) -> Text:
-            return Text(self.definition.told(text, variant.story), values)
-
+        shown = figures(self.definition, variant, values, in_question=False)
         answers = zip(parts, self.definition.parts, variant.keys, strict=True)
         return Solution(
             tuple([Text(source, values) for source in working]),
             tuple([self._answer(*each, variant.story, values) for each in answers]),
-            tuple(figures(self._plots, variant.drawn, variant.code, told)) if self._plots else (),
+            tuple([figure for _, figure in shown]) if self._illustrated else (),
         )
 
     def _with_data(self, sources: _Sources, name: str, story: str) -> _Sources:

@@ -82,10 +82,21 @@ Point = tuple[float, float]
 class Shape(NamedTuple):
     """Points are in typographic points, from the lower left corner of the figure."""
 
-    kind: Literal["line", "dashes", "area", "dot", "ring"]
+    kind: Literal["line", "dashes", "area", "dot", "ring", "curve", "markers"]
     points: tuple[Point, ...]
     colour: str  # RRGGBB
     weight: float = 1
+    dashes: tuple[float, ...] = ()  # of a curve
+    marker: tuple[tuple[Point, ...], ...] = ()  # the strokes that stand on each point
+
+    @property
+    def strokes(self) -> list[tuple[Point, ...]]:
+        """Of a curve or of markers. Their ends are round, so a very short one is a dot."""
+        return [
+            tuple([(x + dx, y + dy) for dx, dy in stroke])
+            for x, y in self.points
+            for stroke in self.marker
+        ] or [self.points]
 
 
 class Label(NamedTuple):
@@ -105,10 +116,15 @@ class Layer:
 
 class Drawing(NamedTuple):
     name: str  # a file name in ASCII that is no other figure's and cannot be guessed
-    description: Text  # serves as the caption and as the alternative text
+    description: Text  # the caption, which also opens the alternative text
     width: float
     height: float
     layers: tuple[Layer, ...]
+    alt: str = ""  # plain text: the rest of the alternative text
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.name}.svg"
 
     @property
     def shapes(self) -> list[Shape]:
@@ -119,10 +135,24 @@ class Drawing(NamedTuple):
         return [label for layer in self.layers for label in layer.labels]
 
 
+class Picture(NamedTuple):
+    """An author's image. Its other fields are as a drawing's."""
+
+    file_name: str  # the same wherever the image is used, and it cannot be guessed
+    description: Text
+    width: float
+    height: float
+    content: str  # PNG or JPEG, in base 64
+    alt: str
+
+
+Figure = Drawing | Picture
+
+
 class Solution(NamedTuple):
     working: tuple[Text, ...]  # blocks: method, steps, check
     answers: tuple[ShownAnswer, ...]
-    figures: tuple[Drawing, ...] = ()  # shown after the working
+    figures: tuple[Figure, ...] = ()  # shown after the working
 
 
 class DataFile(NamedTuple):
@@ -137,10 +167,15 @@ class Problem(NamedTuple):
     title: str  # plain text
     points: str
     rules: tuple[Text, ...]  # the convention and the rounding rule; neighbours often share them
-    statement: tuple[Text, ...]  # blocks
+    statement: tuple[Text | Figure, ...]  # blocks
     parts: tuple[Part, ...]
     solution: Solution | None = None  # None on whatever students are handed
     data: DataFile | None = None
+
+    @property
+    def figures(self) -> list[Figure]:
+        """Those of the statement."""
+        return [block for block in self.statement if not isinstance(block, Text)]
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,12 +6,13 @@ from importlib import resources
 from pylatex import Document, NoEscape, Package
 
 from exgen.aliases import Warn
-from exgen.exporters.document import Drawing, File, Layout, Sheet, Text
+from exgen.exporters.document import Drawing, File, Layout, Picture, Sheet, Text
 from exgen.exporters.markup import latex
 from exgen.exporters.markup.scripts import font_advice
 from exgen.exporters.paper.picture import to_picture
 from exgen.exporters.paper.run import Binder, print_class
 from exgen.exporters.paper.typesetter import Typesetter
+from exgen.exporters.svg import as_file
 from exgen.exporters.wording import title_of
 
 _BODY = "% the body"
@@ -19,11 +20,17 @@ _INLINE = ("student", "blanks")
 
 
 def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
-    """Each student's sheet and solution as a source that compiles on its own."""
+    """Each student's sheet and solution as a source that needs only the images beside it."""
     engine = _LatexPress(layout)
+    images: dict[str, bytes] = {}
     for sheet in sheets:
-        yield f"latex/sheets/{sheet.stem}.tex", engine.source(engine.handout(sheet)).encode()
-        yield f"latex/solutions/{sheet.stem}.tex", engine.source(engine.solution(sheet)).encode()
+        for kind, body in (
+            ("sheets", engine.handout(sheet)),
+            ("solutions", engine.solution(sheet)),
+        ):
+            yield f"latex/{kind}/{sheet.stem}.tex", engine.source(body).encode()
+            images |= {f"latex/{kind}/{name}": own for name, own in engine.images(body).items()}
+    yield from images.items()
 
 
 def compiled_files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
@@ -40,6 +47,7 @@ class _LatexPress(Typesetter):
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
         self.lacking: set[str] = set()
+        self._pictures: dict[str, Picture] = {}
         self._head, _, self._tail = _document(layout).dumps().rpartition(_BODY)
 
     def call(self, command: str, *arguments: str) -> str:
@@ -56,6 +64,15 @@ class _LatexPress(Typesetter):
     def drawing(self, figure: Drawing) -> str:
         return to_picture(figure)
 
+    def picture(self, figure: Picture) -> str:
+        self._pictures[figure.file_name] = figure
+        size = f"width={figure.width}bp,height={figure.height}bp"
+        return rf"\includegraphics[{size}]{{{figure.file_name}}}"
+
+    def images(self, source: str) -> dict[str, bytes]:
+        """The files that a composed source needs beside it."""
+        return dict(as_file(own) for name, own in self._pictures.copy().items() if name in source)
+
     def escape(self, text: str) -> str:
         return latex.escape(text)
 
@@ -69,9 +86,8 @@ class _LatexPress(Typesetter):
         from exgen.exporters.paper import tex_engine
 
         title = title_of(self.layout, kind)
-        pdfs, lacking = tex_engine.typeset(
-            self.source("".join(bodies)), title, self.layout.language
-        )
+        source = self.source("".join(bodies))
+        pdfs, lacking = tex_engine.typeset(source, title, self.layout.language, self.images(source))
         self.lacking.update(lacking)
         return pdfs
 

@@ -6,16 +6,15 @@ from typst import TypstError
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.exporters.document import Drawing, File, Layer, Layout, Sheet, Text
+from exgen.exporters.document import Drawing, File, Layer, Layout, Picture, Sheet, Text
 from exgen.exporters.markup import typst
 from exgen.exporters.markup.maths.typst import string
-from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.markup.scripts import code_points, font_advice, runs
 from exgen.exporters.paper.binder import TaggedBinder
 from exgen.exporters.paper.run import print_class
 from exgen.exporters.paper.typesetter import Typesetter
 from exgen.exporters.paper.typst_engine import compile_pdf, missing
-from exgen.exporters.svg import to_svg
+from exgen.exporters.svg import alternative_text, data_url, to_svg
 from exgen.exporters.wording import title_of
 
 _ANCHORS = {"start": "left", "middle": "center", "end": "right"}
@@ -52,7 +51,14 @@ class Typst(Typesetter):
             f'#caption({x:.1f}pt, {y:.1f}pt, {_ANCHORS[anchor]}, "{colour}")[{self.text(text)}];'
             for text, (x, y), anchor, colour in figure.labels
         )
-        return f"#drawing({string(picture)}, {string(to_plain(figure.description))})[{labels}];"
+        return f"#drawing({string(picture)}, {string(alternative_text(figure))})[{labels}];"
+
+    def picture(self, figure: Picture) -> str:
+        """Inside an SVG, since the engine takes only text."""
+        size = f"width='{figure.width}pt' height='{figure.height}pt'"
+        image = f"<image {size} href='{data_url(figure)}'/>"
+        svg = f"<svg xmlns='http://www.w3.org/2000/svg' {size}>{image}</svg>"
+        return f'#drawing("{svg}", {string(alternative_text(figure))})[];'
 
     def escape(self, text: str) -> str:
         return typst.escape(text)

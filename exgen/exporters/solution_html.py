@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import NamedTuple
 
-from exgen.exporters.document import Drawing, ShownAnswer, Solution, Text
-from exgen.exporters.markup.plain import to_plain
+from exgen.exporters.document import Figure, ShownAnswer, Solution, Text
+from exgen.exporters.svg import alternative_text
 
 _PIXELS_A_POINT = 4 / 3
 
@@ -31,6 +31,12 @@ class SolutionHtml(NamedTuple):
         figures = [self._figure(*each) for each in zip(solution.figures, sources, strict=True)]
         return self.gap.join(map(self.block, solution.working)) + "".join(figures)
 
+    def blocks(self, blocks: Iterable[Text | Figure], source: Callable[[Figure], str]) -> str:
+        """A statement, whose figures are set as a solution's."""
+        return self.gap.join(
+            [self.block(b) if isinstance(b, Text) else self._figure(b, source(b)) for b in blocks]
+        )
+
     def answer(self, answer: ShownAnswer) -> str:
         return self.answer_tags.format(
             letter=answer.letter,
@@ -39,10 +45,10 @@ class SolutionHtml(NamedTuple):
             reasons=self.gap.join(map(self.reason, answer.reasons)),
         )
 
-    def _figure(self, figure: Drawing, source: str) -> str:
+    def _figure(self, figure: Figure, source: str) -> str:
         return self.figure_tags.format(
             source=source,
-            words=escape(to_plain(figure.description)),
+            words=escape(alternative_text(figure)),
             caption=self.inline(figure.description),
             width=round(figure.width * _PIXELS_A_POINT),
             height=round(figure.height * _PIXELS_A_POINT),

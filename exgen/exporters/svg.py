@@ -1,14 +1,25 @@
-"""A figure as an SVG file."""
+"""A figure as a file and in words, and a drawing as SVG."""
 
 import re
 import unicodedata
+from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from html import escape
 from itertools import groupby
 from operator import itemgetter
 
-from exgen.exporters.document import Drawing, FrozenText, Layer, Point, Shape, Text
+from exgen.exporters.document import (
+    Drawing,
+    Figure,
+    File,
+    FrozenText,
+    Layer,
+    Picture,
+    Point,
+    Shape,
+    Text,
+)
 from exgen.exporters.markup.plain import to_plain
 
 LABEL_SIZE = 9
@@ -16,9 +27,29 @@ DOT_RADIUS = 2.6
 DASH, GAP = 3, 2
 
 _MATHS = re.compile(r"(?<!\\)\$.+?(?<!\\)\$", re.DOTALL)
-_FENCE = "\ue000"  # marks where maths starts and ends, once its dollars are gone
+_FENCE = "\uf8f0"  # marks where maths starts and ends, once its dollars are gone
 _VARIABLE = re.compile(r"(?<![A-Za-z])[A-Za-zα-ω][\u0300-\u036f]*+(?![A-Za-z])")
 _SUBSCRIPT = re.compile("([₀-₎ₐ-ₜᵢ-ᵥⱼ]+)([^<₀-₎ₐ-ₜᵢ-ᵥⱼ]*)")
+
+
+def as_file(figure: Figure) -> File:
+    content = b64decode(figure.content) if isinstance(figure, Picture) else to_svg(figure)
+    return figure.file_name, content
+
+
+def data_url(figure: Figure) -> str:
+    if isinstance(figure, Picture):
+        return f"data:image/{figure.file_name.rpartition('.')[2]};base64,{figure.content}"
+    return f"data:image/svg+xml;base64,{b64encode(to_svg(figure)).decode()}"
+
+
+def alternative_text(figure: Figure) -> str:
+    return " ".join(f"{to_plain(figure.description)} {figure.alt}".split())
+
+
+def in_words(figure: Figure) -> str:
+    """For where there is only text."""
+    return f"[Figure: {alternative_text(figure)}]"
 
 
 def to_svg(figure: Drawing) -> bytes:
@@ -76,6 +107,12 @@ def _elements(shapes: Iterable[Shape], height: float) -> Iterator[str]:
         elif kind == "area":
             for shape in alike:
                 yield f'<path d="{_path(shape.points, height)}z" fill="#{colour}"/>'
+        elif kind in ("curve", "markers"):
+            for shape in alike:
+                dashes = " ".join(map(str, shape.dashes))
+                style = f'{stroke} stroke-linecap="round" stroke-linejoin="round"'
+                style += dashes and f' stroke-dasharray="{dashes}"'
+                yield f'<path d="{"".join([_path(s, height) for s in shape.strokes])}" {style}/>'
         else:
             paths = "".join([_path(shape.points, height) for shape in alike])
             dashes = f' stroke-dasharray="{DASH} {GAP}"' if kind == "dashes" else ""

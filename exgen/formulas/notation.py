@@ -25,6 +25,9 @@ class Steps(Protocol):
     @property
     def function_steps(self) -> list[str]: ...
 
+    @property
+    def readings(self) -> Mapping[str, Formula]: ...
+
 
 class _Writer(NamedTuple):
     definition: Steps
@@ -110,7 +113,7 @@ def working_line(
     """Display maths with slots. `rounded` names the steps whose printed values are not exact."""
     formula, result = definition.steps[step], f"{{{{{step}}}}}"
     stages = []
-    if step not in definition.function_steps:
+    if step not in (*definition.function_steps, *definition.readings):
         symbols, numbers = (
             _Writer(definition, branches, in_numbers).write(formula).tex
             for in_numbers in (False, True)

@@ -198,6 +198,7 @@ class Definition:
     mistakes: list[Departure] = field(default_factory=list)
     methods: list[Departure] = field(default_factory=list)
     figures: list[Plot] = field(default_factory=list)
+    images: dict[str, str] = field(default_factory=dict)  # by file name, in base 64
     # Each variable's correlations with earlier ones.
     variables: dict[str, dict[str, Stored]] = field(default_factory=dict)
     data: DataSet | None = None
@@ -225,9 +226,22 @@ class Definition:
     def precisions(self) -> dict[str, Precision]:
         return {name: Precision(part.places, part.figures) for name, part in self.numbers.items()}
 
+    @property
+    def question_figures(self) -> list[Plot]:
+        return [plot for plot in self.figures if plot.in_question]
+
+    @property
+    def readings(self) -> dict[str, Formula]:
+        """The steps that are read off a figure, each with its tolerance."""
+        return {own.step: own.within for plot in self.figures for own in plot.readings}
+
+    def rests_on_reading(self, formula: Formula) -> bool:
+        return bool(self.readings) and not self.readings.keys().isdisjoint(self.reached(formula))
+
     def question_texts(self) -> Iterator[str]:
         """All that a student may be shown before answering."""
         yield from (paragraph.text for paragraph in self.statement)
+        yield from (text for plot in self.question_figures for text in plot.texts())
         for part in self.parts:
             yield part.prompt
             yield from options_of(part).values()

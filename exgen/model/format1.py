@@ -49,6 +49,7 @@ _DEFINITION: Json = {
     "mistakes": [],
     "methods": [],
     "figures": [],
+    "images": {},
     "variables": {},
     "data": None,
     "samples": {},
@@ -60,7 +61,17 @@ _CLAIM: Json = {}
 _PARAGRAPH: Json = {}
 _DEPARTURE: Json = {"slip": False}
 _DATA: Json = {}
-_PLOT: Json = {"marks": [], "remarks": []}
+_PLOT: Json = {
+    "marks": [],
+    "remarks": [],
+    "series": [],
+    "readings": [],
+    "after": None,
+    "story": "",
+    "image": "",
+}
+_AXIS: Json = {"fitted": False}
+_REMARK: Json = {"unseen": False}
 _MARK: Json = {"places": 0}
 
 
@@ -128,9 +139,9 @@ def _plot(old: Json) -> Json:
     for mark in old["marks"]:
         drawn += (mark["when"], *(number for point in mark["points"] for number in point))
     return _flat(old, "when") | {
-        **{axis: _flat(old[axis], "low", "high") for axis in "xy"},
+        **{axis: _flat(_AXIS | old[axis], "low", "high") for axis in "xy"},
         "marks": [_flat(_MARK | mark, "points", "when") for mark in old["marks"]],
-        "remarks": [_flat(remark, "when") for remark in old["remarks"]],
+        "remarks": [_flat(_REMARK | remark, "when") for remark in old["remarks"]],
         "recorded": [f for f in _each_once(drawn) if any(w.startswith("name ") for w in f)],
     }
 

@@ -1,15 +1,16 @@
 """A figure as an exercise describes it: marks whose coordinates are formulas."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
-from exgen.errors import ExgenError, unknown
-from exgen.formulas.tree import Condition, Formula, Operand, as_condition
+from exgen.formulas.tree import Formula
+from exgen.model.sample import samples_in
 from exgen.model.stored import Stored
 
 Kind = Literal["line", "dashes", "area", "dot", "ring", "bar", "heading", "text"]
-Place = tuple[Operand, Operand]
+SeriesKind = Literal["scatter", "curve", "box", "summary", "histogram", "density", "counts", "bars"]
 
 # Told apart under the common kinds of colour blindness.
 COLOURS = {
@@ -27,6 +28,7 @@ class Axis:
     title: str  # without one, the axis has no ticks
     low: Stored
     high: Stored
+    fitted: bool = False  # its ends follow from what is drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,46 @@ class Mark:
 class Remark:
     text: str
     when: Stored
+    unseen: bool = False  # it is in the alternative text, and not in the caption
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Data, drawn as a chart.
+
+    A scatter and a curve have two columns. A summary's column is five numbers, then any outliers.
+    The second column of a histogram, a density or counts is an edge and the width of a bar.
+    """
+
+    kind: SeriesKind
+    columns: tuple[tuple[Stored, ...], ...]
+    categories: tuple[str, ...]
+    label: str
+    when: Stored
+    rows: Stored  # the condition on a sample's rows
+
+    @cached_property
+    def sample(self) -> str:
+        """The sample that it draws, if any. Such a column is one formula, and is not recorded."""
+        return next(iter(samples_in(self.columns[0][0])), "")
+
+    @property
+    def per_row(self) -> list[Formula]:
+        return [column[0] for column in self.columns if samples_in(column[0])]
+
+    @property
+    def listed(self) -> tuple[tuple[Formula, ...], ...]:
+        """The columns after those of a sample."""
+        return self.columns[len(self.per_row) :]
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A step that students read off an axis."""
+
+    step: str
+    axis: Literal["x", "y"]
+    within: Stored
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +96,29 @@ class Plot:
     marks: list[Mark] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     recorded: list[Stored] = field(default_factory=list)  # its formulas, once it is issued
+    series: list[Series] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
+    after: int | None = None  # so many paragraphs of the statement; None in the solution
+    story: str = ""  # the only one with which it is shown
+    image: str = ""  # one of the definition's images, whose size in points ends the axes
+
+    @property
+    def in_question(self) -> bool:
+        return self.after is not None
+
+    @property
+    def categories(self) -> list[str]:
+        return list(dict.fromkeys(name for series in self.series for name in series.categories))
+
+    def texts(self) -> Iterator[str]:
+        yield from (self.description, self.x.title, self.y.title, *self.categories)
+        yield from (remark.text for remark in self.remarks)
+        yield from (mark.label for mark in self.marks)
+        yield from (series.label for series in self.series)
+
+    def printed_heights(self) -> list[Formula]:
+        """Those of its single bars, from under `round(height * scale) / scale`."""
+        return [m.points[0][1].args[0].args[0].args[0] for m in self.marks if m.kind == "bar"]
 
     def formulas(self) -> list[Formula]:
         """What a variant records of the figure: each formula once, and no constants."""
@@ -69,95 +134,8 @@ class Plot:
             yield mark.when
             for point in mark.points:
                 yield from point
-
-
-class Figure:
-    """Adds marks to a figure. What falls outside its axes is cut off.
-
-    The labels of lines, areas and points make up the legend.
-    """
-
-    def __init__(
-        self, plot: Plot, checked: Callable[[Operand], Formula], text: Callable[[str], str]
-    ) -> None:
-        self._plot = plot
-        self._checked = checked
-        self._text = text
-
-    def say(self, text: str, *, when: Condition = True) -> None:
-        """Add a sentence to the description, such as what this variant's figure shows."""
-        self._plot.remarks.append(Remark(self._text(text), self._checked(as_condition(when))))
-
-    def line(
-        self,
-        *points: Place,
-        label: str = "",
-        colour: str = "black",
-        dashed: bool = False,
-        when: Condition = True,
-    ) -> None:
-        """Straight segments through the points, each an (x, y) pair. Grey lines are thin."""
-        self._add("dashes" if dashed else "line", points, colour, label, when)
-
-    def area(
-        self, *corners: Place, label: str = "", colour: str = "grey", when: Condition = True
-    ) -> None:
-        """A polygon, filled with a tint of the colour."""
-        self._add("area", corners, colour, label, when)
-
-    def point(
-        self,
-        at: Place,
-        *,
-        label: str = "",
-        colour: str = "black",
-        hollow: bool = False,
-        when: Condition = True,
-    ) -> None:
-        """A dot or a ring."""
-        self._add("ring" if hollow else "dot", (at,), colour, label, when)
-
-    def bar(
-        self,
-        top: Place,
-        *,
-        places: int,
-        label: str = "",
-        colour: str = "blue",
-        when: Condition = True,
-    ) -> None:
-        """A bar 0.8 wide, from 0 to `top`, with its height at its end and its label at the foot."""
-        x, height = self._pair(top)
-        # Rounded as a key is, so that the figure never contradicts the answer.
-        rounded = Formula("round", height * 10**places) / 10**places
-        self._add("bar", ((x, rounded),), colour, label, when, places)
-
-    def heading(self, x: Operand, text: str, *, when: Condition = True) -> None:
-        """Words under the labels of a group of bars, where the axis has no title."""
-        self._add("heading", ((x, 0),), "black", text, when)
-
-    def text(self, at: Place, text: str, *, colour: str = "black", when: Condition = True) -> None:
-        """Words, centred on a point."""
-        self._add("text", (at,), colour, text, when)
-
-    def _add(
-        self,
-        kind: Kind,
-        points: tuple[Place, ...],
-        colour: str,
-        label: str,
-        when: Condition,
-        places: int = 0,
-    ) -> None:
-        if colour not in COLOURS:
-            raise ExgenError(unknown("colour", colour, COLOURS))
-        if len(points) < (fewest := {"line": 2, "dashes": 2, "area": 3}.get(kind, 1)):
-            raise ExgenError(f"give at least {fewest} points, each as a pair, (x, y).")
-        checked = tuple(map(self._pair, points))
-        shown = self._checked(as_condition(when))
-        self._plot.marks.append(Mark(kind, checked, colour, self._text(label), shown, places))
-
-    def _pair(self, point: Place) -> tuple[Formula, Formula]:
-        if not isinstance(point, tuple | list) or len(point) != 2:
-            raise ExgenError("give each point as a pair, (x, y).")
-        return self._checked(point[0]), self._checked(point[1])
+        yield from (reading.within for reading in self.readings)
+        for series in self.series:
+            yield series.when
+            for column in series.listed:
+                yield from column

@@ -14,14 +14,24 @@ def unseen_givens(definition: Definition) -> frozenset[str]:
     models = definition.samples.values()
     formulas = (variable.formula for model in models for variable in model.columns.values())
     drawing = {name for formula in formulas for name in definition.reached(formula)}
-    stories = (words for story in definition.stories.values() for words in story.values())
-    shown = _SLOT_START.findall(" ".join([*definition.question_texts(), *stories]))
     counts = (name for model in models for name in definition.reached(model.rows))
-    hidden = drawing.intersection(definition.givens).difference(shown, counts)
+    hidden = drawing.intersection(definition.givens).difference(_printed(definition), counts)
     return frozenset([*hidden, *(model.seed for model in models)])
+
+
+def _printed(definition: Definition) -> list[str]:
+    stories = (words for story in definition.stories.values() for words in story.values())
+    return _SLOT_START.findall(" ".join([*definition.question_texts(), *stories]))
+
+
+@lru_cache(maxsize=64)
+def _only_in_figures(definition: Definition) -> set[str]:
+    """To copy one of these is to read the figure, which is the work that is asked."""
+    formulas = (formula for plot in definition.question_figures for formula in plot.formulas())
+    return {name for f in formulas for name in definition.reached(f)} - {*_printed(definition)}
 
 
 def seen_givens(definition: Definition, batch: Batch) -> list[Floats]:
     """The values that a student could copy."""
-    unseen = unseen_givens(definition)
+    unseen = unseen_givens(definition) | _only_in_figures(definition)
     return [column.floats() for name, column in batch.givens.items() if name not in unseen]

@@ -20,11 +20,13 @@ from exgen.model.definition import (
     WrittenPart,
 )
 from exgen.samples.unseen import seen_givens
+from exgen.solver.figures import unreadable
 from exgen.solver.formatted import unshown_digits
 from exgen.solver.options import can_fill, topics_on_offer, true_counts, twins
 from exgen.solver.windows import Windows
 
 WIDEST = 10  # units of the last place, either side of the key
+WIDEST_READ = 100  # with a reading; Canvas's blanks list no more
 
 
 class Flaw(NamedTuple):
@@ -44,6 +46,8 @@ def find_flaws(windows: Windows) -> Iterator[Flaw]:
         if name in windows.definition.symbols:
             undefined = ~windows.batch.defined(named(name))
             yield Flaw(f"{name} is undefined", undefined, fatal=True, about=name)
+    for name, about, rows in unreadable(windows.definition, windows.batch):
+        yield Flaw(name, rows, about=about, unfair=True)
     for part in windows.definition.parts:
         for flaw in _part_flaws(windows, part):
             yield flaw._replace(about=flaw.about or part.id)
@@ -101,6 +105,11 @@ def _ticks_flaws(windows: Windows, part: TicksPart) -> Iterator[Flaw]:
     name = f"the tick list '{part.id}' has too few topics with a true claim or a false one"
     stated = " with as many true as its true= says" if part.true else ""
     yield Flaw(f"{name} to show {part.count}{stated}", short, unfair=True)
+    for name, claim in part.claims.items():
+        if windows.definition.rests_on_reading(claim.true):
+            surely, possibly = windows.work.range(claim.true)
+            doubt = (surely != possibly) & holds(claim.when)
+            yield Flaw(f"honest reading leaves the claim {name} in doubt", doubt, unfair=True)
     for first, second, same in twins(windows, part.options):
         a, b = part.claims[first], part.claims[second]
         if a.topic != b.topic:
@@ -113,9 +122,15 @@ def _number_flaws(windows: Windows, part: NumberPart) -> Iterator[Flaw]:
     key = windows.result(part)
     yield Flaw(f"honest rounding can leave {part.id} undefined", ~key.applies, fatal=True)
     reach = np.maximum(key.window.high - key.answer, key.answer - key.window.low)
-    yield Flaw(f"the window of {part.id} is wider than ±{WIDEST} last places", reach > WIDEST)
-    vague = reach > np.maximum(WIDEST, np.abs(key.answer) / 50)
-    yield Flaw(f"honest rounding can move {part.id} by more than 2%", vague, unfair=True)
+    if windows.definition.rests_on_reading(named(part.id)):
+        name = f"reading can move {part.id} by over {WIDEST_READ} last places (ask for fewer)"
+        yield Flaw(name, reach > WIDEST_READ)
+        vague = (reach > np.abs(key.answer) / 2) & (part.id not in windows.definition.readings)
+        yield Flaw(f"reading can move {part.id} by more than half", vague)
+    else:
+        yield Flaw(f"the window of {part.id} is wider than ±{WIDEST} last places", reach > WIDEST)
+        vague = reach > np.maximum(WIDEST, np.abs(key.answer) / 50)
+        yield Flaw(f"honest rounding can move {part.id} by more than 2%", vague, unfair=True)
 
     guesses = seen_givens(windows.definition, windows.batch)
     guesses.append(np.zeros(windows.batch.size))

@@ -190,7 +190,7 @@ class Windows:
 
     def _honest(self, batch: Batch, usual: HonestWork | None = None) -> HonestWork:
         d = self.definition
-        return HonestWork(batch, d.working_places, d.precisions, d.routes, usual)
+        return HonestWork(batch, d.working_places, d.precisions, d.routes, usual, d.readings)
 
 
 def _possible(part: NumberPart, units: Floats, places: Floats | int) -> Floats:

@@ -5,7 +5,8 @@ from typing import assert_never
 
 from exgen.authoring.exercise import Exercise
 from exgen.exporters.compose import ProblemComposer
-from exgen.exporters.document import Text
+from exgen.exporters.document import Figure, Text
+from exgen.exporters.svg import in_words
 from exgen.exporters.wording import one_line
 from exgen.model.definition import (
     ChoicePart,
@@ -68,15 +69,15 @@ def _entry(exercise: Exercise) -> Iterator[str]:
         "Misconceptions": _names(dict.fromkeys(claim.mistake for claim in claims if claim.mistake)),
         "Accepted methods": _names(dict.fromkeys(method.id for method in definition.methods)),
         "Stories": ", ".join(definition.stories),
-        "Solutions": "have a figure" if definition.figures else "",
+        "Solutions": "have a figure" * (len(definition.figures) > len(definition.question_figures)),
         "Data": "`data = true` gives each student a CSV file" if definition.data else "",
     }
     if lines := [f"- {heading}: {fact}" for heading, fact in facts.items() if fact]:
         yield "\n".join(lines)
 
 
-def _markdown(text: Text) -> str:
-    return filled(text.source, text.values)
+def _markdown(block: Text | Figure) -> str:
+    return filled(block.source, block.values) if isinstance(block, Text) else in_words(block)
 
 
 def _names(names: Iterable[str]) -> str:

@@ -24,6 +24,7 @@ ASSIGNMENTS = BUILT_IN | {
         f"[[problem]]\nexercise = '{SAMPLES.with_name('exercises') / name}'\n"
         for name in ("sizes.py", "offered.py")
     ),
+    "readings": f"[[problem]]\nexercise = '{SAMPLES / '../../exporters/illustrated/boxes.py'}'\n",
     "on the boundary": '[[problem]]\nexercise = "lasso.one_active"\ncases = ["boundary"]\n',
     "policy and weights": f"""{POLICY}{OPERATORS}
         [[problem]]

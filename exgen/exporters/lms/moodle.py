@@ -13,7 +13,7 @@ from lxml import etree
 
 from exgen.aliases import Warn
 from exgen.exporters.compose import Composer
-from exgen.exporters.document import File, Part, Solution, Text
+from exgen.exporters.document import Figure, File, Part, Solution, Text
 from exgen.exporters.lms.questions import (
     IMPRECISE,
     OWN_NUMBERS,
@@ -28,7 +28,7 @@ from exgen.exporters.lms.slots import Slot, slots
 from exgen.exporters.lms.xml import add, clean
 from exgen.exporters.markup.html import to_html
 from exgen.exporters.markup.plain import to_plain
-from exgen.exporters.svg import to_svg
+from exgen.exporters.svg import as_file
 from exgen.exporters.wording import places_asked
 from exgen.model.variant import Key
 
@@ -77,9 +77,10 @@ def _question(question: Question, slot: Slot, imprecise: Decimal) -> etree._Elem
     add(add(element, "name"), "text", _plain_name(name))
     data = question.problem.data
     attached = {data.name: data.content()} if data else {}
+    attached |= map(as_file, question.problem.figures)
     _add_html(element, "questiontext", _text(question, slot, asked, imprecise), attached)
-    figures = {f"{figure.name}.svg": to_svg(figure) for figure in question.solution.figures}
-    solution = _SOLUTION.whole(question.solution, map(_address, figures))
+    figures = dict(map(as_file, question.solution.figures))
+    solution = _SOLUTION.whole(question.solution, map(_source, question.solution.figures))
     _add_html(element, "generalfeedback", solution, figures)
     add(element, "idnumber", question.variant.code)
     if essay:
@@ -102,6 +103,10 @@ def _address(name: str) -> str:
     return f"@@PLUGINFILE@@/{quote(name)}"
 
 
+def _source(figure: Figure) -> str:
+    return _address(figure.file_name)
+
+
 def _plain_name(name: str) -> str:
     """Moodle strips from a name whatever looks like a tag."""
     return _ASTRAL.sub("", clean(name)).replace("<", "＜").replace(">", "＞")
@@ -122,7 +127,7 @@ def _add_html(question: etree._Element, tag: str, html: str, attached: Mapping[s
 
 def _text(question: Question, slot: Slot, asked: list[Part], imprecise: Decimal) -> str:
     html = [f"<p><em>{OWN_NUMBERS}</em></p>"] * slot.has_own_numbers
-    html.append(_inert(question.opening_html(to_html)))
+    html.append(_inert(question.opening_html(_SOLUTION, _source)))
     if data := question.problem.data:
         html.append(data_html(data.name, _address(data.name)))
     if any(part.kind == "number" for part in asked):

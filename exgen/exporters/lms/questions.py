@@ -9,7 +9,7 @@ from html import escape
 from typing import NamedTuple
 
 from exgen.exporters.compose import Composer, ProblemComposer
-from exgen.exporters.document import Part, Problem, Solution, Text
+from exgen.exporters.document import Figure, Part, Problem, Solution, Text
 from exgen.exporters.solution_html import SolutionHtml
 from exgen.model.definition import TextPart, TicksPart
 from exgen.model.manifest import IssuedProblem
@@ -69,8 +69,8 @@ class Question(NamedTuple):
     def feedback(self, mistake: str) -> Text:
         return self.composer.feedback(self.variant, mistake)
 
-    def opening_html(self, to_html: ToHtml) -> str:
-        return "".join(map(to_html, (*self.problem.rules, *self.problem.statement)))
+    def opening_html(self, html: SolutionHtml, source: Callable[[Figure], str]) -> str:
+        return html.blocks((*self.problem.rules, *self.problem.statement), source)
 
     def prompt_html(self, part: Part, to_html: ToHtml) -> str:
         letter = f"({part.letter}) " if len(self.problem.parts) > 1 else ""
@@ -119,7 +119,8 @@ def feedback_html(to_html: ToHtml) -> SolutionHtml:
         block=to_html,
         inline=partial(to_html, inline=True),
         reason=lambda text: f"<br/>{to_html(text, inline=True)}",
-        figure_tags='<p><img src="{source}" alt="{words}" style="max-width:100%"/><br/>'
+        figure_tags='<p><img src="{source}" alt="{words}" width="{width}" '
+        'style="max-width:100%"/><br/>'
         "<small>{caption}</small></p>",
         answer_tags="<br/>({letter}) {text}{accepted}{reasons}",
         whole_tags="{working}<p><strong>Answers</strong>{answers}</p>",

@@ -31,6 +31,7 @@ class TaggedBinder:
         self._tags: list[bytes] = []
         self._parents: list[bytes] = []
         self._cells: list[bytes] = []
+        self._images: dict[bytes, int] = {}
         self._catalog = self._info = self._paper = self._roles = b""
 
     def add(self, pdf: bytes) -> None:
@@ -46,6 +47,7 @@ class TaggedBinder:
         count = _found(rb"(<xmpTPg:NPages>\d+</xmpTPg:NPages>)", objects[metadata], "page count")
         objects[metadata] = objects[metadata].replace(count, b" " * len(count))
         moved = {pages: _PAGES, tags: _TAGS}
+        moved |= self._repeated_images(objects)
         objects = self._renumbered(objects, moved)
         if not self.documents:
             self._catalog, self._info = objects[catalog], objects[_number(b"Info", trailer)]
@@ -64,7 +66,7 @@ class TaggedBinder:
             self._cells.append(_array(b"Names", objects[tags]))
         self._roles = _found(rb"(/RoleMap<<.*?>>)", objects[tags], "/RoleMap")
         for number, body in objects.items():
-            self._append(b"null" if number in (catalog, pages, tags) else body)
+            self._append(b"null" if number in (catalog, *moved) else body)
         self.documents += 1
 
     def finish(self) -> bytes:
@@ -85,6 +87,17 @@ class TaggedBinder:
         self._out.write(b"trailer\n<</Size %d/Root %d 0 R/Info %d 0 R>>\n" % (size, _CATALOG, info))
         self._out.write(b"startxref\n%d\n%%%%EOF\n" % start)
         return self._out.getvalue()
+
+    def _repeated_images(self, objects: dict[int, bytes]) -> dict[int, int]:
+        """Where the images are that an earlier document brought."""
+        repeated = {}
+        for number, body in objects.items():
+            head, _, data = body.partition(b"\nstream\n")
+            if b"/Subtype/Image" in head:
+                own = number + len(self._offsets)
+                if (first := self._images.setdefault(_TOKEN.sub(b"", head) + data, own)) != own:
+                    repeated[number] = first
+        return repeated
 
     def _renumbered(self, objects: dict[int, bytes], moved: dict[int, int]) -> dict[int, bytes]:
         before = len(self._offsets)

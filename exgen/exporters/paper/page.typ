@@ -114,7 +114,7 @@
 ))
 #let illustration(picture, caption) = block(width: 100%, breakable: false, above: 1.4em, {
   align(center, picture)
-  block(above: 0.7em, inset: (x: gutter), text(size: 9.5pt, caption))
+  align(center, block(above: 0.7em, inset: (x: gutter), align(left, text(size: 9.5pt, caption))))
 })
 
 #let key(name, course, note, entries) = page(

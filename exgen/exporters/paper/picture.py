@@ -21,7 +21,9 @@ def to_picture(figure: Drawing) -> str:
 
 
 def _shape(shape: Shape) -> str:
-    kind, points, colour, weight = shape
+    kind, points, colour, weight, *_ = shape
+    if kind in ("curve", "markers"):
+        return rf"\color[HTML]{{{colour.upper()}}}\put(0,0){{\exgenstrokes{{{_strokes(shape)}}}}}"
     path, diameter = _path(*points), f"{{{2 * DOT_RADIUS:g}}}"
     match kind:
         case "line":
@@ -35,6 +37,16 @@ def _shape(shape: Shape) -> str:
         case "ring":
             drawn = rf"\put{path}{{{{\color{{white}}\circle*{diameter}}}\circle{diameter}}}"
     return rf"\color[HTML]{{{colour.upper()}}}\linethickness{{{weight:g}bp}}{drawn}"
+
+
+def _strokes(shape: Shape) -> str:
+    """In PDF's own operators: TeX has neither the memory nor the speed for 10,000 circles."""
+    paths = (
+        "\n".join(f"{x:.2f} {y:.2f} {'l' if at else 'm'}" for at, (x, y) in enumerate(stroke))
+        for stroke in shape.strokes
+    )
+    style = f"{shape.weight:g} w 1 J 1 j [{' '.join(map(str, shape.dashes))}] 0 d"
+    return "\n".join([style, *paths, "S"])
 
 
 def _dashes(start: Point, end: Point) -> str:

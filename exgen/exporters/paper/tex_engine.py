@@ -44,11 +44,14 @@ class PageBinder:
         return out.getvalue()
 
 
-def typeset(source: str, title: str, language: str) -> tuple[list[bytes], set[str]]:
+def typeset(
+    source: str, title: str, language: str, images: dict[str, bytes]
+) -> tuple[list[bytes], set[str]]:
     """A PDF for each sheet in the source, and the fonts that were wanted but not found."""
     with TemporaryDirectory(prefix="exgen-") as name:
         folder = Path(name)
-        (folder / _SOURCE).write_bytes(source.encode())
+        for file, content in {_SOURCE: source.encode(), **images}.items():
+            (folder / file).write_bytes(content)
         _run(folder, "-no-pdf")  # counts each sheet's pages
         log = _run(folder)
         pages = PdfReader(BytesIO((folder / _SOURCE).with_suffix(".pdf").read_bytes())).pages

@@ -9,8 +9,10 @@ from typing import assert_never
 
 from exgen.exporters.document import (
     Drawing,
+    Figure,
     Layout,
     Part,
+    Picture,
     Problem,
     Sheet,
     ShownAnswer,
@@ -51,6 +53,9 @@ class Typesetter(ABC):
     def drawing(self, figure: Drawing) -> str: ...
 
     @abstractmethod
+    def picture(self, figure: Picture) -> str: ...
+
+    @abstractmethod
     def escape(self, text: str) -> str: ...
 
     @abstractmethod
@@ -59,6 +64,12 @@ class Typesetter(ABC):
 
     def plain(self, text: str) -> str:
         return self.escape(one_line(text))
+
+    def block(self, block: Text | Figure) -> str:
+        if isinstance(block, Text):
+            return self.text(block)
+        shown = self.picture(block) if isinstance(block, Picture) else self.drawing(block)
+        return self.call("illustration", shown, self.text(block.description))
 
     def handout(self, sheet: Sheet) -> str:
         problems = [problem._replace(solution=None) for problem in sheet.problems]
@@ -108,7 +119,7 @@ class Typesetter(ABC):
 
     def statement(self, problem: Problem, points: str) -> str:
         heading = self.call("problem", self.plain(heading_of(problem)), self.plain(points))
-        return heading + self.around("statement", _paragraphs(map(self.text, problem.statement)))
+        return heading + self.around("statement", _paragraphs(map(self.block, problem.statement)))
 
     def question(self, part: Part, points: str, field: str) -> str:
         letter = self.plain(f"({part.letter})")
@@ -134,10 +145,7 @@ class Typesetter(ABC):
                 solution.working, shown, [*shown[1:], False], strict=False
             )
         )
-        figures = (
-            self.call("illustration", self.drawing(figure), self.text(figure.description))
-            for figure in solution.figures
-        )
+        figures = map(self.block, solution.figures)
         return (steps and self.call("working") + steps) + "".join(figures)
 
     def _key_line(self, part: Part, answer: ShownAnswer) -> str:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from exgen.exporters.document import Part, Problem, ShownAnswer, Solution, Text
 from exgen.exporters.solution_html import SolutionHtml
-from exgen.exporters.svg import to_svg
+from exgen.exporters.svg import data_url
 from exgen.exporters.web.flow import to_blocks, to_inline
 from exgen.exporters.wording import box_label, heading_of, new_rules, places_of, signed
 from exgen.phrases import counted
@@ -21,8 +21,8 @@ _SOLUTION = SolutionHtml(
     block=to_blocks,
     inline=to_inline,
     reason=to_blocks,
-    figure_tags='<figure><img src="{source}" alt="{words}"><figcaption>{caption}</figcaption>'
-    "</figure>",
+    figure_tags='<figure><img src="{source}" alt="{words}" width="{width}">'
+    "<figcaption>{caption}</figcaption></figure>",
     answer_tags='<div class="answer"><span class="faint">Answer</span> <div class="prose">'
     "{text}{accepted}{reasons}</div></div>",
     accepted=lambda span: f' <span class="faint accepted">Accepted: {signed(span)}</span>',
@@ -58,13 +58,13 @@ def rules(problems: Iterable[Problem]) -> tuple[Markup, ...]:
 
 def statement(problem: Problem, points: str = "") -> Markup:
     """With the heading and the data. `points` are words in place of what the problem is worth."""
-    download = ""
+    body, download = _SOLUTION.blocks(problem.statement, data_url), ""
     if problem.data:
         name, url = escape(problem.data.name), _data_url(problem.data.content(), "text/csv")
         download = f'<p><a class="button" download="{name}" href="{url}">Download {name}</a></p>'
     return Markup(
         f"<header><h2>{escape(heading_of(problem))}</h2>{_points(points, problem.points)}"
-        f'</header><div class="prose">{_blocks(problem.statement)}</div>{download}'
+        f'</header><div class="prose">{body}</div>{download}'
     )
 
 
@@ -128,8 +128,7 @@ def answer(key: ShownAnswer) -> Markup:
 
 
 def working(solution: Solution) -> Markup:
-    sources = (_data_url(to_svg(figure), "image/svg+xml") for figure in solution.figures)
-    body = _SOLUTION.working(solution, sources)
+    body = _SOLUTION.working(solution, map(data_url, solution.figures))
     return Markup(body and f'<div class="working prose"><h3>Worked solution</h3>{body}</div>')
 
 

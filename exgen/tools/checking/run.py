@@ -17,6 +17,7 @@ from exgen.solver.windows import batch_of
 from exgen.tools.catalogue import check_count
 from exgen.tools.checking import consistency, shown
 from exgen.tools.checking.census import Census
+from exgen.tools.checking.figures import check_figures
 from exgen.tools.checking.guessing import check_guessing
 from exgen.tools.checking.key import check_key
 from exgen.tools.checking.report import Check, Count, Finding, Report
@@ -113,6 +114,7 @@ def _examine(subject: Subject, space: Space, count: int) -> None:
     consistency.check_correlations(subject, batch)
     consistency.check_data(subject, variants)
     check_texts(subject, variants)
+    check_figures(subject, variants)
     if not subject.case and not space.fixed and count >= _ENOUGH_TO_JUDGE:
         check_guessing(subject, variants, batch)
         if subject.whole:

@@ -11,8 +11,10 @@ from exgen.formulas.tree import Formula, named
 from exgen.model.definition import SLOT, Definition, Part
 from exgen.model.slot_format import slot_name
 from exgen.model.variant import Variant
+from exgen.solver.figures import shown_by
 from exgen.solver.formatted import Formatted, as_read, slots_in, unshown_digits
 from exgen.solver.windows import Windows
+from exgen.tools.checking.figures import drawn, unread_givens
 from exgen.tools.checking.kinds import kind_of
 from exgen.tools.checking.samples import check_sample_shown
 from exgen.tools.checking.subject import Subject, among, first
@@ -33,11 +35,15 @@ def check_named(subject: Subject) -> None:
     """Each given on which an answer rests must have a place in the question, in every story."""
     definition = subject.exercise.definition
     conditions = [paragraph.when for paragraph in definition.statement]
-    figures = " A figure appears only in the solution." if definition.figures else ""
+    hint = any(not plot.in_question for plot in definition.figures)
+    figures = " A figure appears only in the solution, unless it has in_question=True." * hint
     for story in definition.stories or [""]:
         slots = map(named, map(slot_name, _slots(definition, definition.question_texts(), story)))
         sources = [*slots, *conditions]
         shown = {name for source in sources for name in definition.reached(source)}
+        pictured = drawn(definition, story) - shown
+        unread_givens(subject, pictured)
+        shown |= pictured
         for answer in (answer for part in definition.parts for answer in _answers(part)):
             check_sample_shown(subject, answer.name, answer.formula, sources, shown)
             for name in definition.reached(answer.formula):
@@ -117,6 +123,9 @@ def _report_twins(
     if not batch.size:
         return False
     seen = [np.zeros(batch.size), *(batch.holds(p.when) for p in definition.statement)]
+    for plot in definition.question_figures:
+        for formula in shown_by(definition, plot) if plot.story in ("", variant.story) else ():
+            seen.append(np.nan_to_num(batch.values(formula)) * batch.holds(plot.when))
     seen += [Formatted.of(batch, slot).floats() for slot in printed if ":" in slot]
     for name in variant.values.keys() & {slot for slot in printed if ":" not in slot}:
         places = max(definition.working_places, decimal_places(variant.values[name]))

@@ -82,7 +82,8 @@ def _problems(subject: Subject, variants: Sequence[Variant]) -> Iterator[tuple[P
 
 def _texts_of(problem: Problem) -> Iterator[Text]:
     assert problem.solution is not None
-    yield from (*problem.rules, *problem.statement, *problem.solution.working)
+    yield from (*problem.rules, *problem.solution.working)
+    yield from (b if isinstance(b, Text) else b.description for b in problem.statement)
     for answer in problem.solution.answers:
         yield from (answer.text, *answer.reasons)
 

@@ -10,13 +10,14 @@ from lxml import etree
 from exgen.aliases import Warn
 from exgen.errors import located
 from exgen.exporters.compose import Composer
-from exgen.exporters.document import File
+from exgen.exporters.document import Figure, File
 from exgen.exporters.lms.canvas.groups import Group, departures, groups
 from exgen.exporters.lms.canvas.items import item
+from exgen.exporters.lms.canvas.wording import image_path
 from exgen.exporters.lms.package import zipped
 from exgen.exporters.lms.questions import Question
 from exgen.exporters.lms.xml import add, clean, serialized
-from exgen.exporters.svg import to_svg
+from exgen.exporters.svg import as_file
 from exgen.generator import streams
 from exgen.model.manifest import Manifest
 
@@ -75,8 +76,12 @@ def _attachments(question: Question) -> Iterator[tuple[str, Callable[[], bytes]]
     """Any data file, then the figures."""
     if data := question.problem.data:
         yield f"data/{data.name}", data.content
-    for figure in question.solution.figures:
-        yield f"images/{figure.name}.svg", partial(to_svg, figure)
+    for figure in (*question.problem.figures, *question.solution.figures):
+        yield image_path(figure), partial(_image, figure)
+
+
+def _image(figure: Figure) -> bytes:
+    return as_file(figure)[1]
 
 
 def _selection(group: Group) -> etree._Element:

@@ -11,7 +11,7 @@ from lxml import etree
 from exgen.exporters.document import Part
 from exgen.exporters.lms.canvas.groups import Form, Group
 from exgen.exporters.lms.canvas.spellings import exact_keys, letter_spellings, number_spellings
-from exgen.exporters.lms.canvas.wording import html, question_html, solution_html
+from exgen.exporters.lms.canvas.wording import html, image_path, question_html, solution_html
 from exgen.exporters.lms.questions import Question
 from exgen.exporters.lms.xml import add, clean
 from exgen.exporters.markup.plain import to_plain
@@ -31,10 +31,10 @@ class _Item(NamedTuple):
 def item(group_ident: str, question: Question, group: Group, attachments: Sequence[str]) -> bytes:
     """`attachments` are the paths of any data file, then of the figures."""
     asking = group.asked[question.variant.exercise]
-    data, *images = attachments if question.problem.data else ["", *attachments]
+    data = attachments[0] if question.problem.data else ""
     text, blanks = question_html(question, asking, data, apart=group.slot.has_own_numbers)
     ident, title = f"{group_ident}_{question.variant.code}", clean(question.name)
-    solution = solution_html(question.solution, images)
+    solution = solution_html(question.solution, map(image_path, question.solution.figures))
     ids = {part.id for part in asking.parts}
     parts = [(part, key) for part, key in question.parts() if part.id in ids]
     if asking.form is Form.BLANKS:

@@ -6,7 +6,7 @@ from typing import assert_never
 from urllib.parse import quote
 
 from exgen.errors import ExgenError
-from exgen.exporters.document import Part, Text
+from exgen.exporters.document import Figure, Part, Text
 from exgen.exporters.lms.canvas.groups import Asking, Form
 from exgen.exporters.lms.questions import (
     OWN_NUMBERS,
@@ -37,7 +37,12 @@ def html(text: Text, *, inline: bool = False) -> str:
     return with_ruled_tables(converted)
 
 
-solution_html = feedback_html(html).whole
+_HTML = feedback_html(html)
+solution_html = _HTML.whole
+
+
+def image_path(figure: Figure) -> str:
+    return f"images/{figure.file_name}"
 
 
 def question_html(
@@ -68,7 +73,7 @@ def _opening(question: Question, asking: Asking, data: str, apart: bool) -> Iter
         yield html(rule._replace(source=rule.source.replace(_OR_MORE, "")) if typed else rule)
     if apart:
         yield f"<p><em>{OWN_NUMBERS}</em></p>"
-    yield from map(html, problem.statement)
+    yield _HTML.blocks(problem.statement, image_path)
     if problem.data:
         yield data_html(problem.data.name, quote(data))
     asked = {part.id for part in asking.parts}

@@ -7,7 +7,7 @@ from html import escape
 from typing import NamedTuple, assert_never
 
 from exgen.exporters import document
-from exgen.exporters.document import Drawing, File, ShownAnswer, Solution, Text
+from exgen.exporters.document import Figure, File, ShownAnswer, Solution, Text
 from exgen.exporters.lms.qti21.elements import (
     ROOT,
     Element,
@@ -22,7 +22,7 @@ from exgen.exporters.lms.questions import IMPRECISE, TYPE_A_DECIMAL, Question, d
 from exgen.exporters.lms.xml import clean
 from exgen.exporters.markup.html import to_mathml_html
 from exgen.exporters.solution_html import SolutionHtml
-from exgen.exporters.svg import to_svg
+from exgen.exporters.svg import as_file
 from exgen.exporters.wording import box_label, places_asked
 from exgen.model.definition import Definition, Part, WorkedPart
 from exgen.model.settings import Settings
@@ -111,7 +111,7 @@ class ItemWriter:
         content = self._template(
             identifier=identifier,
             title=escape(clean(question.name)),
-            opening=question.opening_html(to_mathml_html),
+            opening=question.opening_html(_SOLUTION, _file_name),
             data=data_html(problem.data.name, problem.data.name) if problem.data else "",
             parts=dict(self._part_slots(question)),
             code=question.code_html(),
@@ -120,8 +120,8 @@ class ItemWriter:
             **self._marking.slots(variant),
         )
         files = [(f"{identifier}.xml", content)]
-        if problem.solution:
-            files += [(_file_name(figure), to_svg(figure)) for figure in question.solution.figures]
+        figures = [*problem.figures, *(problem.solution.figures if problem.solution else ())]
+        files += dict(map(as_file, figures)).items()
         if problem.data:
             files.append((problem.data.name, problem.data.content()))
         return Item(identifier, files)
@@ -240,5 +240,5 @@ def _solution(solution: Solution | None, definition: Definition) -> str:
     return _SOLUTION.whole(shown, map(_file_name, solution.figures))
 
 
-def _file_name(figure: Drawing) -> str:
-    return f"{figure.name}.svg"
+def _file_name(figure: Figure) -> str:
+    return figure.file_name

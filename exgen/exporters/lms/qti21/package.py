@@ -29,6 +29,7 @@ def _contents(composer: Composer) -> Iterator[File]:
     test, test_part = _test(identifier, composer.manifest)
     manifest, resources = _manifest(identifier)
     test_resource = _add_resource(resources, identifier, "test", [_TEST_FILE])
+    written: set[str] = set()  # items share an image
     for pool in pools(composer):
         section = _add_section(test_part, pool, settings.instructions)
         writers: dict[str, ItemWriter] = {}
@@ -42,7 +43,8 @@ def _contents(composer: Composer) -> Iterator[File]:
             add(section, "assessmentItemRef", identifier=item.identifier, href=names[0])
             add(test_resource, "dependency", identifierref=item.identifier)
             _add_resource(resources, item.identifier, "item", names)
-            yield from item.files
+            yield from (file for file in item.files if file[0] not in written)
+            written.update(names)
     yield _TEST_FILE, serialized(test)
     yield "imsmanifest.xml", serialized(manifest)
 
