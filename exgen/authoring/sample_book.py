@@ -152,7 +152,7 @@ class Book:
 
     def is_binary(self, column: Formula) -> bool:
         own = self.term(column).op == "name" and self.model.columns.get(self._headings([column])[0])
-        return bool(own and (own.places, own.least, own.most) == (0, 0, 1))
+        return bool(own and own.places == own.least == 0 and own.most == 1)
 
     def written(self, symbol: str, formula: Formula) -> Formula:
         """The formula, which the symbols of its statistics will abbreviate."""

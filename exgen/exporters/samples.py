@@ -48,7 +48,8 @@ def with_samples(
 
 def _table(model: SampleModel, columns: dict[str, list[str]]) -> Text:
     """Numbers are slots, so that variants of one shape share a source."""
-    values, shown = {}, []
+    values: dict[str, str] = {}
+    shown = []
     for at, (heading, texts) in enumerate(columns.items()):
         if model.columns[heading].labels:
             shown.append(tuple(text.replace("_", r"\_") for text in texts))

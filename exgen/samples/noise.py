@@ -31,7 +31,7 @@ def noise(name: str, seeds: Words, rows: Words) -> Column:
 def unrounded(law: str) -> Floats:
     """Equally likely values, in units of the last place. A test shows that none is near a tie."""
     chances = (np.arange(2**_BITS) + 0.5) / 2**_BITS
-    return np.array(list(map(QUANTILES[law], chances.tolist()))) * 10**PLACES
+    return np.array([QUANTILES[law](chance) * 10**PLACES for chance in chances.tolist()])
 
 
 @cache

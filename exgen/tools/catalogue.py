@@ -22,6 +22,7 @@ from exgen.model.definition import (
     filled,
 )
 from exgen.model.variant import Key, Variant
+from exgen.samples.written import cells
 
 MOST_SHOWN = 10_000
 
@@ -67,6 +68,7 @@ def check_count(count: int) -> None:
 
 def describe(definition: Definition, variant: Variant) -> dict[str, Any]:
     parts = zip(definition.parts, variant.keys, strict=True)
+    data = {name: cells(definition, variant, model) for name, model in definition.samples.items()}
     return {
         "exercise": variant.exercise,
         "case": variant.case,
@@ -74,7 +76,7 @@ def describe(definition: Definition, variant: Variant) -> dict[str, Any]:
         "story": variant.story,
         "givens": variant.givens,
         "parts": [_described(definition, variant, part, key) for part, key in parts],
-    }
+    } | ({"samples": data} if data else {})
 
 
 def _described(definition: Definition, variant: Variant, part: Part, key: Key) -> dict[str, Any]:

@@ -149,6 +149,19 @@ def test_check_and_preview_accept_them(tmp_path):
     assert "Download data-" in page
 
 
+def test_show_gives_the_data():
+    (shown,) = exgen.show(FILL)
+    volumes = list(map(float, shown["samples"]["d"]["volume"]))
+    assert float(shown["parts"][0]["answer"]) == pytest.approx(np.mean(volumes), abs=0.00051)
+
+
+def test_the_example_of_the_manual_passes_the_check(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/samples.md").read_text(encoding="utf-8")
+    (tmp_path / "rent.py").write_text(re.search(r"(?s)```python rent.py\n(.*?)```", page)[1])
+    (report,) = exgen.check(tmp_path / "rent.py", count=30).reports
+    assert not report.findings and report.oracle_variants == 60
+
+
 def test_samples_need_no_scipy():
     code = f"import exgen, sys; exgen.show({FILL!r}); sys.exit('scipy' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -85,3 +85,11 @@ def test_an_assignment_cannot_set_more_rows_than_can_be_printed(tmp_path):
     (tmp_path / "own.py").write_text(START + "d.table()" + END)
     with pytest.raises(exgen.ExgenError, match=r"at most 200 rows to print \(or use attach"):
         exgen.show(tmp_path / "own.py", set={"n": 500})
+
+
+def test_no_class_is_taken_to_share_a_given_that_it_cannot_see(tmp_path):
+    start = START.replace('ex.given("n", "n", 8, 12)', "400").replace("mu, 5", "mu, 0.05")
+    more = 'ex.number(ex.step("twice", "w", 2 * d.mean(x)), "Double it.", places=1)'
+    (tmp_path / "own.py").write_text(start + "d.attach()" + END.replace("=3", "=1") + more)
+    (report,) = exgen.check(tmp_path / "own.py", count=100).reports
+    assert report.gamed is not None and not report.faults

@@ -14,6 +14,7 @@ import numpy as np
 from exgen.formulas.batch import Batch, Column, Flags, Floats
 from exgen.formulas.tree import Formula, named
 from exgen.model.definition import ChoicePart, NumberPart
+from exgen.samples.unseen import unseen_givens
 from exgen.tools.checking.marks import Cohort
 
 _PROBES = 48  # variants on which a proposal is tried in floats
@@ -57,18 +58,20 @@ class Proposer:
         parts = cohort.definition.parts
         self._options = {p.id: list(p.options) for p in parts if isinstance(p, ChoicePart)}
         self._random = random.Random(0)
-        self._names = list(cohort.batch.givens)
+        self._names = [n for n in cohort.batch.givens if n not in unseen_givens(cohort.definition)]
         probes = cohort.seen[:_PROBES]
         self._probes, self._anchors = len(probes), min(_ANCHORS, len(probes))
         # After the probes come copies of each anchor, with one given a last place higher in each.
         rows = np.array([*probes, *np.repeat(probes[:_ANCHORS], len(self._names))])
         self._true = cohort.batch.take(rows)
-        self._columns = {}
-        for at, (name, column) in enumerate(self._true.givens.items()):
+        self._columns = dict(self._true.givens)
+        for at, name in enumerate(self._names):
+            column = self._columns[name]
             units = column.units.copy()
             units[self._probes + at :: len(self._names)] += 1
             self._columns[name] = Column(units, column.places)
-        self._givens = np.array([self._columns[name].floats() for name in self._names])
+        givens = [self._columns[name].floats() for name in self._names]
+        self._givens = np.reshape(givens, (len(givens), len(rows)))
         self._nudges = np.array([10.0 ** -self._columns[name].places for name in self._names])
         for name in cohort.definition.function_steps:
             self._columns[name] = Column.parse([cohort.variants[row].values[name] for row in rows])
@@ -129,7 +132,7 @@ class Proposer:
             tried = fixed | dict.fromkeys(numbers, grids.reshape(-1, 1))
             slopes = self._slopes(self._evaluated(way, tried))
             even = np.isclose(slopes[:, 0], slopes[:, -1], rtol=1e-3).all(axis=1)
-            steepest = np.where(even, np.abs(slopes[:, 0]).max(axis=1), np.nan)
+            steepest = np.where(even, np.abs(slopes[:, 0]).max(axis=1, initial=0), np.nan)
             excess = steepest.reshape(grids.shape) - 1
             crosses = (excess[:, :-1] < -1e-9) != (excess[:, 1:] < -1e-9)
             crosses &= np.isfinite(excess[:, :-1] + excess[:, 1:])
