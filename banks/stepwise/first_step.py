@@ -6,6 +6,11 @@ from . import _figures, _oracles, _snippets
 from ._wording import ANY_SIGN, CONVENTION, DEGREES_OF_FREEDOM, R_NOT_SQUARED, SIGNED_R, STORIES
 
 ex = Exercise("stepwise.first_step", "The first step of forward selection", convention=CONVENTION)
+ex.about("Finds the F statistic for entering each of two close candidates, and the winner.",
+         topic="stepwise", order=10, level="intermediate", minutes=6,
+         assumes="Correlation; R² and the F statistic of a simple regression",
+         cases={"x1": "x₁ enters first.", "x2": "x₂ enters first.",
+                "negative": "The winner's correlation with the response is negative."})
 
 # Givens
 n = ex.given("n", "n", 20, 80, least=4)

@@ -122,6 +122,9 @@ def _faults(exercise: Exercise) -> Iterator[tuple[str, str]]:
             yield exercise.places[name], "an exercise has one file: use attach() or ex.data()."
     if exercise.case_list and all(case.on_request for case in exercise.case_list.values()):
         yield "", "every case is on request. Declare at least one with ex.cases()."
+    for name in exercise.facts.cases:
+        if name not in exercise.case_list:
+            yield exercise.places["the description"], unknown("case", name, exercise.case_list)
     asked = definition.asked_places
     for text, story in product(definition.question_texts(), definition.stories or [""]):
         for slot in SLOT.findall(definition.told(text, story)):

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple, TypeVar
 
+from exgen.authoring.facts import Facts, Level, plain
 from exgen.authoring.grid import Grid
 from exgen.authoring.requirement import Case, Requirement, positive_definite
 from exgen.authoring.source_lines import authors_line
@@ -60,6 +61,7 @@ class Working:
         self.limits: list[Requirement] = []
         self.requirements: list[Requirement] = []
         self.case_list: dict[str, Case] = {}
+        self.facts = Facts()
         self.route_list: list[Route] = []
         self.correlated: set[str] = set()  # the names that `correlations` has seen
         self.software_errors: dict[str, Formula] = {}
@@ -68,6 +70,30 @@ class Working:
         self.place = authors_line()
         self.places: dict[str, str] = {}  # the author's file and line for each name
         self._depths: dict[str, int] = {}  # of each step
+
+    def about(
+        self,
+        summary: str = "",
+        *,
+        topic: str = "",
+        order: int = 0,
+        level: Level | None = None,
+        minutes: int | None = None,
+        assumes: str = "",
+        cases: Mapping[str, str] | None = None,
+    ) -> None:
+        """Describe the exercise to instructors, in plain text. Students see none of it.
+
+        `order` is its place within the topic, `minutes` an estimate of a student's time, and
+        `cases` says what each case means.
+        """
+        if not isinstance(cases, Mapping | None):
+            raise ExgenError('write cases={"name": "What it means."}.')
+        meanings = {name: plain(f"case {name}", text) for name, text in (cases or {}).items()}
+        summary, topic = plain("the summary", summary), plain("topic", topic)
+        assumes = plain("assumes", assumes)
+        self.facts = Facts(summary, topic, order, level, minutes, assumes, meanings)
+        self.places["the description"] = authors_line()
 
     def given(
         self,

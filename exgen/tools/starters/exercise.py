@@ -6,6 +6,16 @@ from exgen import Exercise, sqrt
 
 ex = Exercise("NAME", "A z test for a mean")
 
+# For the catalogue, and optional. Students see none of it.
+ex.about(
+    "Finds a standard error and a z statistic, and decides.",
+    topic="inference",
+    level="introductory",
+    minutes=5,
+    assumes="The normal distribution",
+    cases={"reject": "The mean is off target.", "retain": "The gap could well be chance."},
+)
+
 # Givens are drawn afresh for each student: a name, a TeX symbol, then from, to and step.
 n = ex.given("n", "n", 20, 90, least=2)
 mu = ex.given("mu", r"\mu_0", 200, 500, 10)
