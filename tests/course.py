@@ -45,7 +45,7 @@ def variants(name, case=None, seed="tests", count=1, **givens):
 @cache
 def marker(name):
     definition = exercise(name).definition
-    peers = {name: draw_peers(narrow(exercise(name), {}), {})}
+    peers = {definition.name: draw_peers(narrow(exercise(name), {}), {})}
     problem = replace(ProblemComposer.alone(definition).issued, peers=peers)
     return Marker(definition, problem, PolicySettings())
 

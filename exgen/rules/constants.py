@@ -59,9 +59,12 @@ def rivals(part: NumberPart, variant: Variant) -> list[Window]:
 
 @lru_cache(maxsize=65_536)
 def _shortened(text: str, part: NumberPart) -> list[Decimal]:
-    places = part.places_for(Decimal(text))
-    found = (Decimal(rounded_text(fraction(text), p)) for p in range(places - part.places, places))
-    return [number for number in found if len(number.as_tuple().digits) > 1]
+    number = Decimal(text)
+    places = part.places_for(number)
+    # Fewer places than reach the first digit cannot leave two.
+    fewer = range(max(places - part.places, -number.adjusted()), places)
+    found = (Decimal(rounded_text(fraction(text), p)) for p in fewer)
+    return [short for short in found if len(short.as_tuple().digits) > 1]
 
 
 def leads(part: Part, route: int, variant: Variant) -> Decimal:

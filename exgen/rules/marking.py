@@ -29,7 +29,7 @@ from exgen.rules.program import (
     no,
     some,
 )
-from graders import Outcome, Reason
+from graders import Outcome, Reason, Window
 
 OUTCOMES = list(Outcome)  # `<part>-outcome` is a place in this list
 LARGEST = 10**20  # no answer beyond it is carried, so that an engine with floats meets no infinity
@@ -41,6 +41,7 @@ _WIDEST_CARRY, _WIDEST_CARRY_SHARE = 10, Decimal("0.01")
 _NEGLIGIBLE = Decimal("0.01")  # of the key: an invented answer this small is as convenient as 0
 _PLAIN, _SWAMPING = Decimal("0.1"), 50  # shares of the key
 _FEW = 5  # units of the last place
+_POWERS = [Window(p * (1 - ALMOST), p * (1 + ALMOST)) for p in map(Decimal, ("0.1", "1", "10"))]
 
 _Finder = Callable[[Definition, Formula, tuple[str, ...]], Iterator[Formula]]
 
@@ -122,9 +123,14 @@ class _Answer:
 
     @cached_property
     def almost_ready(self) -> Formula:
-        """Near 1, or near a piece that scales the formula. Any other piece is near by chance."""
+        """Near a power of ten, or a piece that scales the formula. Others are near by chance."""
         scaled = self._ready_made("scaled", ALMOST, shapes.scales)
-        return self.define("almost-ready", some(scaled, abs(abs(self.value) - 1) <= ALMOST))
+        return self.define("almost-ready", some(scaled, self.power_of_ten))
+
+    @cached_property
+    def power_of_ten(self) -> Formula:
+        """Such a factor only moves a point, and such a result comes of copying a given."""
+        return self.program.among(f"{self.part.id}-power", abs(self.value), lambda _: _POWERS)
 
     def _ready_made(self, name: str, share: Decimal, find: _Finder) -> Formula:
         """Whether the answer is a piece of a formula that needs no earlier number."""
@@ -218,8 +224,7 @@ class _Answer:
         """An unexplained number that swamps or hides the rest of a product, or moves its point."""
         size = abs(self.value)
         extreme = some(size <= _PLAIN * abs(self.key), size >= _SWAMPING * abs(self.key))
-        moves = (abs(size - power) <= ALMOST * power for power in (Decimal("0.1"), 10))
-        like = some(extreme, abs(size - 1) <= _PLAIN, *moves)
+        like = some(extreme, abs(size - 1) <= _PLAIN, self.power_of_ten)
         return self.define("plain", every(self.unexplained, like))
 
     @cached_property

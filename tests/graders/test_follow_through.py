@@ -35,20 +35,25 @@ def earned(variant, **answers):
 
 
 @pytest.mark.parametrize(
-    ("name", "answers"),
+    ("name", "answers", "why"),
     [
         (
             "lasso.switch",
             {"selected": "x1", "b": 0.5, "selected_new": "x1", "b_new": 0.6, "rms": 0.1},
+            "takes the work out",
         ),
-        ("stepwise.fit_difference", {"variance": "0.0007", "rms": "0.0262"}),
+        (
+            "stepwise.fit_difference",
+            {"variance": "0.0007", "rms": "0.0262"},
+            "over 10% of variants",
+        ),
     ],
 )
-def test_the_same_numbers_from_everyone_are_not_carried(name, answers):
+def test_the_same_numbers_from_everyone_are_not_carried(name, answers, why):
     found = [marks(variant, **answers)["rms"] for variant in variants(name, count=120)]
     assert sum(mark.outcome == "carried" for mark in found) <= 2
     assert sum("so it is not carried forward" in mark.note for mark in found) > 60
-    assert any("over 10% of variants" in mark.note for mark in found)
+    assert any(why in mark.note for mark in found)
 
 
 # The key is 0.012745.
@@ -77,6 +82,14 @@ def test_a_number_invented_to_give_one_earns_nothing():
     for variant in variants("lasso.two_active", count=20):
         c1, lam, rho = (Decimal(variant.givens[name]) for name in ("c1", "lam", "rho"))
         assert marks(variant, b1=c1 - lam - rho, b2="1.0000")["b2"].credit == 0
+
+
+def test_a_given_copied_as_the_divisor_buys_neither_the_ratio_nor_its_p_value():
+    name = str(HERE.parent / "engine/distributions/welch.py")
+    for variant in variants(name, count=10):
+        gap = Decimal(variant.givens["gap"])
+        typed = {"se": str(10 * gap), "t": "0.100", "p": "0.921"}
+        assert not any(mark.credit for mark in marker(name).mark(variant, typed))
 
 
 def test_routes_that_only_rearrange_a_formula_are_followed_once():

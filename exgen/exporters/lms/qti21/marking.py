@@ -117,7 +117,7 @@ class Marking:
             "numbers": {name: f"{constant(variant):f}" for name, constant in self._numbers.items()},
             "windows": {
                 name: "".join(
-                    (point if low == high else window).format(f"{low:f}", f"{high:f}")
+                    point % f"{low:f}" if low == high else window % (f"{low:f}", f"{high:f}")
                     for low, high in self._program.windows[name](variant)
                 )
                 for name, (point, window) in self._tests.items()
@@ -281,9 +281,9 @@ class Marking:
     def _among(self, rule: Among) -> Element:
         """By the ends, not by a tolerance: a typed end and the stated one become the same float."""
         value = self._compiler.stored(self._formula(rule.value).expression)
-        ends = (node(tag, value, number(end)) for tag, end in (("gte", "{0}"), ("lte", "{1}")))
+        ends = (node(tag, value, number("%s")) for tag in ("gte", "lte"))
         self._tests[rule.windows] = (
-            template(equal(value, number("{0}"))),
+            template(equal(value, number("%s"))),
             template(node("and", *ends)),
         )
         return self._kept(node("or", _FALSE, f"{{windows[{rule.windows}]}}"), "boolean")
