@@ -27,7 +27,7 @@ def written(folder, about):
     ],
 )
 def test_a_faulty_description_is_refused_at_its_line(tmp_path, about, message):
-    with pytest.raises(exgen.ExgenError, match=rf"own\.py:\d+: .*{message}"):
+    with pytest.raises(exgen.ExgenError, match=rf"own\.py, line \d+: .*{message}"):
         load(written(tmp_path, about))
 
 
