@@ -92,6 +92,9 @@ def _print(definition: "Definition", variants: "list[Variant]") -> None:
         for block in (*problem.rules, *problem.statement):
             say(to_plain(block) if isinstance(block, Text) else in_words(block))
             click.echo()
+        if problem.data:
+            say("\n".join([*problem.data.content().decode().splitlines()[:4], "…"]), "    ")
+            click.echo()
         rows = zip(problem.parts, variant.keys, problem.solution.answers, strict=True)
         for part, key, answer in rows:
             say(f"({part.letter}) {to_plain(part.prompt)}")

@@ -10,6 +10,7 @@ from exgen.exporters.svg import in_words
 from exgen.exporters.wording import one_line
 from exgen.model.definition import (
     ChoicePart,
+    Definition,
     NumberPart,
     Part,
     TextPart,
@@ -17,6 +18,7 @@ from exgen.model.definition import (
     WrittenPart,
     filled,
 )
+from exgen.model.sample import shipped_sample
 from exgen.phrases import counted
 from exgen.tools.catalogue import ranges, sample
 
@@ -70,10 +72,17 @@ def _entry(exercise: Exercise) -> Iterator[str]:
         "Accepted methods": _names(dict.fromkeys(method.id for method in definition.methods)),
         "Stories": ", ".join(definition.stories),
         "Solutions": "have a figure" * (len(definition.figures) > len(definition.question_figures)),
-        "Data": "`data = true` gives each student a CSV file" if definition.data else "",
+        "Data": _data(definition),
     }
     if lines := [f"- {heading}: {fact}" for heading, fact in facts.items() if fact]:
         yield "\n".join(lines)
+
+
+def _data(definition: Definition) -> str:
+    if shipped_sample(definition.samples, asked=False):
+        return "each student gets a CSV file"
+    optional = definition.data or shipped_sample(definition.samples, asked=True)
+    return "`data = true` gives each student a CSV file" if optional else ""
 
 
 def _markdown(block: Text | Figure) -> str:

@@ -92,4 +92,4 @@ def test_no_class_is_taken_to_share_a_given_that_it_cannot_see(tmp_path):
     more = 'ex.number(ex.step("twice", "w", 2 * d.mean(x)), "Double it.", places=1)'
     (tmp_path / "own.py").write_text(start + "d.attach()" + END.replace("=3", "=1") + more)
     (report,) = exgen.check(tmp_path / "own.py", count=100).reports
-    assert report.gamed is not None and not report.faults
+    assert report.gamed.share < 0.3 and "mu" not in str(report.gamed.answers)

@@ -25,6 +25,10 @@ ASSIGNMENTS = BUILT_IN | {
         for name in ("sizes.py", "offered.py")
     ),
     "readings": f"[[problem]]\nexercise = '{SAMPLES / '../../exporters/illustrated/boxes.py'}'\n",
+    "samples": "".join(
+        f"[[problem]]\nexercise = '{SAMPLES / '../../data_samples/exercises' / name}'\n"
+        for name in ("fill.py", "rents.py")
+    ),
     "on the boundary": '[[problem]]\nexercise = "lasso.one_active"\ncases = ["boundary"]\n',
     "policy and weights": f"""{POLICY}{OPERATORS}
         [[problem]]
