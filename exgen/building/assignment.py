@@ -13,7 +13,8 @@ from pydantic_core import ErrorDetails
 from exgen.aliases import Warn
 from exgen.errors import ExgenError, unknown
 from exgen.files.text import decode
-from exgen.model.settings import Credit, Line, PolicySettings, Section, Settings, Words
+from exgen.model.deadlines import instant, zone_of
+from exgen.model.settings import Credit, LatePolicy, Line, PolicySettings, Section, Settings, Words
 from exgen.model.students import Role
 
 MOST_COPIES = 50_000
@@ -87,6 +88,20 @@ class Assignment(Settings):
     preamble: str = ""
     problem: Annotated[list[ProblemRequest], Field(min_length=1, max_length=MOST_PROBLEMS)]
 
+    @model_validator(mode="after")
+    def _late_follows_a_deadline(self) -> Self:
+        late, zone = self.policy.late, zone_of(self)
+        if late is None:
+            return self
+        if self.deadline is None:
+            raise ValueError(
+                "[policy]: 'late' needs a deadline. Add a line deadline = 2027-03-12T17:00:00, "
+                "with your date, above the first line in brackets."
+            )
+        if late.until and instant(late.until, zone) < instant(self.deadline, zone):
+            raise ValueError("[policy]: 'until' is before the deadline. Move it, or remove it.")
+        return self
+
     def settings(self) -> Settings:
         return Settings.model_construct(**{n: getattr(self, n) for n in Settings.model_fields})
 
@@ -124,23 +139,28 @@ def read_text(path: Path, warn: Warn) -> str:
 def _explain(error: ErrorDetails) -> str:
     location = list(error["loc"])
     place, table = "", Assignment.model_fields
-    if location[0] == "problem" and len(location) > 1:
+    if location[:1] == ["problem"] and len(location) > 1:
         place, table = f"problem {int(location[1]) + 1}: ", ProblemRequest.model_fields
         location = location[2:]
-    elif location[0] == "policy" and len(location) > 1:
+    elif location[:2] == ["policy", "late"] and len(location) > 2:
+        place, table, location = "[policy] late: ", LatePolicy.model_fields, location[2:]
+    elif location[:1] == ["policy"] and len(location) > 1:
         place, table, location = "[policy]: ", PolicySettings.model_fields, location[1:]
     key = ".".join(map(str, location))
     if error["type"] == "extra_forbidden":
         return place + _misplaced(key, table)
     if error["type"] == "value_error" and not key:
         return place + str(error["ctx"]["error"])
+    if key == "late":
+        return f"{place}write 'late' as in late = {{ per_day = 0.10, grace_minutes = 15 }}."
     if key == "problem" and error["type"] != "too_long":
         return 'each problem needs a line [[problem]], then a line exercise = "NAME".'
     if error["type"] == "missing":
         return f"{place}the key '{key}' is missing. Add a line {key} = \"...\"."
     if error["type"] in ("too_short", "string_too_short"):
         return f"{place}'{key}' is empty."
-    return f"{place}{key} = {str(error['input'])[:60]!r}: {error['msg']}."
+    advice = error["msg"].removeprefix("Value error, ")
+    return f"{place}{key} = {str(error['input'])[:60]!r}: {advice}."
 
 
 def _misplaced(key: str, table: Mapping[str, object]) -> str:
@@ -148,4 +168,6 @@ def _misplaced(key: str, table: Mapping[str, object]) -> str:
         return f"'{key}' belongs to the whole assignment. Move it above the first line in brackets."
     if key in PolicySettings.model_fields and key not in table:
         return f"'{key}' belongs under a line [policy]."
+    if key in LatePolicy.model_fields:
+        return f"'{key}' belongs in late = {{ ... }}, under a line [policy]."
     return unknown("key", key, table)

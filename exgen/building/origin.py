@@ -114,6 +114,9 @@ def _edits(assignment: Assignment, manifest: Manifest) -> Iterator[str]:
             yield f"problem {number} gives other credit for mistakes."
         if asked.data != built.data:  # which decides whether software's results are accepted
             yield f"problem {number} has another value of 'data'."
+    for name in ("deadline", "timezone"):
+        if getattr(assignment, name) != getattr(manifest.settings, name):
+            yield f"it has another {name}."
     check_policy(assignment.policy, manifest.exercises.values())
     for name, value in assignment.policy:
         if name != "mistakes" and value != getattr(manifest.settings.policy, name):

@@ -10,7 +10,7 @@ from exgen.model.stored import flattened
 Staleness = Literal["current", "incomplete", "wrong"]
 
 _ONLY_ON_SHEETS = {"course", "due", "paper", "work_space"}
-_ONLY_IN_BANKS = {"attempts", "time_limit", "canvas", "policy"}
+_ONLY_IN_BANKS = {"attempts", "time_limit", "canvas", "policy", "deadline", "timezone"}
 
 
 def of_sheets(old: Manifest, new: Manifest) -> Staleness:

@@ -13,6 +13,8 @@ Json = Any
 _MANIFEST: Json = {"identity": "", "source": "", "formerly": [], "files": {}}
 _SETTINGS: Json = {
     "course": "",
+    "deadline": None,
+    "timezone": "",
     "due": "",
     "instructions": "",
     "language": "en",
@@ -23,7 +25,13 @@ _SETTINGS: Json = {
     "time_limit": None,
     "canvas": "blanks",
 }
-_POLICY: Json = {"carried": "1", "imprecise": "0.5", "mistakes": {}, "decimal_mark": None}
+_POLICY: Json = {
+    "carried": "1",
+    "imprecise": "0.5",
+    "mistakes": {},
+    "decimal_mark": None,
+    "late": None,
+}
 _PROBLEM: Json = {"data": False, "named": [], "peers": {}, "title": ""}
 _SHEET: Json = {}
 _STUDENT: Json = ["", "", "", "", []]  # id, name, email, alias, other_ids
