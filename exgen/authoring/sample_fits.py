@@ -101,6 +101,11 @@ class Fit:
         baseline = self._intercept
         for term in terms:
             if isinstance(term, Groups):
+                if baseline and min(term.labels) != min(term.labels, key=str.casefold):
+                    raise ExgenError(
+                        "R and Python would take different baselines among "
+                        f"{', '.join(term.labels)}. Start every label with a capital letter."
+                    )
                 kept = sorted(term.labels, key=str.casefold)[baseline:]
                 yield from (self._book.term(term.is_(own)) for own in kept)
                 baseline = True

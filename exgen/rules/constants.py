@@ -11,6 +11,7 @@ from exgen.formulas.tree import Formula
 from exgen.model.definition import ChoicePart, Definition, NumberPart, Part
 from exgen.model.twins import right_options
 from exgen.model.variant import Key, Variant, fraction
+from exgen.samples.unseen import unseen_givens
 from graders import Window
 
 NEAR = Decimal("0.05")  # of the key: a near miss
@@ -51,9 +52,10 @@ def imprecise(part: NumberPart, variant: Variant) -> list[Window]:
     return [_point(Decimal(text)) for text in key_of(part, variant).imprecise]
 
 
-def rivals(part: NumberPart, variant: Variant) -> list[Window]:
+def rivals(definition: Definition, part: NumberPart, variant: Variant) -> list[Window]:
     """The givens and the named mistakes, to two digits or more and fewer places than asked."""
-    texts = (*variant.givens.values(), *(m.answer for m in key_of(part, variant).mistakes))
+    seen = (text for name, text in variant.givens.items() if name not in unseen_givens(definition))
+    texts = (*seen, *(m.answer for m in key_of(part, variant).mistakes))
     return list(map(_point, sorted({n for text in texts for n in _shortened(text, part)})))
 
 

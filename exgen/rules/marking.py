@@ -113,7 +113,7 @@ class _Answer:
     def telling(self) -> Formula:
         """Whether a short answer has two digits, and is no rounding of a given or a mistake."""
         assert isinstance(self.part, NumberPart)
-        rivals = partial(constants.rivals, self.part)
+        rivals = partial(constants.rivals, self.definition, self.part)
         rivalled = self.program.among(f"{self.part.id}-rivalled", self.value, rivals)
         return self.define("telling", every(abs(self.value) >= 10 * self.step, no(rivalled)))
 

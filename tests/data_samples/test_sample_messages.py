@@ -53,6 +53,7 @@ ex.number(ex.step("mean", "m", d.mean(x)), "Find the mean.", places=3)
         ("d.least_squares(x, x)", "the response first"),
         ('d.least_squares(x, g).coefficient(g.is_("A"))', "has no dummy"),
         ("d.least_squares(x, g).predict()", "as in g="),
+        ('d.least_squares(x, d.groups("h", ["a", "B"]))', "different baselines"),
         ("d.logistic(x, g)", "made by binary"),
         ("d.attach(); d.attach()", "one file"),
         ("ex.example(n=8, mu=20)", "needs its data"),
