@@ -8,6 +8,7 @@ from exgen.errors import ExgenError
 from exgen.files.spreadsheet import as_typed
 from exgen.files.tables import Row, Table, find_column, heading
 from exgen.model.students import Role, Student
+from exgen.people.worksheet import Worksheet
 from exgen.phrases import some
 
 # Each list is in order of preference.
@@ -52,6 +53,11 @@ _LAST_NAME_HEADINGS = (
     *("Nachname", "nom de famille", "nom", "achternaam"),
 )
 
+END_OF_LINE = "End-of-Line Indicator"
+# Week 1 [Total Pts: 10 Score] |100001
+BLACKBOARD_ITEM = re.compile(r"(?P<title>.+) \[(?P<about>[^][]*)\] ?\|\d+")
+_BLACKBOARD_HEADINGS = ("Availability", "Last Access", "Username")
+
 # A form's own wording: "What is your student number?"
 _ASKS_FOR_ID = re.compile(
     r"(?!points|feedback)\D{0,24}(student(id|number)|yourid)(?!.*(score|feedback)$).*"
@@ -81,6 +87,12 @@ class Identity:
         self.from_forms = _from_forms(header, rows)
         if self.from_forms and heading(header[0]) == "id":
             header = ["", *header[1:]]  # it counts the responses
+        elif Worksheet.of(Table("", tuple(header), tuple(rows))):
+            header = ["", "full name", *header[2:]]
+        self.from_brightspace = find_column(header, END_OF_LINE) is not None
+        self.from_blackboard = any(map(BLACKBOARD_ITEM.fullmatch, header)) or all(
+            find_column(header, text) is not None for text in _BLACKBOARD_HEADINGS
+        )
         chosen = named or {}
 
         def column(role: Role, *usual: str) -> int | None:
@@ -127,20 +139,25 @@ class Identity:
 
     def other_ids(self, row: Row) -> list[str]:
         """What else the row says that the student may be known by. A row number is no id."""
-        ids = (_id_in(as_typed(row.at(at))) for at in self._other_ids)
+        ids = (self._id_in(as_typed(row.at(at))) for at in self._other_ids)
         return [text for text in ids if text and not _ROW_NUMBER.fullmatch(text)]
 
     def canvas_id(self, row: Row) -> str:
         """Canvas's own number for the person, which is their id too if they have no SIS id."""
         return as_typed(row.at(self._canvas_id))
 
+    def login(self, row: Row) -> str:
+        return self._id_in(as_typed(row.at(self._login)))
+
     def _read(self, *cells: str) -> Student:
         student_id, name, first, last, login, canvas_id, *typed = map(as_typed, cells)
         if self._from_canvas and name.count(",") == 1:
             last, first = name.split(",")
         addresses = (found[0] for text in (*typed, login) if (found := EMAIL.search(text)))
+        # There everybody has a username, but not always a number.
+        spare = login if self.from_brightspace or self.from_blackboard else canvas_id
         return Student(
-            _id_in(student_id) or canvas_id,
+            self._id_in(student_id) or self._id_in(spare),
             _GAPS.sub(" ", _full_name(name, first, last)).strip(),
             next(addresses, "".join(typed[:1])),
         )
@@ -154,11 +171,12 @@ class Identity:
             return name == "Test Student" and student_id == row.cells[self._canvas_id]
         return not student_id and heading(name) in ("", "pointspossible", "manualposting")
 
-
-def _id_in(cell: str) -> str:
-    if protected := _PROTECTED_ID.fullmatch(cell):
-        cell = protected[1] or protected[2] or ""
-    return "" if _NO_ID.fullmatch(cell) else cell
+    def _id_in(self, cell: str) -> str:
+        if protected := _PROTECTED_ID.fullmatch(cell):
+            cell = protected[1] or protected[2] or ""
+        if _NO_ID.fullmatch(cell):
+            return ""
+        return cell.removeprefix("#") if self.from_brightspace else cell
 
 
 def _headed(header: Sequence[str], accepted: Sequence[str]) -> list[int]:

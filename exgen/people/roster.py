@@ -1,4 +1,4 @@
-"""Read a class list: a plain roster, or an export from Moodle or Canvas."""
+"""Read a class list: a plain roster, or an export from an LMS."""
 
 import re
 from collections import Counter
@@ -7,9 +7,12 @@ from pathlib import Path
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.files.tables import Table, find_column, read_tables
+from exgen.files.cells import HeaderTest
+from exgen.files.sources import read_files
+from exgen.files.tables import Table, find_column, tables_in
 from exgen.model.students import Student, loosely
 from exgen.people.columns import EMAIL, Identity, NamedColumns
+from exgen.people.worksheet import worksheets_in
 
 MAX_STUDENTS = 50_000
 
@@ -25,7 +28,7 @@ def read_roster(path: Path, warn: Warn, named: NamedColumns | None = None) -> li
     def is_header(cells: Sequence[str]) -> bool:
         return is_roster_header(cells) or find_column(cells, *given) is not None
 
-    for table in read_tables([path], is_header, warn):
+    for table in class_lists(path, warn, is_header):
         for place, listed in _listed(table, Identity.of(table, named), warn):
             student = _checked(place, listed, warn)
             for kind, value in (("id", student.id), ("email", student.email.casefold())):
@@ -63,6 +66,20 @@ def _without_shared_ids(students: list[Student]) -> list[Student]:
 def is_roster_header(cells: Sequence[str]) -> bool:
     # A row with an address in it is a student, or the instructor's details above the header.
     return Identity(cells).present and not any(map(EMAIL.fullmatch, cells))
+
+
+def class_lists(
+    path: Path, warn: Warn, is_header: HeaderTest = is_roster_header
+) -> Iterator[Table]:
+    """The tables with a row for each student. A worksheet's headings may be in any language."""
+    for file in read_files([path]):
+        notes: list[str] = []
+        tables = list(tables_in(file, is_header, notes.append))
+        if not tables and (worksheets := list(worksheets_in(file, warn))):
+            tables, notes = [worksheet.table for worksheet in worksheets], []
+        for note in notes:
+            warn(note)
+        yield from tables
 
 
 def _listed(table: Table, identity: Identity, warn: Warn) -> Iterator[tuple[str, Student]]:

@@ -1,7 +1,7 @@
 """`gradebook.csv`: the instructor's export, filled in for importing again.
 
-Both LMSs take an empty cell as an order to erase, and an export may be older than the grades that
-they now hold. So a student with nothing final to pass on gets no row at all.
+An LMS may take an empty cell as an order to erase, and an export may be older than the grades that
+it now holds. So a student with nothing final to pass on gets no row at all.
 """
 
 from collections import Counter
@@ -10,7 +10,7 @@ from fractions import Fraction
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.files.spreadsheet import csv_bytes, points_text
-from exgen.files.tables import Row, Table, find_column
+from exgen.files.tables import Row, Table
 from exgen.grading.grades import Gradebook, Marked, StudentResult
 from exgen.grading.reports.gradebook_download import Export, read_score
 from exgen.model.students import Student
@@ -21,8 +21,7 @@ from exgen.phrases import some
 FILE_NAME = "gradebook.csv"
 
 _UNCLEAR = "Left out, as it is unclear who it is"
-_NO_GRADE = ("", "-")
-_EXEMPT = ("EX", "N/A", "EXCLUDED")
+_EXEMPT = ("EX", "N/A", "EXCLUDED", "EXEMPT")
 
 
 def fill(
@@ -44,13 +43,8 @@ def fill(
         if why := _withheld(result, old):
             lists.setdefault(f"Left as it is in the LMS, {why}", []).append(result.student.id)
             continue
-        score = points_text((result.points or 0) / result.max_points * scale, export.places)
-        lines.append(export.line(row, at, score))
-        before = read_score(old)
-        if before is not None and abs(before - Fraction(score)) > Fraction(1, 200):
-            moved = f"{result.student.id} ({points_text(before)} to {score})"
-            direction = "Lowers" if Fraction(score) < before else "Raises"
-            lists.setdefault(f"{direction} a grade that the export has", []).append(moved)
+        points = (result.points or 0) / result.max_points * scale
+        lines.append(scored(export, row, at, points, result.student, lists))
     if at is None:
         others = f" If it is one of {some(export.others())}, give that with --column."
         warn(
@@ -63,9 +57,28 @@ def fill(
             "become overrides, so later attempts and regrades no longer reach it. For a column of "
             f'its own, grade again with --column "{assignment} regraded".'
         )
+    for advice in export.advice():
+        warn(f"{FILE_NAME}: {advice}")
     for what, names in lists.items():
         warn(f"{FILE_NAME}: {what} ({len(names)}): {some(names)}.")
     return csv_bytes(lines[0], lines[1:]), Gradebook(title, scale, len(lines) - header_rows)
+
+
+def scored(
+    export: Export,
+    row: Row,
+    at: int | None,
+    points: Fraction,
+    student: Student,
+    lists: dict[str, list[str]],
+) -> list[str]:
+    """A student's line. `lists` hears of a grade that it would change."""
+    score, before = points_text(points, export.places), read_score(row.at(at))
+    if before is not None and abs(before - Fraction(score)) > Fraction(1, 200):
+        moved = f"{student.id} ({points_text(before)} to {score})"
+        direction = "Lowers" if Fraction(score) < before else "Raises"
+        lists.setdefault(f"{direction} a grade that the export has", []).append(moved)
+    return export.line(row, at, score)
 
 
 def _scale(
@@ -84,12 +97,12 @@ def _scale(
     if stated and asked and stated != asked:
         raise ExgenError(
             f"{source}: '{title}' is out of {points_text(stated)}. Leave --out-of out, or change "
-            "the points in Canvas and export again."
+            "the points in the LMS and export again."
         )
     for line, cell in cells.items():
         score = read_score(cell)
         place = f"{source}, {export.table.unit} {line}: '{title}' holds '{cell:.20}'"
-        if score is None and cell.upper() not in (*_NO_GRADE, *_EXEMPT):
+        if score is None and cell.upper() not in _EXEMPT and not export.ungraded.fullmatch(cell):
             raise ExgenError(f"{place}, not points. Choose a column of points with --column.")
         if score is not None and not (stated or asked) and round(score, 2) > round(own, 2):
             raise ExgenError(
@@ -115,15 +128,13 @@ def _matched(
     directory = Directory(results, typed_ids, warn)
     by_canvas_id = {r.canvas_id: r.student for r in marked.students if r.canvas_id}
     roster = set(marked.manifest.students)
-    login = find_column(export.table.header, "SIS Login ID", "username")
     by_id = {student.id.casefold(): student for student in results if not student.id.isdecimal()}
     found: list[tuple[Row, Student]] = []
     for row, who, canvas_id in zip(rows, people, canvas_ids, strict=True):
         shown = who.id or who.email or who.name
         try:
             student = by_canvas_id.get(canvas_id) or directory.find(who, canvas_id=canvas_id)
-            if student is None and login is not None:
-                student = by_id.get(row.cells[login].casefold())
+            student = student or by_id.get(export.identity.login(row).casefold())
             if student:
                 _check_same(who, canvas_id, results[student], student in roster)
         except AmbiguousError as error:

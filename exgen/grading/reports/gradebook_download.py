@@ -8,20 +8,31 @@ from pathlib import Path
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.files.spreadsheet import as_typed, read_points
-from exgen.files.tables import Row, Table, find_column, heading, read_tables
-from exgen.people.columns import Identity
-from exgen.people.roster import is_roster_header
+from exgen.files.tables import Row, Table, find_column, heading
+from exgen.people.columns import BLACKBOARD_ITEM, END_OF_LINE, Identity
+from exgen.people.roster import class_lists
+from exgen.people.worksheet import Worksheet
 from exgen.phrases import some
+
+OVERWRITE = (
+    "If it skips grades, upload again and tick “Allow updating records that have been modified "
+    "more recently”."
+)
 
 # Canvas heads a column `Title (123)`, and Moodle `Quiz: Title (Real)`.
 _ITEM = re.compile(r"(.+?)\s*\(([^()]+)\)", re.DOTALL)
 _NOT_POINTS = ("percentage", "letter", "feedback")
 _CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)")
+# Week 1 Points Grade <Numeric MaxPoints:10 Weight:5>
+_BRIGHTSPACE_ITEM = re.compile(r"(?P<title>.+) Points Grade(?: <(?P<about>.*)>)?")
+_STATED_MAXIMUM = re.compile(r"(?:MaxPoints|^[^:]+): ?(\d[\d.,]*)")
+_PEOPLE = ("orgdefinedid", "username", "studentid", "lastname", "firstname", "email")
+_ENGLISH_TIME = re.compile(r"-|\w+day, .*")
 _THOUSANDS = re.compile(r"[.,\s](?=.*[.,])|\s")
 
 
 def read_export(path: Path, warn: Warn) -> Table:
-    tables = list(read_tables([path], is_roster_header, warn))
+    tables = list(class_lists(path, warn))
     if len(tables) != 1:
         raise ExgenError(
             f"{path}: it holds {len(tables)} tables of students, but a gradebook has one, with a "
@@ -39,6 +50,7 @@ class Export:
     """A Moodle export, or any other table with a row for each student."""
 
     places = 4
+    ungraded = re.compile(r"-?")  # a cell with no grade in it
 
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -46,10 +58,21 @@ class Export:
 
     @staticmethod
     def of(table: Table) -> "Export":
+        if worksheet := Worksheet.of(table):
+            return WorksheetExport(worksheet)
+        identity = Identity(table.header)
+        if identity.from_brightspace:
+            return BrightspaceExport(table)
+        if identity.from_blackboard:
+            return BlackboardExport(table)
         canvas = heading(table.header[0]) in ("student", "lastname") and all(
             find_column(table.header, name) is not None for name in ("ID", "Section")
         )
         return CanvasExport(table) if canvas else Export(table)
+
+    def advice(self) -> Iterator[str]:
+        """What would keep the LMS from importing the file."""
+        return iter(())
 
     def students(self) -> Iterator[Row]:
         return iter(self.table.rows)
@@ -58,13 +81,13 @@ class Export:
         """The column of points with this heading or title."""
         header = self.table.header
         fits = [at for at in self.items() if header[at] == wanted]
-        fits = fits or [at for at in self.items() if _words(wanted) in _titles(header[at])]
-        points = [at for at in fits if _shown_as(header[at]) not in _NOT_POINTS]
+        fits = fits or [at for at in self.items() if _words(wanted) in self.titles(at)]
+        points = [at for at in fits if self.shown_as(at) not in _NOT_POINTS]
         names = some([f"'{header[at]}'" for at in points or fits])
         if fits and not points:
             raise ExgenError(
                 f"{self.table.source}: {names} does not hold points. Export the grades again, "
-                "with the display type Real."
+                "as points (in Moodle, with the display type Real)."
             )
         if len(points) > 1:
             raise ExgenError(
@@ -78,9 +101,16 @@ class Export:
         people = (self.identity.id_column, self.identity.name_column)
         return [at for at in range(len(self.table.header)) if at not in people]
 
+    def titles(self, column: int) -> list[list[str]]:
+        """What the column may be called, in words."""
+        return _titles(self.table.header[column])
+
+    def shown_as(self, column: int) -> str:
+        return _shown_as(self.table.header[column])
+
     def is_activity(self, column: int, title: str) -> bool:
         """Whether Moodle fills the column itself. `title`, the assignment's, may have a colon."""
-        titles = _titles(self.table.header[column])
+        titles = self.titles(column)
         return len(titles) == 3 and titles[1] != _words(title)
 
     def others(self) -> list[str]:
@@ -148,6 +178,97 @@ class CanvasExport(Export):
     def _is(self, row: Row, *names: str) -> bool:
         known = any(row.cells[at] for at in self._kept.values())
         return not known and heading(row.cells[0]) in names
+
+
+class WorksheetExport(Export):
+    """A Moodle Assignment's grading worksheet, which has one grade."""
+
+    def __init__(self, worksheet: Worksheet) -> None:
+        super().__init__(worksheet.table)
+        self.identity = Identity.of(worksheet.table)
+        self._worksheet = worksheet
+
+    def find(self, wanted: str) -> int:
+        if self._worksheet.grade is None:
+            raise ExgenError(
+                f"{self.table.source}: the worksheet has no maximum grade. In the Assignment's "
+                "settings, set the type of grade to Point, and download the worksheet again."
+            )
+        return self._worksheet.grade
+
+    def is_activity(self, column: int, title: str) -> bool:
+        return False
+
+    def out_of(self, column: int) -> Fraction | None:
+        return self._worksheet.maximum
+
+    def line(self, row: Row, column: int | None, score: str) -> list[str]:
+        """Comments are left out, as Moodle would put the old ones back."""
+        at, cells = self.find(""), list(map(as_typed, row.cells))
+        return [*cells[:at], score, cells[at + 1], cells[self._worksheet.graded]]
+
+    def advice(self) -> Iterator[str]:
+        times = (row.cells[self._worksheet.graded] for row in self.table.rows)
+        if not all(map(_ENGLISH_TIME.fullmatch, times)):
+            yield f"Moodle may not read this worksheet's dates back. {OVERWRITE}"
+
+
+class _TitledExport(Export):
+    """Its headings hold a title, and then the maximum."""
+
+    item: re.Pattern[str]
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        found = enumerate(map(self.item.fullmatch, table.header))
+        self._items = {at: item for at, item in found if item}
+        self._people = [at for at, text in enumerate(table.header) if heading(text) in _PEOPLE]
+
+    def items(self) -> list[int]:
+        return list(self._items)
+
+    def titles(self, column: int) -> list[list[str]]:
+        return [_words(self._items[column]["title"])]
+
+    def shown_as(self, column: int) -> str:
+        """A percentage, a letter or a calculated column is named for that in its heading."""
+        about = self._items[column]["about"] or ""
+        return "letter" if re.search("Percentage|Letter|Text|Complete|up to", about) else "points"
+
+    def others(self) -> list[str]:
+        return [item["title"] for at, item in self._items.items() if self.shown_as(at) == "points"]
+
+    def out_of(self, column: int) -> Fraction | None:
+        stated = _STATED_MAXIMUM.search(self._items[column]["about"] or "")
+        return read_score(stated[1]) if stated else None
+
+    def line(self, row: Row, column: int | None, score: str) -> list[str]:
+        return [*(as_typed(row.cells[at]) for at in self._people), score]
+
+
+class BrightspaceExport(_TitledExport):
+    item = _BRIGHTSPACE_ITEM
+
+    def top(self, column: int | None, title: str, out_of: str) -> list[list[str]]:
+        added = " Points Grade" * (column is None)
+        return [[*(self.table.header[at] for at in self._people), title + added, END_OF_LINE]]
+
+    def line(self, row: Row, column: int | None, score: str) -> list[str]:
+        return [*super().line(row, column, score), "#"]
+
+
+class BlackboardExport(_TitledExport):
+    item = BLACKBOARD_ITEM
+    ungraded = re.compile(r"-?|(Needs Grading|In Progress).*", re.IGNORECASE)
+
+    def find(self, wanted: str) -> int:
+        if (column := super().find(wanted)) is None:
+            others = f", or give one of {some(self.others())} with --column" * bool(self.others())
+            raise ExgenError(
+                f"{self.table.source}: no column fits '{wanted}', and Blackboard would import a "
+                f"new one as text, worth no points. Create it there and download again{others}."
+            )
+        return column
 
 
 def _words(text: str) -> list[str]:
