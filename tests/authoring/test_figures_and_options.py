@@ -16,6 +16,7 @@ from exgen.model.settings import PolicySettings
 from exgen.model.variant import Draw
 from exgen.solver.keys import solve
 from exgen.tools.catalogue import sample
+from tests.course import run
 from tests.lms.attempts import letters
 from tests.submissions.saving import canvas_blanks, canvas_questions, canvas_report, delimited
 
@@ -257,3 +258,13 @@ def test_options_are_known_as_moodle_reports_them():
         assert found["t"].outcome == "correct"
         assert found["facts"].chosen == ("none_of_these",)
         assert found["facts"].credit == (facts.answer == "none_of_these")
+
+
+@pytest.mark.parametrize(("true", "warned"), [(2, True), ((1, 2), False)])
+def test_check_warns_only_of_a_list_of_facts_that_is_always_all_true(course, true, warned):
+    lines = ["from exgen import Exercise", 'ex = Exercise("facts", "Facts")']
+    lines.append(f'ex.ticks("t", "Which?", count=2, true={true})')
+    lines += (f'ex.claim("{name}", "{name}", true={name != "z"})' for name in "xyz")
+    output = run("check", course.write("facts.py", "\n".join(lines))).output
+    assert ("has the same answer" in output) == warned
+    assert "unverified" not in output

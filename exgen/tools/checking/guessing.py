@@ -9,7 +9,7 @@ from exgen.errors import ExgenError
 from exgen.exporters.document import Text
 from exgen.exporters.markup.plain import to_plain
 from exgen.formulas.batch import Batch
-from exgen.model.definition import NONE_OF_THESE, Claim
+from exgen.model.definition import NONE_OF_THESE, Claim, TicksPart
 from exgen.model.variant import Key, Variant
 from exgen.tools.checking.gaming import MOST_GAMED, best_shared
 from exgen.tools.checking.kinds import Number, kind_of
@@ -33,6 +33,9 @@ def check_guessing(subject: Subject, variants: Sequence[Variant], batch: Batch) 
     weights = cohort.weights(cohort.everyone)
     for part in cohort.definition.parts:
         kind, keys = kind_of(part), cohort.keys(part.id)
+        if isinstance(part, TicksPart) and part.true in ((0, 0), (part.count, part.count)):
+            message = f"every list of {part.id} has the same answer. Give its true= a range."
+            subject.warn("guessable", subject.place(part.id), message, command)
         if kind.claims:
             _check_lengths(subject, part.id, kind.claims, variants, keys, command)
         if (best := kind.best_guess(keys, weights)) is None:
@@ -95,8 +98,6 @@ def _check_lengths(
         ]
     )
     if not gaps.size:
-        message = f"in {part}, the claims are always all true or all false. Widen its true=."
-        subject.warn("guessable", subject.place(part), message, command)
         return
     for word, side in (("longer", 1), ("shorter", -1)):
         if (share := (gaps == side).mean()) > _TELLING:

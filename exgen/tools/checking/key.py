@@ -35,7 +35,8 @@ def check_key(subject: Subject, variants: Sequence[Variant], batch: Batch | None
             report.examples += bool(example.answers)
     if exercise.oracle_function and batch:
         compared |= _check_oracle(subject, variants, batch)
-    for part in exercise.definition.worked_parts:
+    # With no givens, a key is a stated fact and not a formula.
+    for part in exercise.definition.worked_parts if exercise.grids else ():
         if part.id not in compared:
             report.unverified.append(part.id)
         else:
