@@ -129,7 +129,7 @@ def _verdict(report: "Report") -> str:
     if report.oracle_variants:
         witnesses.append(f"the oracle in {counted(f'{report.oracle_variants:,}', 'variant')}")
     if not (witnesses or report.unverified):
-        return "none to verify: every answer is in words"
+        return "none to verify: no answer is calculated"
     if not witnesses:
         return "not verified: there is no example or oracle to compare it with"
     rest = f", but {', '.join(report.unverified)} not verified" if report.unverified else ""

@@ -260,11 +260,18 @@ def test_options_are_known_as_moodle_reports_them():
         assert found["facts"].credit == (facts.answer == "none_of_these")
 
 
-@pytest.mark.parametrize(("true", "warned"), [(2, True), ((1, 2), False)])
-def test_check_warns_only_of_a_list_of_facts_that_is_always_all_true(course, true, warned):
-    lines = ["from exgen import Exercise", 'ex = Exercise("facts", "Facts")']
-    lines.append(f'ex.ticks("t", "Which?", count=2, true={true})')
+def checked(course, opening, true):
+    lines = [opening, f'ex.ticks("t", "Which?", count=2, true={true})']
     lines += (f'ex.claim("{name}", "{name}", true={name != "z"})' for name in "xyz")
-    output = run("check", course.write("facts.py", "\n".join(lines))).output
+    return run("check", course.write("facts.py", "\n".join(lines))).output
+
+
+@pytest.mark.parametrize(("true", "warned"), [(2, True), ((1, 2), False)])
+def test_check_warns_of_a_list_that_is_always_all_true(course, true, warned):
+    output = checked(course, OPENING.replace("2, 6", "2, 60"), true)
     assert ("has the same answer" in output) == warned
-    assert "unverified" not in output
+
+
+def test_check_asks_no_oracle_of_stated_facts(course):
+    opening = 'from exgen import Exercise\nex = Exercise("facts", "Facts")'
+    assert "facts.py: ok" in checked(course, opening, (0, 2))

@@ -6,6 +6,7 @@ from typing import NamedTuple, assert_never
 
 from exgen.exporters.document import Text
 from exgen.model.definition import (
+    NONE_OF_THESE,
     ChoicePart,
     Definition,
     NumberPart,
@@ -67,7 +68,7 @@ def _tallied(part: Part, answers: list[str]) -> _Tally:
         case ChoicePart():
             return _Tally(list(part.options), answers)
         case TicksPart():
-            own = [f"{len(answer.split())} true" for answer in answers]
+            own = [f"{len(set(answer.split()) - {NONE_OF_THESE})} true" for answer in answers]
             return _Tally(sorted(set(own)), own)
         case TextPart() | WrittenPart():
             own = [answer or "written" for answer in answers]
