@@ -6,6 +6,12 @@ from . import _oracles, _snippets
 from ._wording import ANY_SIGN, CONVENTION, NO_SHRINKAGE, STORIES
 
 ex = Exercise("lasso.convention", "The same fit under another convention", convention=CONVENTION)
+ex.about("Translates a lasso penalty from another program's objective and an unscaled predictor.",
+         topic="lasso", order=60, level="advanced", minutes=8,
+         assumes="The lasso's objective; soft thresholding; standardizing",
+         cases={"rss": "The other program's loss is the RSS.",
+                "half_rss": "Its loss is RSS/2.",
+                "mean_rss": "Its loss is RSS/n."})
 
 # Givens
 n = ex.given("n", "n", 20, 120, least=3)

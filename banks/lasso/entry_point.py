@@ -6,6 +6,11 @@ from . import _figures, _oracles, _snippets
 from ._wording import ANY_SIGN, CONVENTION
 
 ex = Exercise("lasso.entry_point", "Where each predictor joins the path", convention=CONVENTION)
+ex.about("Finds the penalty at which each of two predictors joins the lasso path.",
+         topic="lasso", order=40, level="advanced", minutes=8,
+         assumes="The lasso's KKT conditions; the coefficient path",
+         cases={"same_sign": "The second predictor joins with the same sign as the first.",
+                "opposite_sign": "The second predictor joins with the opposite sign."})
 
 # Givens
 rho = ex.given("rho", r"\rho", "0.50", "0.90", "0.01")

@@ -7,6 +7,9 @@ from ._wording import ANY_SIGN, CONVENTION, STORIES
 
 ex = Exercise("lasso.fit_difference", "Different predictors, different predictions?",
               convention=CONVENTION)
+ex.about("Measures the gap between two fits that put one coefficient on different predictors.",
+         topic="lasso", order=90, level="intermediate", minutes=5,
+         assumes="Correlation; the variance of a difference")
 
 # Givens
 rho = ex.given("rho", r"\rho", "0.850", "0.995", "0.001")

@@ -8,6 +8,9 @@ from ._wording import ANY_SIGN, CONVENTION, STORIES
 
 ex = Exercise("lasso.interpret", "What does a switch show?", convention=CONVENTION,
               working_places=4)
+ex.about("Judges claims about what the lasso's switch between correlated predictors shows.",
+         topic="lasso", order=100, level="intermediate", minutes=6,
+         assumes="The lasso's KKT conditions; selection, prediction and cause")
 
 # Givens
 rho = ex.given("rho", r"\rho", "0.950", "0.995", "0.005")

@@ -6,6 +6,13 @@ from . import _figures, _oracles, _snippets
 from ._wording import ABSOLUTE_VALUE, ANY_SIGN, CONVENTION, NO_SHRINKAGE, RAW_CORRELATION, STORIES
 
 ex = Exercise("lasso.one_active", "Is one predictor enough?", convention=CONVENTION)
+ex.about("Fits the lasso with one predictor, then checks the KKT bound for a second.",
+         topic="lasso", order=10, level="advanced", minutes=7,
+         assumes="Soft thresholding; the lasso's KKT conditions",
+         cases={"holds": "The bound holds, so one predictor is enough.",
+                "fails": "The bound fails, so x₂ must enter.",
+                "boundary": "x₂ lies exactly on the bound.",
+                "overshoot": "The bound fails on the side opposite to x₂'s correlation with y."})
 
 # Givens
 rho = ex.given("rho", r"\rho", "0.60", "0.96", "0.01")

@@ -7,6 +7,13 @@ from ._software import descent_error, stalls
 from ._wording import ANY_SIGN, CONVENTION, NO_SHRINKAGE
 
 ex = Exercise("lasso.solve", "Solving the lasso", convention=CONVENTION)
+ex.about("Finds the lasso's active set and both coefficients, whatever their signs.",
+         topic="lasso", order=30, level="advanced", minutes=12,
+         assumes="The lasso's KKT conditions, with one and with two active predictors",
+         cases={"x1": "Only x₁ is active.",
+                "x2": "Only x₂ is active.",
+                "both": "Both are active, which takes longest.",
+                "none": "Neither is active, so there is no arithmetic."})
 
 # Givens
 rho = ex.given("rho", r"\rho", "-0.90", "0.90", "0.01")

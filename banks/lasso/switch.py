@@ -7,6 +7,11 @@ from ._software import CLEAR_OF_THE_BOUND, stalls, unfinished
 from ._wording import ANY_SIGN, CONVENTION, NO_SHRINKAGE, RAW_CORRELATION, STORIES
 
 ex = Exercise("lasso.switch", "A small change in the response", convention=CONVENTION)
+ex.about("Refits the lasso after a small change in the response, and compares the two fits.",
+         topic="lasso", order=80, level="advanced", minutes=12,
+         assumes="The lasso's KKT conditions; correlated predictors",
+         cases={"switches": "The other predictor is selected after the change.",
+                "stays": "The same predictor is selected both times."})
 
 # Givens
 rho = ex.given("rho", r"\rho", "0.950", "0.995", "0.005")

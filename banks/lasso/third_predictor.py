@@ -9,6 +9,11 @@ from ._software import CLEAR_OF_THE_BOUND, descent_error
 from ._wording import ABSOLUTE_VALUE, ANY_SIGN, CONVENTION, FITTED_ALONE, PENALTY_LEFT_OUT, STORIES
 
 ex = Exercise("lasso.third_predictor", "Does a third predictor enter?", convention=CONVENTION)
+ex.about("Solves the lasso for two active predictors, then checks the KKT bound for a third.",
+         topic="lasso", order=50, level="advanced", minutes=12,
+         assumes="The lasso's KKT conditions with two active predictors",
+         cases={"holds": "The bound holds, so x₃ stays out.",
+                "fails": "The bound fails, so x₃ must enter."})
 
 # Givens
 rho12 = ex.given("rho12", r"\rho_{12}", "0.20", "0.70", "0.01")

@@ -7,6 +7,12 @@ from ._software import descent_error
 from ._wording import ANY_SIGN, CONVENTION, FITTED_ALONE, PENALTY_LEFT_OUT, STORIES
 
 ex = Exercise("lasso.two_active", "Two active predictors", convention=CONVENTION)
+ex.about("Solves the KKT equations for two positive coefficients, then checks their signs.",
+         topic="lasso", order=20, level="advanced", minutes=8,
+         assumes="The lasso's KKT conditions; two linear equations",
+         cases={"symmetric": "Equal correlations with y give equal coefficients.",
+                "asymmetric": "The coefficients differ, and both are positive.",
+                "sign_fails": "A coefficient is not positive, so the assumed signs fail."})
 
 # Givens
 rho = ex.given("rho", r"\rho", "0.50", "0.92", "0.01")

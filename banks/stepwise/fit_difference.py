@@ -6,6 +6,9 @@ from . import _oracles, _snippets
 from ._wording import ANY_SIGN, CONVENTION, STORIES
 
 ex = Exercise("stepwise.fit_difference", "Comparing two one-predictor fits", convention=CONVENTION)
+ex.about("Measures the gap between the least-squares fits on two correlated predictors.",
+         topic="stepwise", order=50, level="intermediate", minutes=5,
+         assumes="Simple regression on standardized variables; the variance of a difference")
 
 # Givens
 n = ex.given("n", "n", 20, 80, least=4)

@@ -6,6 +6,11 @@ from . import _figures, _oracles, _snippets
 from ._wording import ANY_SIGN, CONVENTION, STORIES
 
 ex = Exercise("stepwise.forced", "Selection with a forced predictor", convention=CONVENTION)
+ex.about("Finds partial correlations and F statistics, with a predictor forced into the model.",
+         topic="stepwise", order=30, level="intermediate", minutes=14,
+         assumes="Partial correlation; the F statistic for entering",
+         cases={"reverses": "The candidate less correlated with y enters next.",
+                "keeps": "The candidate more correlated with y enters next."})
 
 # Givens
 n = ex.given("n", "n", 20, 80, least=5)

@@ -7,6 +7,9 @@ from ._wording import ANY_SIGN, CONVENTION, STORIES
 
 ex = Exercise("stepwise.interpret", "What does the order of entry show?", convention=CONVENTION,
               working_places=4)
+ex.about("Judges claims about what the order of entry in forward selection shows.",
+         topic="stepwise", order=60, level="intermediate", minutes=6,
+         assumes="Forward selection; selection, prediction and cause")
 
 # Givens
 n = ex.given("n", "n", 20, 80, least=4)

@@ -6,6 +6,11 @@ from . import _figures, _oracles, _snippets
 from ._wording import ANY_SIGN, CONVENTION, DEGREES_OF_FREEDOM, R_NOT_SQUARED, SIGNED_R, STORIES
 
 ex = Exercise("stepwise.reversal", "How stable is the first step?", convention=CONVENTION)
+ex.about("Repeats the first step of forward selection after a small change in the response.",
+         topic="stepwise", order=40, level="intermediate", minutes=10,
+         assumes="The F statistic for entering",
+         cases={"reverses": "The other candidate enters first after the change.",
+                "stays": "The same candidate enters first both times."})
 
 # Givens
 n = ex.given("n", "n", 20, 80, least=4)

@@ -6,6 +6,12 @@ from . import _figures, _oracles, _snippets
 from ._wording import CONVENTION, DEGREES_OF_FREEDOM, DISTINCT, R_NOT_SQUARED, SIGNED_R
 
 ex = Exercise("stepwise.threshold", "Where does selection stop?", convention=CONVENTION)
+ex.about("Runs forward selection to its end, under a threshold for entering.",
+         topic="stepwise", order=20, level="intermediate", minutes=12,
+         assumes="The F statistic for entering; partial correlation",
+         cases={"none": "No candidate enters, which is quickest.",
+                "one": "One enters, and selection stops.",
+                "both": "Both enter."})
 
 # Givens
 n = ex.given("n", "n", 15, 50, least=4)

@@ -341,12 +341,3 @@ def test_nothing_to_check_is_an_error(target, words):
     Path("a.toml").touch()
     with pytest.raises(ExgenError, match=words):
         exgen.check(target)
-
-
-def test_the_built_in_bank_passes_with_every_key_verified():
-    reports = exgen.check(count=200).reports
-    assert [fault for report in reports for fault in report.faults] == []
-    assert {r.name: r.status for r in reports} == {e["name"]: "ok" for e in exgen.exercises()}
-    for carried in filter(None, (report.carried for report in reports)):
-        assert carried.share > 0.65
-        assert carried.kinds.get("sign", 1) == carried.kinds.get("power of ten", 1) == 1

@@ -11,13 +11,14 @@ import numpy as np
 import pytest
 
 from exgen import ExgenError
-from exgen.authoring.bank import built_in_files
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.markup.plain import to_plain
 from exgen.generator.sample_data import data_csv
 from tests.banks.oracles import matrix
+from tests.built_in import EVERY
 from tests.course import exercise, variants
 
+WITH_DATA = [name for name in EVERY if getattr(exercise(name).definition.data, "code", None)]
 NEGATIVE = {"rho": "-0.96", "r12": "-0.96", "c1": "-0.70", "r1": "-0.65", "b": "-0.40"}
 
 
@@ -51,7 +52,7 @@ def assert_lands_in_windows(variant, printed):
         numbers.remove(inside[0])
 
 
-@pytest.mark.parametrize("name", built_in_files())
+@pytest.mark.parametrize("name", WITH_DATA)
 def test_the_python_that_is_shown_lands_in_the_windows(name, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for variant, problem in problems(name):
@@ -62,7 +63,7 @@ def test_the_python_that_is_shown_lands_in_the_windows(name, tmp_path, monkeypat
 def test_the_r_that_is_shown_lands_in_the_windows(tmp_path):
     if not (rscript := shutil.which("Rscript")):
         pytest.skip("R is not installed")
-    every = [pair for name in built_in_files() for pair in problems(name)]
+    every = [pair for name in WITH_DATA for pair in problems(name)]
     script = ['if (!requireNamespace("glmnet", quietly = TRUE)) quit(status = 77)']
     for _, problem in every:
         script += ["rm(list = ls()); cat('NEXT')", code_for(problem, "R", tmp_path)]

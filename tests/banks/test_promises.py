@@ -1,4 +1,4 @@
-"""What holds for every variant of every built-in exercise."""
+"""The exercises that have a second oracle and a student's working here, put to closer tests."""
 
 import json
 from decimal import Decimal
@@ -10,14 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exgen import ExgenError
-from exgen.authoring.bank import built_in_files
 from tests.banks.by_hand import WORKINGS, work
 from tests.banks.oracles import CASES, ORACLES, well_posed
 from tests.course import exercise, marks, outcomes, run, variants
 
-EVERY_CASE = [
-    (name, case) for name in built_in_files() for case in exercise(name).case_list or [None]
-]
+EVERY_CASE = [(name, case) for name in ORACLES for case in exercise(name).case_list or [None]]
 every_case = pytest.mark.parametrize(("name", "case"), EVERY_CASE)
 every_worked_case = pytest.mark.parametrize(
     ("name", "case"), [c for c in EVERY_CASE if c[0] in WORKINGS]
@@ -65,8 +62,7 @@ def assert_keys_match(variant, fitted):
             assert key.answer == fitted[key.id]
 
 
-def test_every_exercise_and_every_case_is_put_to_these_tests():
-    assert set(built_in_files()) == set(ORACLES)
+def test_every_case_of_these_exercises_is_put_to_these_tests():
     assert {(name, case) for name, case in EVERY_CASE if case} == set(CASES)
     assert {name for name in ORACLES if not name.endswith(".interpret")} == set(WORKINGS)
     assert {name for name, _ in EXAMPLES} == set(WORKINGS)

@@ -8,11 +8,14 @@ import sys
 import pytest
 
 import exgen
-from exgen.authoring.bank import built_in_files
 from exgen.model.manifest import read_manifest
-from tests.course import snapshot
+from tests.built_in import EVERY
+from tests.course import exercise, snapshot
 
-EVERY_EXERCISE = "".join(f'[[problem]]\nexercise = "{n}"\ndata = true\n' for n in built_in_files())
+EVERY_EXERCISE = "".join(
+    f'[[problem]]\nexercise = "{name}"\n' + "data = true\n" * bool(exercise(name).definition.data)
+    for name in EVERY
+)
 
 
 def test_a_build_is_the_same_in_any_locale_time_zone_or_hash_seed(course):

@@ -14,7 +14,6 @@ from zipfile import ZipFile
 import pytest
 from lxml import etree
 
-from exgen.authoring.bank import built_in_files
 from exgen.exporters.lms.qti21.marking import item_peers
 from exgen.exporters.lms.qti21.names import verdict
 from exgen.formulas.rounding import rounded_text
@@ -22,12 +21,13 @@ from exgen.grading.marking.marker import Marker
 from exgen.model.variant import Variant
 from exgen.rules.constants import right_value
 from graders import Mark
+from tests.built_in import FEATURED
 from tests.lms.attempts import attempts, reworks
 from tests.lms.qti21_engine import QTI, Session
 
 SAMPLES = Path(__file__).with_name("qti21_samples")
 OPERATORS = f"[[problem]]\nexercise = '{SAMPLES / 'operators.py'}'\n"
-BUILT_IN = {name: f'[[problem]]\nexercise = "{name}"\n' for name in built_in_files()}
+BUILT_IN = {name: f'[[problem]]\nexercise = "{name}"\n' for name in FEATURED}
 
 
 class Trial(NamedTuple):

@@ -1,10 +1,10 @@
 """Reading the pages that a build or a grading run wrote."""
 
+from dataclasses import replace
+from string import ascii_lowercase
+
 from lxml import html
 
-from exgen.authoring.bank import built_in_files
-
-BUILT_IN = sorted(built_in_files())
 HOSTILE = '</script><img src=x onerror="document.title=1"> *a* $x$ {{b1}} #b &amp; =1+1'
 
 
@@ -37,11 +37,26 @@ def right_answers(sheet):
     """By label, with options by letter, as the HTML sheet saves them."""
     answers = {}
     for number, variant in enumerate(sheet.variants, 1):
-        for letter, key in zip("abcdefghijklmnop", variant.keys, strict=False):
+        for letter, key in zip(ascii_lowercase, variant.keys, strict=False):
             true = key.answer.split()
             letters = [chr(ord("A") + at) for at, name in enumerate(key.options) if name in true]
             answers[f"{number}{letter}"] = ", ".join(letters) or key.answer
     return answers
+
+
+def with_another_key(sheet):
+    def other(key):
+        if key.options:
+            return replace(key, answer=next(o for o in key.options if o not in key.answer.split()))
+        if key.low:
+            return replace(key, answer="7.77", low="7.76", high="7.78", mistakes=(), imprecise=())
+        return key
+
+    def rekeyed(variant):
+        values = variant.values | {key.id: "7.77" for key in variant.keys if key.low}
+        return replace(variant, case="another", keys=tuple(map(other, variant.keys)), values=values)
+
+    return replace(sheet, variants=list(map(rekeyed, sheet.variants)))
 
 
 def table(rows):

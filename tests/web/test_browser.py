@@ -18,9 +18,10 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 import exgen
 from tests import in_words
+from tests.built_in import EVERY
 from tests.course import ONE_ACTIVE, TEXTBOOK
 from tests.graders.test_typed import MARKS, REASONS, SPELLINGS, meaning
-from tests.web.pages import BUILT_IN, HOSTILE, problem, right_answers, sheet_of, table
+from tests.web.pages import HOSTILE, problem, right_answers, sheet_of, table
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 DRIVER = os.environ.get("CHROMEDRIVER") or shutil.which("chromedriver")
@@ -377,7 +378,7 @@ CUT_OFF = """return [...document.querySelectorAll(".displayed, pre, .prose")]
 
 
 def test_every_page_fits_a_phone(course, tab):
-    manifest = course.build("".join(map(problem, BUILT_IN)), to="html").manifest
+    manifest = course.build("".join(map(problem, EVERY)), ["s1"], to="html").manifest
     rows = {
         sheet.owner.id: dict.fromkeys(right_answers(sheet), "x" * 99) for sheet in manifest.sheets
     }

@@ -10,12 +10,12 @@ from pypdf import PdfReader
 import exgen
 from exgen.grading.reports import pages
 from exgen.grading.reports.pages.own_numbers import OwnNumbers, decimal_text
+from tests.built_in import FEATURED
 from tests.course import ONE_ACTIVE, TEXTBOOK, exercise, marker, variants
 from tests.exporters.documents import NAMES
 from tests.lms.attempts import reworks
 from tests.results.instructor import RIGHT, UNREADABLE, answers, decide
 from tests.web.pages import (
-    BUILT_IN,
     HOSTILE,
     classed,
     page,
@@ -101,7 +101,7 @@ def test_a_tick_list_says_which_ticks_were_wrong(course):
     assert f"{true[0]} is true." in text
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", FEATURED)
 def test_own_numbers_agree_with_the_grader(name):
     definition = exercise(name).definition
     own_numbers, places = OwnNumbers(definition), definition.asked_places
@@ -124,7 +124,7 @@ def test_numbers_are_rounded_half_away_from_zero():
     assert decimal_text(Fraction(-1, 10**9), 0, 6) == ("0.000000", False)
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", FEATURED)
 def test_a_simulated_class_reads_its_own_marks(course, name):
     course.build(problem(name), students=[f"s{n}" for n in range(25)], top="pool = 1")
     grades = exgen.grade(course.out, exgen.simulate(course.out))

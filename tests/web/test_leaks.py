@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64decode
-from dataclasses import replace
 
 import pytest
 from pypdf import PdfReader
@@ -11,7 +10,8 @@ from pypdf.generic import ArrayObject, DictionaryObject, IndirectObject
 from exgen.exporters import pdf
 from exgen.exporters.compose import Composer
 from exgen.exporters.web import sheet
-from tests.web.pages import BUILT_IN, problem
+from tests.built_in import FEATURED
+from tests.web.pages import problem, with_another_key
 
 SEED = "quixotic-walrus"
 TELLTALE = """
@@ -80,17 +80,6 @@ def test_no_handout_holds_a_secret(course):
     assert answers[0] in solution and "Tapirworking" in solution
 
 
-def with_another_key(variant):
-    keys = tuple(
-        replace(key, answer=next(o for o in key.options if o not in key.answer.split()))
-        if key.options
-        else replace(key, answer="7.77", low="7.76", high="7.78", mistakes=(), imprecise=())
-        for key in variant.keys
-    )
-    values = variant.values | {key.id: "7.77" for key in variant.keys if key.low}
-    return replace(variant, case="another", keys=keys, values=values)
-
-
 def with_other_ids(one):
     def renamed(part):
         return part._replace(id="x", options=tuple(o._replace(id="x") for o in part.options))
@@ -99,12 +88,12 @@ def with_other_ids(one):
     return one._replace(problems=tuple(problems))
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", FEATURED)
 def test_a_handout_is_the_same_whatever_its_key(course, name):
     manifest = course.build(problem(name), students=["s1"], to="html").manifest
     composer, issued = Composer(manifest), manifest.sheets[0]
     true = composer.sheet(issued)
-    other = composer.sheet(replace(issued, variants=list(map(with_another_key, issued.variants))))
+    other = composer.sheet(with_another_key(issued))
     assert true.problems[0].solution != other.problems[0].solution
 
     def handouts(one):

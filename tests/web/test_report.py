@@ -12,9 +12,10 @@ import exgen
 from exgen.exporters.markup.plain import to_plain
 from exgen.grading.reports.pages.report import report
 from exgen.grading.reports.pages.statistics import correlation, group_means
+from tests.built_in import FEATURED
 from tests.course import ONE_ACTIVE, TEXTBOOK, read_csv
 from tests.results.instructor import RIGHT, UNREADABLE, WRONG, answers
-from tests.web.pages import BUILT_IN, page, problem, right_answers, shown, table, words
+from tests.web.pages import page, problem, right_answers, shown, table, words
 
 CLASS = [f"s{n}" for n in range(60)]
 
@@ -187,9 +188,9 @@ def test_a_class_with_no_marks_has_a_report(course):
     assert "No student has a mark yet" in shown(course.graded / "report.html")
 
 
-def test_every_exercise_is_in_one_self_contained_page(course):
+def test_every_problem_is_in_one_self_contained_page(course):
     manifest = course.build(
-        "".join(map(problem, BUILT_IN)), students=CLASS, top="pool = 1"
+        "".join(map(problem, FEATURED)), students=CLASS, top="pool = 1"
     ).manifest
     exgen.grade(course.out, exgen.simulate(course.out))
     root = page(course.graded / "report.html")

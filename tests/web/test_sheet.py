@@ -7,8 +7,9 @@ import pytest
 
 from exgen.exporters.document import Layout
 from exgen.exporters.web import pieces, sheet
+from tests.built_in import FEATURED
 from tests.exporters import documents
-from tests.web.pages import BUILT_IN, HOSTILE, classed, page, problem, right_answers, words
+from tests.web.pages import HOSTILE, classed, page, problem, right_answers, words
 
 
 def written(one, layout=documents.LAYOUT):
@@ -16,7 +17,7 @@ def written(one, layout=documents.LAYOUT):
     return page(content)
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", FEATURED)
 def test_each_part_has_a_labelled_input_and_nothing_is_fetched(course, name):
     manifest = course.build(problem(name), students=["s1"], to="html").manifest
     path = course.out / "handouts/s1.html"
