@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from exgen.formulas.exact import evaluate
 from exgen.formulas.rounding import rounded_text
-from exgen.formulas.tree import Formula
+from exgen.formulas.tree import Formula, named
 from exgen.model.definition import ChoicePart, Definition, NumberPart, Part
 from exgen.model.twins import right_options
 from exgen.model.variant import Key, Variant, fraction
@@ -86,6 +86,13 @@ def unwritten(part: NumberPart, variant: Variant) -> Decimal:
     """How many last places a student may have kept beyond those written. Of a count, none."""
     is_count = not part.places and part.id not in variant.rounded.split()
     return Decimal(not is_count)
+
+
+def misread(definition: Definition, step: str, side: int, variant: Variant) -> Decimal:
+    """A value off a figure, at one end of its tolerance."""
+    end = named(step) + side * definition.readings[step]
+    known = variant.known(definition.function_steps)
+    return Decimal(rounded_text(evaluate(end, definition.steps, known), 12)).normalize()
 
 
 def slips(part: NumberPart, variant: Variant) -> list[Window]:

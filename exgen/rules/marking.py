@@ -11,7 +11,7 @@ from decimal import Decimal
 from functools import cached_property, partial
 
 from exgen.formulas.operators import maximum, minimum
-from exgen.formulas.tree import Formula, as_formula, named
+from exgen.formulas.tree import Formula, as_formula, named, total
 from exgen.model.definition import ChoicePart, Definition, NumberPart, Part, TicksPart
 from exgen.model.manifest import IssuedProblem
 from exgen.model.settings import PolicySettings
@@ -342,13 +342,28 @@ class _Way:
             moved = Worked(
                 self._formula, {**self._worked.own, name: source.own + kept * source.unit}
             )
-            sway = abs(self._define(f"moved-{name}", moved) - self._expected)
-            defined = self._define(f"movable-{name}", Defined(moved))
-            slack += self._define(f"sway-{name}", first((defined, sway), otherwise=0))
+            slack += self._sway(name, moved)
         widest = maximum(
             _WIDEST_CARRY * self._answer.unit, _WIDEST_CARRY_SHARE * abs(self._expected)
         )
-        return self._define("slack", minimum(slack, widest))
+        return self._define("slack", total([minimum(slack, widest), *self._misreadings()]))
+
+    def _misreadings(self) -> Iterator[Formula]:
+        """How far each value that is read off a figure, and not asked, may move the result."""
+        definition, program = self._answer.definition, self._answer.program
+        for name in definition.reached(self._formula, stop_at=self._uses):
+            if name in definition.readings and name not in self._uses:
+                sways = []
+                for end, side in (("low", -1), ("high", 1)):
+                    read = partial(constants.misread, definition, name, side)
+                    own = {**self._worked.own, name: program.number(f"{name}-read-{end}", read)}
+                    sways.append(self._sway(f"{name}-{end}", Worked(self._formula, own)))
+                yield maximum(*sways)
+
+    def _sway(self, name: str, moved: Worked) -> Formula:
+        sway = abs(self._define(f"moved-{name}", moved) - self._expected)
+        defined = self._define(f"movable-{name}", Defined(moved))
+        return self._define(f"sway-{name}", first((defined, sway), otherwise=0))
 
     @cached_property
     def _fits(self) -> Formula:

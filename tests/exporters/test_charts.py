@@ -14,7 +14,9 @@ import exgen
 from exgen import Exercise, ExgenError
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.svg import alternative_text, to_svg
+from exgen.grading.marking.marker import Marker
 from exgen.model import charts
+from exgen.model.settings import PolicySettings
 from exgen.samples.written import sample_csv
 from exgen.tools.catalogue import sample
 from tests.course import exercise, marker, variants
@@ -91,7 +93,7 @@ def test_the_grid_is_fine_enough_for_the_tolerance_and_no_blur(top, within):
     ex, figure = sketch(y=("y", 0, top))
     figure.bars({"A": top / 2})
     figure.read_y("r", "r", top / 2, within=within)
-    lines = sorted({s.points[0] for s in drawn(ex).shapes if s.colour == "cccccc"})
+    lines = sorted({s.points[0] for s in drawn(ex).shapes if s.colour == "bbbbbb"})
     assert np.diff(heights(drawn(ex), lines)).max() <= 5 * within * 1.0001
     assert np.diff([y for _, y in lines]).min() > 3
     assert f"Read the vertical axis to within ±{within}." in alternative_text(drawn(ex))
@@ -137,6 +139,23 @@ def test_every_honest_reading_gets_full_marks_and_no_other():
         for a, b in product((-1, 0.3, 1), repeat=2):
             assert credits(variant, q1=q1 + a, median=median + b, iqr=q3 + b - q1 - a) == [1, 1, 1]
         assert credits(variant, q1=q1, median=median + 1.1, iqr=q3 - q1 + 2.3) == [1, 0, 0]
+
+
+def test_follow_through_allows_for_a_reading_that_is_not_asked():
+    ex = Exercise("wide", "A wide tolerance")
+    a, b = ex.given("a", "a", 400, 400), ex.given("b", "b", 900, 900)
+    ex.question("Look.")
+    figure = ex.figure("Bars.", x="", y=("y", 0, 1000), in_question=True)
+    figure.bars({"A": a, "B": b})
+    low, high = figure.read_y("lo", "l", a, within=20), figure.read_y("hi", "h", b, within=20)
+    ex.number(low, "Read A.", places=1)
+    ex.number(ex.step("gap", "g", high - low), "Find the gap.", places=1)
+    (variant,) = sample(ex, None, {}, "", 1, lambda note: None)
+    own = Marker(ex.definition, ProblemComposer.alone(ex.definition).issued, PolicySettings())
+    gaps = (
+        own.mark(variant, {"lo": "300.0", "gap": gap})[1] for gap in ("581.0", "619.0", "640.0")
+    )
+    assert [mark.credit for mark in gaps] == [1, 1, 0]
 
 
 @pytest.mark.parametrize(

@@ -170,7 +170,7 @@ def grid(low: float, high: float, foot: float, head: float, upright: bool, withi
     while minor > finest or abs(major / minor - round(major / minor)) > 1e-6:
         minor = round_step(0.99 * minor)
     lines = []
-    for step, colour, weight in ((minor, "cccccc", 0.35), (major, "999999", 0.5)):
+    for step, colour, weight in ((minor, "bbbbbb", 0.4), (major, "888888", 0.6)):
         for value in _multiples(step, low, high):
             x, y = Frame(low, high, low, high, foot, head).at(value, value)
             ends = ((LEFT, y), (RIGHT, y)) if upright else ((x, foot), (x, head))

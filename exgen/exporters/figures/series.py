@@ -12,7 +12,8 @@ from exgen.model import charts
 from exgen.model.plot import COLOURS, Series
 
 _COLOURS = ("blue", "orange", "green", "purple", "black", "grey")
-_DASHES = ((), (5, 3), (0.1, 2.8), (7, 2.5, 0.1, 2.5), (11, 3), (2, 3))
+_DASHES = ((), (5, 3), (0.1, 3.4), (7, 3, 0.1, 3), (11, 3), (2, 3))
+_WEIGHTS = (1.3, 1.3, 2, 1.6, 1, 1.3)
 _FILLS = (tint("blue", 4), COLOURS["orange"], "ffffff", "444444")
 _DOT = (((-0.08, 0), (0.08, 0)),)  # Typst drops a stroke of no length
 _MARKERS: tuple[tuple[tuple[Point, ...], ...], ...] = (
@@ -92,7 +93,7 @@ def sample(own: Chart, x: float, y: float, width: float) -> list[Shape]:
 
 
 def _curve(style: int, points: tuple[Point, ...]) -> Shape:
-    return Shape("curve", points, COLOURS[_COLOURS[style]], 1.3, dashes=_DASHES[style])
+    return Shape("curve", points, COLOURS[_COLOURS[style]], _WEIGHTS[style], dashes=_DASHES[style])
 
 
 def _visible(frame: Frame, x: Floats, y: Floats) -> tuple[Point, ...]:

@@ -18,7 +18,7 @@ from exgen.solver.figures import shown_by
 from exgen.tools.checking.subject import Subject
 
 _DRAWN = 12  # variants
-_LONGEST_ALT = 4000  # characters; an LMS cuts a long question short in its report
+_LONGEST_ALT = 10_000  # characters; past 16,000, Moodle's report loses the variant's code
 _NUMBER = re.compile(r"−?\d+(?:\.\d+)?")
 _SHARE_BEFORE = {"start": 0, "middle": 0.5, "end": 1}
 
@@ -40,12 +40,15 @@ def unread_givens(subject: Subject, pictured: set[str]) -> None:
     only_drawn = pictured.intersection(definition.givens).difference(
         *map(definition.reached, exact)
     )
+    seeds = [model.seed for model in definition.samples.values()]
     for part, places in definition.asked_places.items() if only_drawn else ():
         if name := next((n for n in _measured(definition, named(part)) if n in only_drawn), ""):
+            if any(n in only_drawn for n in seeds if n in definition.reached(named(part))):
+                name = "the data"
             (subject.fault if places else subject.warn)(
                 "figure",
                 subject.place(part),
-                f"{part} needs {name} exactly, but only a figure shows it. Work from "
+                f"{part} needs {name} exactly, which only a figure shows. Work from "
                 "figure.read_x() or figure.read_y(), which state a tolerance.",
             )
 
@@ -69,7 +72,11 @@ def check_figures(subject: Subject, variants: Sequence[Variant]) -> None:
         return
     said: set[tuple[Plot, str]] = set()
     for variant in variants[:: len(variants) // _DRAWN + 1] if definition.question_figures else ():
-        for plot, figure in figures(definition, variant, variant.slots(), in_question=True):
+        shown = list(figures(definition, variant, variant.slots(), in_question=True))
+        if sum(len(alternative_text(figure)) for _, figure in shown) > _LONGEST_ALT:
+            message = f"the figures take over {_LONGEST_ALT:,} characters to describe. Draw less."
+            subject.fault("figure", subject.exercise.place, message)
+        for plot, figure in shown:
             if isinstance(figure, Drawing):
                 place = subject.place(f"figure {definition.figures.index(plot) + 1}")
                 for kind, message in _faults(definition, variant, plot, figure):
@@ -84,8 +91,6 @@ def _faults(
 ) -> Iterator[tuple[str, str]]:
     if not (plot.series or plot.marks):
         yield "empty", "this figure shows nothing. Add a chart, such as figure.scatter(x, y)."
-    if len(alternative_text(figure)) > _LONGEST_ALT:
-        yield "long", f"its alternative text has over {_LONGEST_ALT:,} characters. Draw less in it."
     known = variant.known(definition.function_steps)
     heard = [float(n.replace("−", "-")) for n in _NUMBER.findall(figure.alt)]
     # A value on a line lies between the points that are listed.
