@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -341,3 +342,17 @@ def test_nothing_to_check_is_an_error(target, words):
     Path("a.toml").touch()
     with pytest.raises(ExgenError, match=words):
         exgen.check(target)
+
+
+def test_an_oracle_whose_library_is_missing_is_skipped_and_says_so(tmp_path, monkeypatch):
+    def checked(module):
+        file = tmp_path / "partial.py"
+        file.write_text(SOUND.replace("    matrix =", f"    import {module}\n    matrix ="))
+        return exgen.check(file, count=20).reports[0]
+
+    assert [fault.kind for fault in checked("sklearn.misspelt").faults] == ["oracle"]
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    report = checked("sklearn")
+    (finding,) = report.findings
+    assert finding.severity == "warning" and "pip install scikit-learn" in finding.message
+    assert (report.examples, report.oracle_variants) == (1, 0)

@@ -1,6 +1,7 @@
 """The key against what does not share its formulas: worked examples, and the oracle."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,8 @@ from exgen.tools.checking.subject import Subject, among
 
 _SHARE_FOR_THE_ORACLE = 3  # one variant in so many, as an oracle is slow beside the solver
 _FEWEST_FOR_THE_ORACLE = 300
+# What an oracle may import although exgen does not install it, with its name for pip.
+_OPTIONAL = {"sklearn": "scikit-learn", "statsmodels": "statsmodels", "pandas": "pandas"}
 _IMPOSSIBLE = "If no data can have these correlations, rule them out with ex.correlations()."
 
 
@@ -105,6 +108,13 @@ def _check_oracle(subject: Subject, variants: Sequence[Variant], batch: Batch) -
                 for what, ours, theirs in kind.against_oracle(batch, row, variant.keys[at], stated):
                     wrong.setdefault(what, []).append((row, ours, theirs))
         except Exception as error:
+            if library := _missing_library(error):
+                message = (
+                    f"the oracle was skipped, as it needs {library}. Only `exgen check` uses an "
+                    f"oracle, so builds and marks are not affected. Run: pip install {library}"
+                )
+                subject.warn("oracle skipped", place, message)
+                break
             failed.append((row, error))
         else:
             answered.update(_subjects(answers))
@@ -128,6 +138,12 @@ def _check_oracle(subject: Subject, variants: Sequence[Variant], batch: Batch) -
             subject.check_at(variants[row].givens),
         )
     return answered
+
+
+def _missing_library(error: Exception) -> str | None:
+    module = error.name if isinstance(error, ModuleNotFoundError) else None
+    library = (module or "").partition(".")[0]
+    return _OPTIONAL[library] if library in _OPTIONAL and not find_spec(library) else None
 
 
 def _for_the_oracle(exercise: Exercise, variants: Sequence[Variant], batch: Batch) -> list[int]:
