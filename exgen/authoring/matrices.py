@@ -124,19 +124,23 @@ class Matrices(Working):
             raise ExgenError(f"the right-hand side must be a column vector of {size} entries.")
         adjugate, determinant, passages = self._adjugate(name, matrix, "solving")
         result = self._steps(name, symbol, adjugate @ right / determinant)
-        rows, backwards = matrix.rows, list(result)[::-1]
+        rows, unknowns = matrix.rows, list(result)
         inverse = self.derived.get((matrix, "inverse"), adjugate / determinant)
         routes = [list(inverse @ right)]
         beside = [[*row, value] for row, value in zip(rows, right, strict=True)]
         routes.append(algebra.substituted(algebra.eliminated(beside, size), size))
-        # With the last unknown eliminated first, each later answer follows from earlier ones.
-        mirrored = [[*row[::-1], value] for row, value in zip(rows, right, strict=True)]
-        for equations in (mirrored[::-1], mirrored):
-            triangle = algebra.eliminated(equations, size)
-            routes.append(algebra.substituted(triangle, size, backwards)[::-1])
         for route in routes:
             for entry, way in zip(result, route, strict=True):
                 self._add_route(entry, way)
+        # With the last unknown eliminated first, each later answer follows from earlier ones.
+        mirrored = [[*row[::-1], value] for row, value in zip(rows, right, strict=True)]
+        for equations in [mirrored[::-1]] + [mirrored] * (size == 2):  # of two, either will do
+            triangle = algebra.eliminated(equations, size)
+            self._add_route(unknowns[0], algebra.substituted(triangle, size)[-1])
+            for count in range(1, size):
+                ways = algebra.substituted(triangle, size, unknowns[:count][::-1])[::-1]
+                for entry, way in zip(unknowns[count:], ways[count:], strict=True):
+                    self._add_route(entry, way)
         self.passages[result] = [*passages, self._scaled(result, adjugate / determinant @ right)]
         return result
 

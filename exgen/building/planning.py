@@ -58,7 +58,8 @@ def plan(assignment: Assignment, folder: Path) -> list[Plan]:
 
 
 def _sources(request: ProblemRequest, exercises: Sequence[Exercise]) -> dict[str, Source]:
-    check_names("given", request.set, (name for e in exercises for name in (*e.lists, *e.grids)))
+    settable = {e: [*e.lists, *e.matrices, *e.grids] for e in exercises}
+    check_names("given", request.set, (name for names in settable.values() for name in names))
     check_names("case", request.cases, (name for e in exercises for name in e.case_list))
     cases = case_weights(request)
     if request.cases and not cases:
@@ -68,9 +69,8 @@ def _sources(request: ProblemRequest, exercises: Sequence[Exercise]) -> dict[str
         shipped = shipped_sample(exercise.definition.samples, request.data)
         if request.data and not (exercise.definition.data or shipped):
             raise ExgenError(f"{exercise.name} has no data to give. Remove data = true.")
-        givens = {*exercise.grids, *exercise.lists}
         as_set = offering_software(exercise) if request.data or shipped else exercise
-        space = narrow(as_set, {n: v for n, v in request.set.items() if n in givens})
+        space = narrow(as_set, {n: v for n, v in request.set.items() if n in settable[exercise]})
         own_cases = {case: weight for case, weight in cases.items() if case in exercise.case_list}
         sources[exercise.name] = Source(space, own_cases)
     return sources

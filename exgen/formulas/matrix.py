@@ -232,9 +232,9 @@ def eliminated(rows: Rows, size: int) -> list[list[Formula]]:
 
 
 def substituted(triangle: Rows, column: int, known: Sequence[Formula] = ()) -> list[Formula]:
-    """The unknowns by back-substitution. Each uses the later ones as `known`, if that is given."""
-    size, found = len(triangle), list[Formula]()
-    for i in reversed(range(size)):
-        later = dot(triangle[i][i + 1 : size], known[i + 1 :] or found)
+    """The unknowns by back-substitution. The last ones may be `known` already."""
+    size, found = len(triangle), list(known)
+    for i in reversed(range(size - len(known))):
+        later = dot(triangle[i][i + 1 : size], found)
         found.insert(0, over(minus(triangle[i][column], later), triangle[i][i]))
     return found

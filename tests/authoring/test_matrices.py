@@ -12,10 +12,12 @@ from exgen import Exercise, Matrix, identity
 from exgen.authoring.bank import load
 from exgen.authoring.working import gathered
 from exgen.exporters.compose import ProblemComposer
+from exgen.exporters.document import Text
 from exgen.exporters.markup.plain import to_plain
+from exgen.exporters.web.flow import to_blocks
 from exgen.formulas.exact import evaluate
 from exgen.tools.catalogue import sample
-from tests.course import outcomes
+from tests.course import outcomes, read_csv
 
 OPENING = """from exgen import Exercise, Matrix, identity
 ex = Exercise("system", "A system")
@@ -124,6 +126,29 @@ def test_a_wrong_matrix_is_diagnosed_and_a_wrong_unknown_is_carried(written):
     variant.exercise = str(file)
     carried = f"{(30 - 2 * 2.2) / 7:.3f}"
     assert outcomes(variant, x_1="2.200", x_2=carried) == ["mistake", "carried"]
+
+
+def test_an_unknown_is_carried_past_one_that_is_not_asked(tmp_path):
+    source = OPENING.replace(", 2, ", ", 3, ") + ASKED.replace("in x:", "in (x[0], x[2]):")
+    (tmp_path / "three.py").write_text(source, encoding="utf-8")
+    (variant,) = drawn(load(tmp_path / "three.py"), A=[5, 2, 3, 2, 7, 1, 3, 1, 9], b=[31, 17, 23])
+    variant.exercise = str(tmp_path / "three.py")
+    _, last = np.linalg.solve([[7, 1], [1, 9]], [17 - 2 * 5.617, 23 - 3 * 5.617])
+    assert outcomes(variant, x_1="5.617", x_3=f"{last:.3f}") == ["wrong", "carried"]
+
+
+def test_an_assignment_sets_a_matrix_by_its_rows(written, tmp_path):
+    problem = f"[[problem]]\nexercise = '{written()}'\nset = {{ A = [[5, 2], [2, 7]] }}"
+    (tmp_path / "a.toml").write_text(f'title = "T"\nseed = "matrices"\ncopies = 2\n{problem}')
+    exgen.build(tmp_path / "a.toml", out=tmp_path / "out", to=["html"])
+    givens = {row["givens"].partition(" b_1")[0] for row in read_csv(tmp_path / "out/key.csv")}
+    assert givens == {"A_11=5 A_12=2 A_22=7"}
+
+
+def test_a_narrow_screen_keeps_each_matrix_with_its_name():
+    html = to_blocks(Text(r"$$A = 1 = 2, \quad b = 3$$", {}))
+    lines = [re.sub("<[^>]*>", "", line) for line in html.split("</math>")[:-1]]
+    assert lines == ["A=1", "=2,", "b=3"]
 
 
 def test_a_setting_must_keep_the_shape(written):

@@ -122,6 +122,17 @@ def test_a_key_from_the_rounded_number_is_sound(written):
     assert exgen.check(written(source + 'ex.question("{{r:.1f}}")' + ASKED), count=50).faults == []
 
 
+def test_a_key_that_goes_round_the_rounded_number_is_a_fault(written):
+    source = 'ex.step("r", "r", rounded(a / 3, 1))\nex.question("{{r:.1f}}")'
+    (fault,) = exgen.check(written(source + ASKED), count=50).faults
+    assert "c rests on a, which shows only as rounded in {{r:.1f}}" in fault.message
+
+
+def test_a_table_is_aligned_as_plain_text():
+    table = Text("| | N |\n|---|--:|\n| long | {{a}} |\n| x | 1 |", {"a": "-12.5"})
+    assert to_plain(table).splitlines() == ["     |     N", "long | −12.5", "x    |     1"]
+
+
 def test_an_answer_under_another_name_is_a_fault(written):
     source = 'ex.step("r", "r", rounded(c, 1))\nex.question("{{a}}, {{r:.1f}}")'
     (fault,) = exgen.check(written(source + ASKED), count=50).faults

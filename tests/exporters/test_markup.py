@@ -39,7 +39,7 @@ def text(source):
         ('"It\'s" 5% of $8, or \\$x, or ${{n}}', "“It’s” 5% of $8, or $x, or $30"),
         ("$8 buys $x$", "$8 buys x"),
         ("`$x$` and $a*b*c$", "$x$ and a ∗ b ∗ c"),
-        ("| $|r|$ | b |\n|-|-|\n| 1 | 2 |", "|r| | b\n1 | 2"),
+        ("| $|r|$ | b |\n|-|-|\n| 1 | 2 |", "|r| | b\n1   | 2"),
     ],
 )
 def test_plain_text_keeps_the_meaning(source, expected):

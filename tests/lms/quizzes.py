@@ -26,6 +26,7 @@ PROBLEMS = {name: problem(name) for name in BUILT_IN} | {
     "choices": problem("choices"),
     "sizes": problem("sizes"),
     "offered": problem("offered"),
+    "printed": problem("printed"),
     "data": problem("with_data", "data = true"),
     "weights": problem("lasso.one_active", "points = 1", "weights = { b1 = 2.5, kkt = 0.5 }"),
     "dropped": problem("stepwise.forced", "points = 1", "drop = ['p1', 'f2']"),

@@ -29,6 +29,7 @@ ASSIGNMENTS = BUILT_IN | {
         f"[[problem]]\nexercise = '{SAMPLES / '../../data_samples/exercises' / name}'\n"
         for name in ("fill.py", "rents.py")
     ),
+    "printed": f"[[problem]]\nexercise = '{SAMPLES.with_name('exercises') / 'printed.py'}'\n",
     "on the boundary": '[[problem]]\nexercise = "lasso.one_active"\ncases = ["boundary"]\n',
     "policy and weights": f"""{POLICY}{OPERATORS}
         [[problem]]

@@ -16,12 +16,23 @@ class _Flowing(MathmlHtml):
         formula = re.sub(' xmlns="[^"]*"', "", super().maths(tex, False), count=1)
         (root,) = fromstring(re.sub("(>[′″]</mo>)", r' class="prime"\1', formula))
         items = _chain(root)
-        relations = [at for at, item in enumerate(items) if item.text in ("=", "≈")]
         # No browser breaks a formula, so on a phone a line of working would lose its result.
-        stages = _rows(items, relations[1:] if display or _is_long(root) else [])
+        stages = _rows(items, _breaks(items) if display or _is_long(root) else [])
         opening = '<math displaystyle="true">' if display else "<math>"
         line = "".join(f"{opening}{_breakable(stage)}</math>" for stage in stages)
         return f'<span class="displayed">{line}</span>' if display else line
+
+
+def _breaks(items: list[Element]) -> list[int]:
+    """Before each relation but an equation's first, and at a wide space between two equations."""
+    breaks, equated, space = [], False, 0
+    for at, item in enumerate(items):
+        if item.tag == "mspace" and item.get("width") in ("1em", "2em"):
+            space = at + 1
+        elif item.text in ("=", "≈"):
+            breaks += [space or at] * equated
+            equated, space = True, 0
+    return breaks
 
 
 def _chain(line: Element) -> list[Element]:

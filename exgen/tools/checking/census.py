@@ -15,8 +15,8 @@ from exgen.model.definition import Departure
 from exgen.solver.flaws import Flaw, find_flaws
 from exgen.solver.windows import Windows
 from exgen.tools.checking.kinds import kind_of
+from exgen.tools.checking.printed import check_digits
 from exgen.tools.checking.report import Count
-from exgen.tools.checking.shown import check_digits
 from exgen.tools.checking.subject import Subject, among, first
 
 _FEWEST_DRAWN, _MOST_DRAWN = 20_000, 250_000

@@ -20,6 +20,7 @@ from exgen.tools.checking.census import Census
 from exgen.tools.checking.figures import check_figures
 from exgen.tools.checking.guessing import check_guessing
 from exgen.tools.checking.key import check_key
+from exgen.tools.checking.printed import check_printed
 from exgen.tools.checking.report import Check, Count, Finding, Report
 from exgen.tools.checking.subject import Subject, nearby
 from exgen.tools.checking.texts import check_texts
@@ -107,7 +108,7 @@ def _examine(subject: Subject, space: Space, count: int) -> None:
     shown.check_named(subject)
     if batch is None:
         return
-    shown.check_leaks(subject, batch)
+    check_printed(subject, batch)
     shown.check_determined(subject, variants, batch)
     consistency.check_routes(subject, variants, batch)
     consistency.check_bounds(subject, variants, batch)

@@ -12,15 +12,13 @@ from exgen.model.definition import SLOT, Definition, Part
 from exgen.model.slot_format import slot_name
 from exgen.model.variant import Variant
 from exgen.solver.figures import shown_by
-from exgen.solver.formatted import Formatted, as_read, slots_in, unshown_digits
-from exgen.solver.windows import Windows
+from exgen.solver.formatted import Formatted
 from exgen.tools.checking.figures import drawn, unread_givens
 from exgen.tools.checking.kinds import kind_of
 from exgen.tools.checking.samples import check_sample_shown
-from exgen.tools.checking.subject import Subject, among, first
+from exgen.tools.checking.subject import Subject, first
 
 _MOST_WORDINGS = 16
-_CLOSE_CALLS = 0.05
 
 
 class _Answer(NamedTuple):
@@ -53,31 +51,6 @@ def check_named(subject: Subject) -> None:
                     message = f"{answer.name} rests on {name}, but the question never shows"
                     message += f" {{{{{name}}}}}.{figures}"
                     subject.fault("not shown", subject.place(name), message)
-
-
-def check_digits(subject: Subject, candidates: Batch) -> None:
-    """A few close calls are drawn again. More than that, and the format hides what is needed."""
-    for name, cause, rows in unshown_digits(Windows(subject.exercise, candidates)):
-        if rows.mean() > _CLOSE_CALLS:
-            subject.fault("not shown", subject.place(name), f"{cause}, {among(rows, 'draws')}.")
-            return
-
-
-def check_leaks(subject: Subject, batch: Batch) -> None:
-    """No step in the question may be an answer under another name."""
-    exercise, definition = subject.exercise, subject.exercise.definition
-    windows = Windows(exercise, batch)
-    for text in (p.text for p in definition.statement):
-        for slot in slots_in(definition, [text]):
-            name = slot_name(slot)
-            for part in definition.asked_places if name in definition.steps else ():
-                answer, read = batch.values(named(part)), as_read(windows, slot)
-                last = 10.0 ** -windows.result(definition.numbers[part]).places
-                same = np.abs(read - answer) <= np.maximum(last / 2, np.abs(answer) / 100)
-                if np.ptp(read) and (same & ~batch.holds(exercise.obvious[part])).mean() > 0.9:
-                    message = f"{{{{{slot}}}}} gives away the answer to {part}. Leave it out, or "
-                    message += f"write {{{{?{part}}}}} for a gap."
-                    subject.fault("leak", exercise.texts[text], message)
 
 
 def check_determined(subject: Subject, variants: Sequence[Variant], batch: Batch) -> None:
