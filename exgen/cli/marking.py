@@ -20,6 +20,9 @@ from exgen.cli.terminal import note, progress
     help="Which of several attempts counts. Default: the best in a quiz, otherwise the last.",
 )
 @click.option(
+    "--extensions", type=PATH, help="A table of student and deadline. Later runs remember it."
+)
+@click.option(
     "--mark-anyway",
     is_flag=True,
     help="Go on, though the answers seem made up, or another assignment's.",

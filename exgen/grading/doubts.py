@@ -74,6 +74,17 @@ class Why(Enum):
     UNORDERED = "the times do not show which attempt was the {attempt}"
     RIVAL_ATTEMPT = "another attempt could be the best: {unsettled}"
 
+    # When it came.
+    ONLY_LATE = "it came at {when}, after the deadline, and nothing came in time"
+    AFTER_THE_END = "it came at {when}, after late work had ended, and nothing came before"
+    FLAGGED_LATE = "Canvas marks it as late, but does not say how late"
+    UNCLEAR_TIME = (
+        "the time '{when}' does not settle how late it is: "
+        "the order of day and month, the hour or the time zone is open"
+    )
+    EXTENDED_IN_LMS = "it is late, but Moodle gives them dates of their own; give --extensions"
+    REPLACED_UPLOAD = "two downloads hold different files of theirs, and only the last has a time"
+
     def of(self, **facts: Hashable) -> "Doubt":
         """A fact that is a tuple is worded as a short list."""
         return Doubt(self, tuple(facts.items()))

@@ -54,6 +54,19 @@ class PartResult:
         return bool(self.doubts and self.max_points) and self.awarded is None and not self.accepted
 
 
+class Lateness(NamedTuple):
+    days: int = 0  # begun
+    share: Fraction = Fraction(0)  # of the maximum, which it costs
+    when: str = ""  # as the LMS or the form wrote it
+    closed: bool = False  # late work was no longer taken
+    doubts: Doubts = ()
+    source: str = ""  # the file that gave the time, if that is not the work's own
+    decided: bool = False  # the instructor gave the days, or waived them
+
+
+IN_TIME = Lateness()
+
+
 @dataclass(frozen=True, slots=True)
 class StudentResult:
     student: Student
@@ -68,6 +81,7 @@ class StudentResult:
     canvas_id: str = ""
     accepted: bool = False  # the instructor has looked at the doubt, and lets the total stand
     sources: tuple[str, ...] = ()  # the files that hold their answers
+    late: Lateness = IN_TIME
 
     @property
     def doubt(self) -> str:
@@ -78,11 +92,25 @@ class StudentResult:
         return total(part.points for part in self.parts)
 
     @property
+    def net(self) -> Fraction:
+        """What the parts earn, less the late penalty."""
+        return self.less_penalty(self.earned)
+
+    @property
+    def penalty(self) -> Fraction:
+        """The points that lateness takes. It takes none from a total that the instructor gave."""
+        return self.earned - self.net if self.late.share and self.awarded is None else Fraction(0)
+
+    def less_penalty(self, points: Fraction) -> Fraction:
+        share = self.late.share
+        return max(points - share * self.max_points, Fraction(0)) if share else points
+
+    @property
     def points(self) -> Fraction | None:
         """None for a student with nothing to mark: absent is not zero."""
         if self.awarded is not None:
             return self.awarded
-        totals = [self.earned] if self.state == "submitted" else []
+        totals = [self.net] if self.state == "submitted" else []
         return max(totals if self.floor is None else [*totals, self.floor], default=None)
 
     @property

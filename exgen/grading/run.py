@@ -19,6 +19,7 @@ from exgen.grading.reports import pages, tables
 from exgen.grading.reports.gradebook import FILE_NAME as GRADEBOOK
 from exgen.grading.reports.gradebook import fill
 from exgen.grading.reports.gradebook_download import read_export
+from exgen.grading.review.extensions import extend
 from exgen.grading.review.history import History
 from exgen.grading.review.missing import refuse_missing
 from exgen.grading.review.queue import review
@@ -39,6 +40,7 @@ def grade(
     *responses: PathName,
     out: PathName | None = None,
     attempt: Attempt | None = None,
+    extensions: PathName | None = None,
     mark_anyway: bool = False,
     as_built: bool = False,
     allow_missing: bool = False,
@@ -56,7 +58,8 @@ def grade(
     under `column` and scaled to `out_of`. `never_lower` stays as it was last set, until it is
     given again. `progress` hears the name of each stage and file. An assignment that was edited
     to give other marks must be built again first, unless `as_built`. Answers that were marked
-    before must be given again, unless `allow_missing`.
+    before must be given again, unless `allow_missing`. `extensions` is a table of students and
+    their deadlines, which later runs keep.
     """
     if attempt is not None and attempt not in ATTEMPTS:
         raise ExgenError(unknown("choice of attempt", attempt, ATTEMPTS))
@@ -79,7 +82,18 @@ def grade(
         submissions = read_submissions(paths, built, issues, warn)
         submissions, trial = sift(submissions, built, warn, mark_anyway)
         matching = match(built, issues, submissions, warn)
-        marked = mark(built, issues, matching, attempt, warn, progress, mark_anyway=mark_anyway)
+        table = None if extensions is None else Path(extensions)
+        extended = extend(folder, built, list(matching.found), table, warn)
+        marked = mark(
+            built,
+            issues,
+            matching,
+            attempt,
+            warn,
+            progress,
+            mark_anyway=mark_anyway,
+            extensions=extended.deadlines,
+        )
         del submissions, matching  # a large class needs the room
         history = History(folder, built, manifest, never_lower, trial)
         if not allow_missing:
@@ -89,7 +103,7 @@ def grade(
         notes += _doubts(marked)
         grades = Grades(*marked, notes, folder, changes, regraded=history.regraded, trial=trial)
 
-        for name, content in reviewed.files():
+        for name, content in (*extended.files(), *reviewed.files()):
             output.add_record(name, content)
         outdated = ["grades", "pages"]
         if export:

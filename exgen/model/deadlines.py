@@ -24,7 +24,7 @@ def last_arrival(settings: Settings, extensions: Iterable[datetime] = ()) -> dat
     if settings.deadline is None:
         return None
     late, zone = settings.policy.late, zone_of(settings)
-    ends = filter(None, [settings.deadline, late and late.until, *extensions])
+    ends = filter(None, [settings.deadline, late.until if late else None, *extensions])
     last = max(instant(end, zone) for end in ends) + _grace(settings)
     return last.astimezone(zone) if zone else last.replace(tzinfo=None)
 

@@ -1,16 +1,18 @@
 """Which of a student's submissions counts, and its marks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
 from exgen.aliases import Warn
 from exgen.grading.doubts import Why, worded
-from exgen.grading.grades import Marked, StudentResult
+from exgen.grading.grades import IN_TIME, Lateness, Marked, StudentResult
 from exgen.grading.marking import rows
 from exgen.grading.marking.evidence import by_table, check_assignment, with_owners_named
 from exgen.grading.marking.fit import Fit
+from exgen.grading.marking.lateness import Clock
 from exgen.grading.marking.marker import markers
 from exgen.grading.marking.problem import Answer, doubted, labels, marked_problem
 from exgen.grading.matching.matched import Matched, Matching
@@ -32,9 +34,10 @@ def mark(
     progress: Callable[[str], None] = lambda name: None,
     *,
     mark_anyway: bool = False,
+    extensions: Mapping[str, datetime] | None = None,
 ) -> Marked:
     """With no `attempt`, the best counts in a quiz, and the last of anything else."""
-    examiner = Examiner(manifest, issues, matching, attempt, warn)
+    examiner = Examiner(manifest, issues, matching, attempt, warn, extensions)
     results = []
     for number, student in enumerate(matching.found, start=1):
         progress(f"student {number} of {len(matching.found)}")
@@ -46,7 +49,9 @@ def mark(
             check_assignment(manifest, alone, apart.results(matching, results), table)
         check_assignment(manifest, matching, results)
     examiner.summarize()
-    return Marked(manifest, with_owners_named(matching, results), matching.unmatched)
+    # Last, since any doubt holds back the checks on whose work it is.
+    results = [doubted(r, *r.late.doubts) for r in with_owners_named(matching, results)]
+    return Marked(manifest, results, matching.unmatched)
 
 
 class Examiner:
@@ -59,8 +64,11 @@ class Examiner:
         matching: Matching,
         attempt: Attempt | None,
         warn: Warn,
+        extensions: Mapping[str, datetime] | None = None,
     ) -> None:
-        self._alike: dict[str, list[str]] = {}  # the students of whom each note is true
+        self._alike: dict[str, dict[str, None]] = {}  # the students of whom each note is true
+        self._settings = manifest.settings
+        self._clock = Clock(manifest.settings, extensions or {}, matching)
         self._found = matching.found
         sent = (matched for own in matching.found.values() for matched in own)
         self._answered = {part for matched in sent for part in matched.submission.answers}
@@ -79,7 +87,9 @@ class Examiner:
     def result(self, student: Student) -> StudentResult:
         sent = self._found[student]
         filled = (m.submission.source for m in sent if any(m.submission.answers.values()))
-        result = replace(self._counted(student, sent), sources=tuple(dict.fromkeys(filled)))
+        result = self._timed(student, sent)
+        sources = filter(None, [*filled, result.late.source])
+        result = replace(result, sources=tuple(dict.fromkeys(sources)))
         quizzed = [matched for matched in sent if matched.submission.state]
         if not quizzed:
             return result
@@ -104,7 +114,7 @@ class Examiner:
             self._warn(f"{what} ({len(students)}): {few(students)}.")
 
     def _note(self, student: Student, what: str) -> None:
-        self._alike.setdefault(what, []).append(student.id)
+        self._alike.setdefault(what, {})[student.id] = None
 
     def _kept_by_lms(self, result: StudentResult, finished: list[Submission]) -> Fraction | None:
         """Its gradebook holds the highest of its own marks, whichever attempt counts here."""
@@ -114,6 +124,41 @@ class Examiner:
         share, rounding = max(marks)
         agreed = abs(share - result.earned / self._total) <= rounding
         return result.earned if agreed else share * self._total
+
+    def _timed(self, student: Student, sent: Sequence[Matched]) -> StudentResult:
+        """Mark the work as it stood on each day that some came, and keep what is worth most."""
+        if self._settings.deadline is None:
+            if any(m.submission.receipt and m.submission.receipt.flagged for m in sent):
+                self._note(student, "Late in Canvas, but marked in full, as no `deadline` is set")
+            return self._counted(student, sent)
+        dated = [(matched, self._lateness(student, matched.submission)) for matched in sent]
+        worked = [late for matched, late in dated if _is_work(matched.submission)]
+        days = sorted({(late.closed, late.days) for late in worked})
+        taken = [day for day in days if not day[0]] or days[-1:]
+        if taken != days and not taken[0][0]:
+            self._note(student, "Also sent work after the end, which is not counted")
+        results: list[StudentResult] = []
+        for day in taken:
+            by_then = [
+                (matched, late) for matched, late in dated if (late.closed, late.days) <= day
+            ]
+            last = max((late for _, late in by_then), key=lambda late: (late.days, late.when))
+            doubts = tuple({doubt: None for _, late in by_then for doubt in late.doubts})
+            result = self._counted(student, [matched for matched, _ in by_then])
+            if not (results and results[-1].parts == result.parts):
+                results.append(replace(result, late=last._replace(doubts=doubts)))
+        if len(results) < 2:
+            return results[0] if results else self._counted(student, sent)
+        best = _best(results)
+        if best.late != results[-1].late:
+            self._note(student, "An earlier submission counts, being worth more than the late one")
+        return best
+
+    def _lateness(self, student: Student, submission: Submission) -> Lateness:
+        late = self._clock.lateness(student, submission)
+        if late is None and _is_work(submission):
+            self._note(student, _why_untimed(submission))
+        return late or IN_TIME
 
     def _counted(self, student: Student, sent: Sequence[Matched]) -> StudentResult:
         on_paper = [matched for matched in sent if matched.sheet]
@@ -220,6 +265,22 @@ class Examiner:
         return StudentResult(student, self._total, parts=parts, doubts=doubts)
 
 
+def _is_work(submission: Submission) -> bool:
+    return submission.state == "finished" or any(submission.answers.values())
+
+
+def _why_untimed(submission: Submission) -> str:
+    if submission.uploader and not submission.receipt:
+        cause = "no time is given for their upload; give Moodle's grading worksheet beside the zip"
+    elif not (submission.uploader or submission.table):
+        cause = "an answers file has only the student's own clock"
+    elif submission.receipt or submission.stamp.text:
+        cause = "their time cannot be read; download the file again in English"
+    else:
+        cause = f"{submission.table} has no time for them"
+    return f"Taken to be in time, as {cause}"
+
+
 def _in_order(attempts: Sequence[Submission]) -> list[Submission]:
     """Earliest first. An attempt that is in two downloads of a report is still one attempt."""
     if len(attempts) < 2:
@@ -230,8 +291,8 @@ def _in_order(attempts: Sequence[Submission]) -> list[Submission]:
 
 def _best(attempts: Sequence[StudentResult]) -> StudentResult:
     """The latest of the best. It is in doubt if a review could lift another above it."""
-    chosen = max(reversed(attempts), key=lambda r: (r.earned, not r.doubts, _most_after_review(r)))
-    rivals = (r for r in attempts if r is not chosen and _most_after_review(r) > chosen.earned)
+    chosen = max(reversed(attempts), key=lambda r: (r.net, not r.doubts, _most_after_review(r)))
+    rivals = (r for r in attempts if r is not chosen and _most_after_review(r) > chosen.net)
     if rival := next(rivals, None):
         unread = [f"{part.label} '{part.response:.60}'" for part in rival.parts if part.doubts]
         return doubted(chosen, Why.RIVAL_ATTEMPT.of(unsettled=rival.doubts or tuple(unread)))
@@ -240,6 +301,6 @@ def _best(attempts: Sequence[StudentResult]) -> StudentResult:
 
 def _most_after_review(result: StudentResult) -> Fraction:
     if result.doubts:
-        return result.max_points
+        return result.less_penalty(result.max_points)
     points = (part.max_points if part.doubts else part.points for part in result.parts)
-    return sum(points, Fraction(0))
+    return result.less_penalty(sum(points, Fraction(0)))

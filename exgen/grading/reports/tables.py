@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from exgen.files.spreadsheet import csv_bytes, points_text
-from exgen.grading.grades import Grades
+from exgen.grading.grades import Grades, StudentResult
 
 
 def optional_points(points: Fraction | None) -> str:
@@ -12,6 +12,7 @@ def optional_points(points: Fraction | None) -> str:
 
 
 def files(grades: Grades) -> Iterator[tuple[str, bytes]]:
+    timed = grades.manifest.settings.deadline is not None
     scores = (
         (
             r.student.id,
@@ -19,10 +20,15 @@ def files(grades: Grades) -> Iterator[tuple[str, bytes]]:
             optional_points(r.points),
             points_text(r.max_points),
             r.status,
+            *(_lateness(r) if timed else ()),
         )
         for r in grades.students
     )
-    yield "scores.csv", csv_bytes(("student", "name", "points", "max_points", "status"), scores)
+    late = ("days_late", "late_penalty") if timed else ()
+    yield (
+        "scores.csv",
+        csv_bytes(("student", "name", "points", "max_points", "status", *late), scores),
+    )
     marks = (
         (
             result.student.id,
@@ -48,6 +54,13 @@ def files(grades: Grades) -> Iterator[tuple[str, bytes]]:
     if differences:
         columns = ("student", "name", "lms_points", "points", "max_points")
         yield "lms-differences.csv", csv_bytes(columns, differences)
+
+
+def _lateness(result: StudentResult) -> tuple[str, str]:
+    if result.state != "submitted":
+        return "", ""
+    unsettled = result.late.doubts and not result.late.days
+    return "" if unsettled else str(result.late.days), points_text(result.penalty)
 
 
 def _changes(grades: Grades) -> bytes:

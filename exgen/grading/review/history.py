@@ -11,7 +11,15 @@ from exgen.aliases import Warn
 from exgen.files.spreadsheet import points_text
 from exgen.grading.grades import Change, Marked, StudentResult, total
 from exgen.grading.review.ownership import same_assignment, same_person
-from exgen.grading.review.reasons import Cause, Reason, decided_fall, pack, reasons, unpack
+from exgen.grading.review.reasons import (
+    Cause,
+    Reason,
+    decided_fall,
+    of_lateness,
+    pack,
+    reasons,
+    unpack,
+)
 from exgen.grading.review.records import FORMAT, Run, Standing, digest, read_run
 from exgen.model.manifest import Manifest
 from exgen.model.students import Student
@@ -98,7 +106,7 @@ class History:
         new = Standing(
             name=result.student.name,
             email=result.student.email,
-            points=result.earned if result.awarded is None else result.awarded,
+            points=result.net if result.awarded is None else result.awarded,
             max_points=most,
             problems=len(self._problems),
             build=self._build,
@@ -109,6 +117,9 @@ class History:
             typed=typed_digest(result),
             awarded=awarded,
             in_doubt=result.in_doubt,
+            days_late=result.late.days,
+            penalty=result.late.share,
+            waived=result.late.decided,
             secured=None,
             secured_before=None,
             missing=False,
@@ -132,7 +143,7 @@ class History:
     def _secured(
         self, result: StudentResult, old: Standing | None, new: Standing
     ) -> tuple[StudentResult, Standing]:
-        earned = new.points if result.awarded is None else result.earned
+        earned = new.points if result.awarded is None else result.net
         kept = before = None
         if old:
             kept = self._restated(old.secured, result, old, new)
@@ -153,6 +164,8 @@ class History:
         self, share: Fraction | None, result: StudentResult, old: Standing, new: Standing
     ) -> Fraction | None:
         """An earlier share on today's scale. It does not extend to problems added since."""
+        if share is not None and (old.waived or new.waived):  # a fall by hand, as of a part
+            share -= max(new.penalty - old.penalty, Fraction(0))
         if share is None or old.parts == new.parts:
             return share
         added = total(part.points for part in result.parts if part.number > old.problems)
@@ -169,13 +182,15 @@ class History:
                 why.append(Reason(Cause.NEW))
             else:
                 why += [*[Reason(Cause.BACK)] * old.missing, *reasons(old, new)]
+            if result.awarded is None:
+                why += of_lateness(old, new)
         if result.awarded is not None and any(reason.move for reason in why):
-            why.append(Reason(Cause.HIDDEN, points_text(result.earned)))
+            why.append(Reason(Cause.HIDDEN, points_text(result.net)))
         if new.awarded != (old.awarded if old and old.shown else None):
             why.append(Reason(Cause.TOTAL_WITHDRAWN if new.awarded is None else Cause.TOTAL))
         moved = old is not None and old.points != new.points
         if result.floor is not None and result.awarded is None and (why or moved):
-            why.append(Reason(Cause.HELD_ABOVE, points_text(result.earned)))
+            why.append(Reason(Cause.HELD_ABOVE, points_text(result.net)))
         if old and moved and not why:
             rescaled = old.max_points != new.max_points
             why.append(Reason(Cause.RESCALED if rescaled else Cause.RELEASED))
@@ -219,7 +234,7 @@ class History:
 
     def _hides(self, result: StudentResult, new: Standing | None) -> bool:
         """Whether a total stands over parts that were decided by hand, or have just moved."""
-        if new is None or result.state != "submitted" or result.awarded in (None, result.earned):
+        if new is None or result.state != "submitted" or result.awarded in (None, result.net):
             return False
         old = self.earlier(result.student)
         decided = any(part.awarded is not None or part.reading for part in result.parts)

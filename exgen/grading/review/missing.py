@@ -65,11 +65,12 @@ def _lost(marked: Marked, history: History) -> Iterator[tuple[str, Standing]]:
 
 
 def _has_less(result: StudentResult | None, old: Standing) -> bool:
-    """No answers; or others, because one of their files has gone and no new one has come."""
+    """No answers; or others, or no time, because one of their files has gone and none has come."""
     if result is None or result.state != "submitted":
         return True
     fewer = _names(result.sources) < _names(old.sources)
-    return fewer and answers_of(old) != list(map(answer_digest, result.parts))
+    untimed = old.days_late > 0 and not result.late.when
+    return fewer and (untimed or answers_of(old) != list(map(answer_digest, result.parts)))
 
 
 def _names(sources: Iterable[str]) -> frozenset[str]:

@@ -14,14 +14,15 @@ from exgen.exporters.wording import marking_guide
 from exgen.files.spreadsheet import points_text, read_points
 from exgen.grading.doubts import Why, worded
 from exgen.grading.grades import Marked, PartResult, StudentResult
+from exgen.grading.marking.lateness import share_lost
 from exgen.grading.marking.marker import markers
 from exgen.grading.review.history import History
 from exgen.grading.review.readings import as_read, unread_sources
 from exgen.grading.review.review_file import FILE_NAME, ReviewFile, one_line, rows_bytes, whole
 from exgen.grading.review.rows import Rows
-from exgen.grading.review.store import ACCEPT, Decision, merged, read_store, store_file
+from exgen.grading.review.store import ACCEPT, WAIVE, Decision, merged, read_store, store_file
 from exgen.grading.review.subjects import Subjects, Unapplied, of_answer
-from exgen.phrases import listed, some
+from exgen.phrases import counted, listed, some
 from graders import Outcome, RubricKey, grade_by_rubric
 
 _MOST_ERRORS = 10
@@ -69,6 +70,7 @@ class _Judge:
 
     def __init__(self, marked: Marked, subjects: Subjects, path: Path) -> None:
         self._labels = marked.manifest.labels()
+        self._settings = marked.manifest.settings
         self._markers = markers(marked.manifest)
         self._composers = Composer(marked.manifest).problems
         self._subjects = subjects
@@ -78,7 +80,12 @@ class _Judge:
         self.unapplied: dict[Unapplied, list[str]] = {}
 
     def decided(self, result: StudentResult, decisions: Sequence[Decision]) -> StudentResult:
-        if not (decisions or result.doubts or any(part.doubts for part in result.parts)):
+        if not (
+            decisions
+            or result.doubts
+            or result.late.share
+            or any(part.doubts for part in result.parts)
+        ):
             return result
         current, overtaken = self._sorted(result, decisions)
         result = self._applied(result, current.get(""), "" in overtaken)
@@ -136,6 +143,8 @@ class _Judge:
         if isinstance(target, StudentResult):
             if decision.reading:
                 self._refuse(decision, f"{reading} needs a row with a part, such as 1a")
+            if decision.days_late is not None:
+                return replace(self._late_by(target, decision.days_late), comment=decision.comment)
         elif rubric := self._rubric(target):
             return self._by_hand(target, decision, rubric)
         elif decision.points == ACCEPT and target.mark.outcome is Outcome.REFERRED:
@@ -148,6 +157,13 @@ class _Judge:
             comment=decision.comment,
             accepted=decision.points == ACCEPT,
         )
+
+    def _late_by(self, result: StudentResult, days: int) -> StudentResult:
+        """This settles when the work came, and no other doubt."""
+        doubts = tuple(doubt for doubt in result.doubts if doubt not in result.late.doubts)
+        share = share_lost(self._settings, days)
+        late = result.late._replace(days=days, share=share, doubts=(), decided=True)
+        return replace(result, doubts=doubts, late=late)
 
     def _rubric(self, part: PartResult) -> RubricKey | None:
         """Only a written part has one."""
@@ -200,10 +216,21 @@ class _Judge:
     def _refuse(self, decision: Decision, fault: str) -> None:
         self.errors.append(f"{decision.place or self._path}: {fault}.")
 
+    def _of_lateness(self, result: StudentResult) -> str:
+        late = result.late
+        cost = (
+            f"{counted(late.days, 'day')} late{f' ({late.when})' * bool(late.when)}, "
+            f"which costs {counted(points_text(result.penalty), 'point')}"
+        )
+        facts = "; ".join(filter(None, [result.doubt, cost * bool(late.share)]))
+        days = ", the days such as '2 days'" * bool(self._settings.policy.late)
+        return f"{facts}. Under points you may put '{WAIVE}'{days}, or a total"
+
     def _list(
         self, result: StudentResult, label: str, target: Target, decision: Decision | None
     ) -> None:
-        if not (decision or (target.doubts and target.max_points)):
+        late = not label and (result.late.share or result.late.doubts)
+        if not (decision or late or (target.doubts and target.max_points)):
             return
         guide: list[str] = []
         if isinstance(target, PartResult):
@@ -212,6 +239,7 @@ class _Judge:
         else:
             response = "; ".join(f"{p.label}: {p.response}" for p in result.parts if p.response)
             reason = target.doubt or f"whole submission ({result.state})"
+            reason = self._of_lateness(result) if late else reason
         row, most = self._subjects.now(result, label), points_text(target.max_points)
         if decision:
             # Its check stays, as a spreadsheet that is still open may save that row again.

@@ -10,6 +10,7 @@ from exgen.files.spreadsheet import points_text
 from exgen.grading.grades import PartResult, total
 from exgen.grading.review.records import UNKNOWN, Standing, Trace, answer_digest, digest
 from exgen.model.variant import fraction
+from exgen.phrases import counted
 from graders import Outcome
 
 
@@ -44,6 +45,9 @@ class Cause(Enum):
     NEW = "new answers"
     BACK = "their answers are in the files again"
     MISSING = "their answers are not in these files"
+    LATE = "late penalty for {}"
+    LATE_DECIDED = "your decision on the late penalty"
+    NOT_LATE = "no longer late"
     TOTAL = "your decision on the total"
     TOTAL_WITHDRAWN = "your decision on the total no longer applies"
     HIDDEN = "your total in review.csv hides this, or it would be {}"
@@ -109,6 +113,15 @@ def reasons(before: Standing, after: Standing) -> Iterator[Reason]:
         yield reason._replace(part=label, move=points)
     if reweighed:
         yield Reason(Cause.REWEIGHED, ", ".join(reweighed))
+
+
+def of_lateness(before: Standing | None, after: Standing) -> Iterator[Reason]:
+    was = before.penalty if before else Fraction(0)
+    if was != after.penalty:
+        cause = Cause.LATE if after.days_late else Cause.NOT_LATE
+        move = (was * (before or after).max_points, after.penalty * after.max_points)
+        days = counted(after.days_late, "day")
+        yield Reason(Cause.LATE_DECIDED if after.waived else cause, days, move=move)
 
 
 def decided_fall(before: str, after: str) -> Fraction:

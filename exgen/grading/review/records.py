@@ -7,6 +7,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -58,6 +59,9 @@ class Standing:
     typed: str  # a digest of the answers, whoever's they are
     awarded: Fraction | None  # a share
     in_doubt: bool
+    days_late: int
+    penalty: Fraction  # the share that lateness costs, before the floor at 0
+    waived: bool  # or the instructor gave the days
     secured: Fraction | None  # the share that --never-lower keeps
     secured_before: Fraction | None  # the same before this build, for the same answers
     missing: bool  # the last run's files did not have these answers
@@ -97,6 +101,22 @@ class _Decisions:
     entries: list[StoredDecision]
 
 
+@dataclass(frozen=True)
+class StoredExtension:
+    assignment: str
+    student: str
+    name: str
+    email: str
+    deadline: datetime
+
+
+@dataclass(frozen=True)
+class _Extensions:
+    format: int
+    entries: list[StoredExtension]
+
+
+_EXTENSIONS = f"{PRIVATE}/extensions.json"
 _RUN, _DECISIONS = f"{PRIVATE}/marks.json", f"{PRIVATE}/decisions.json"
 
 
@@ -118,6 +138,15 @@ def decisions_file(decisions: list[StoredDecision]) -> tuple[str, bytes]:
     return _DECISIONS, _to_bytes(_Decisions(FORMAT, decisions))
 
 
+def read_extensions(folder: Path) -> list[StoredExtension]:
+    record = _read(folder / _EXTENSIONS, _Extensions, dict, "give --extensions again")
+    return record.entries if record else []
+
+
+def extensions_file(extensions: list[StoredExtension]) -> tuple[str, bytes]:
+    return _EXTENSIONS, _to_bytes(_Extensions(FORMAT, extensions))
+
+
 def name_in_format_1(seed_check: str, problems: list[str]) -> str:
     """All that it kept of an assignment. Problems added later only make this longer."""
     return "".join(f"{word}\n" for word in (seed_check, *problems))
@@ -136,7 +165,8 @@ def answer_digest(part: PartResult) -> str:
 def _run_from_1(old: Json) -> Json:
     unstated = {"awarded": None, "secured": None, "secured_before": None}
     unstated_too = {"in_doubt": False, "missing": False, "shown": True}
-    added = {"email": "", "rules": 1, "sources": [], "typed": ""}
+    added: Json = {"email": "", "rules": 1, "sources": [], "typed": ""}
+    added |= {"days_late": 0, "penalty": "0", "waived": False}
     students = {}
     for student, own in old["students"].items():
         traces = (f"{trace},,{UNKNOWN}" for trace in own.get("parts", "").split(";") if trace)

@@ -1,5 +1,6 @@
 """The instructor's decisions, wherever they were typed. `review.csv` is one view of them."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -9,6 +10,8 @@ from exgen.grading.review import records
 from exgen.model.students import Student
 
 ACCEPT = "ok"
+WAIVE = "waive"
+_DAYS_LATE = re.compile(rf"{WAIVE}d?|(\d{{1,4}}) ?days?(?: late)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +24,7 @@ class Decision:
     response: str = ""
     reason: str = ""
     max_points: str = ""
-    points: str = ""  # out of `max_points`; ACCEPT; or the letters of a rubric's lines
+    points: str = ""  # out of `max_points`; ACCEPT; a rubric's letters; WAIVE; or `2 days`
     comment: str = ""
     check: str = ""  # names what it is about: see `subjects`
     reading: str = ""  # what the instructor takes the answer to be
@@ -36,7 +39,13 @@ class Decision:
 
     @property
     def changes_marks(self) -> bool:
-        return bool(self.reading) or self.points not in ("", ACCEPT)
+        return bool(self.reading) or (self.points not in ("", ACCEPT) and self.days_late is None)
+
+    @property
+    def days_late(self) -> int | None:
+        """What it says of a whole submission's lateness, if anything."""
+        found = None if self.part else _DAYS_LATE.fullmatch(self.points)
+        return int(found[1] or 0) if found else None
 
     @property
     def person(self) -> Student:

@@ -11,10 +11,12 @@ from exgen.files.tables import tables_in
 from exgen.grading.submissions import canvas, moodle, responses
 from exgen.grading.submissions.answers_file import AnswersReader, is_answers_file, upload_of
 from exgen.grading.submissions.lms import Pools
+from exgen.grading.submissions.receipts import with_receipts
 from exgen.grading.submissions.submission import Submission, Uploader
 from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.model.manifest import Manifest
 from exgen.model.students import Student
+from exgen.people.worksheet import Worksheet, worksheets_in
 
 
 def read_submissions(
@@ -26,12 +28,18 @@ def read_submissions(
         skipped.append(text)
         warn(text)
 
-    submissions = list(_submissions(paths, manifest, issues, note))
+    worksheets: list[tuple[str, Worksheet]] = []
+    submissions = list(_submissions(paths, manifest, issues, worksheets, note))
     if any(not submission.fault for submission in submissions):
-        return submissions
+        return list(with_receipts(submissions, worksheets))
     if submissions:
         first = submissions[0]
         raise ExgenError(f"no file can be marked. For one, {first.place}: {first.fault}.")
+    if worksheets:
+        raise ExgenError(
+            f"{worksheets[0][0]}: a Moodle worksheet holds times, and no answers. Give the zip "
+            "from 'Download all submissions' too."
+        )
     labels = manifest.labels()
     raise ExgenError(
         f"{', '.join(map(str, paths))}: no answers were found. A table needs a header with student "
@@ -42,20 +50,31 @@ def read_submissions(
 
 
 def _submissions(
-    paths: Sequence[Path], manifest: Manifest, issues: OtherIssues, warn: Warn
+    paths: Sequence[Path],
+    manifest: Manifest,
+    issues: OtherIssues,
+    worksheets: list[tuple[str, Worksheet]],
+    warn: Warn,
 ) -> Iterator[Submission]:
+    """`worksheets` receives those that are among the files."""
     reader, pools = AnswersReader(manifest, issues, warn), Pools(manifest, issues)
     drop_boxes: set[str] = set()
     others: list[tuple[File, str, Uploader]] = []
     for file in read_files(paths):
-        box, uploader = upload_of(file)
+        box, uploader = upload_of(file.name)
         if is_answers_file(file):
             drop_boxes.update([box] if uploader else [])
             yield replace(reader.read(file, uploader), source=file.name)
         elif uploader:
             others.append((file, box, uploader))
         else:
-            yield from _in_tables(file, manifest, pools, warn)
+            notes: list[str] = []
+            rows = list(_in_tables(file, manifest, pools, notes.append))
+            found = [] if rows else [(file.name, sheet) for sheet in worksheets_in(file, warn)]
+            worksheets += found
+            for note in () if found else notes:
+                warn(note)
+            yield from rows
     for file, box, uploader in others:
         # Beside answers files, a student's spreadsheet must not speak for the class, or stop it.
         if box in drop_boxes:

@@ -18,6 +18,16 @@ class Uploader(NamedTuple):
     number: str  # the LMS's own, which tells namesakes apart
 
 
+class Receipt(NamedTuple):
+    """What an LMS or a form says of when work came. Canvas says only whether it was late."""
+
+    stamps: tuple[Stamp, ...] = ()  # several, if its files disagree
+    source: str = ""  # the file that says so, if that is not the work's own
+    flagged: bool = False  # as late
+    extended: bool = False  # the LMS gives this student dates of their own
+    replaced: bool = False  # the time may be that of another upload
+
+
 @dataclass(frozen=True, slots=True)
 class Submission:
     place: str
@@ -27,6 +37,7 @@ class Submission:
     stamp: Stamp = _UNDATED
     long: bool = False  # a row an answer, where a blank may simply have no row
     uploader: Uploader | None = None
+    receipt: Receipt | None = None  # of an upload
     fault: str = ""  # why a file that was handed in cannot be marked
     source: str = ""  # the name of the file that it came from
     table: str = ""  # the name of its table, of which a workbook has several

@@ -117,7 +117,7 @@ class _FeedbackWriter:
         if result.state != "submitted":
             # They may yet hand in this very sheet, whatever mark the instructor has given.
             return bare._replace(notices=(_NOTHING_TO_MARK[result.state],) * (points is None))
-        if result.doubt and not result.accepted:
+        if set(result.doubts) - set(result.late.doubts) and not result.accepted:
             # A total from the instructor does not settle whose sheet was answered.
             return bare
         problems = tuple(map(self._problem, _by_variant(result.parts)))
@@ -199,8 +199,16 @@ def _notices(result: StudentResult) -> Iterator[str]:
     if result.awarded is not None:
         yield "Your instructor set this total, in place of the sum of the parts."
         return
-    if result.floor is not None and result.floor > result.earned:
-        yield f"The parts now add up to {_text(result.earned)}, but your earlier total stands."
+    if result.late.share:
+        yield (
+            f"Late penalty: {counted(_text(result.penalty), 'point')}, for "
+            f"{counted(result.late.days, 'day')} late. The parts add up to {_text(result.earned)}."
+        )
+    elif result.late.decided and not result.late.days:
+        yield "Your instructor has waived the late penalty."
+    if result.floor is not None and result.floor > result.net:
+        now = "That leaves" if result.late.share else "The parts now add up to"
+        yield f"{now} {_text(result.net)}, but your earlier total stands."
     if waiting := [part.label for part in result.parts if part.awaits_review]:
         yield f"Your instructor has yet to review {listed(waiting)}, so your total may rise."
     if result.lms_points is not None and result.differs_from_lms:
