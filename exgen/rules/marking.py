@@ -123,13 +123,12 @@ class _Answer:
 
     @cached_property
     def almost_ready(self) -> Formula:
-        """Near a power of ten, or a piece that scales the formula. Others are near by chance."""
-        scaled = self._ready_made("scaled", ALMOST, shapes.scales)
-        return self.define("almost-ready", some(scaled, self.power_of_ten))
+        """Near a piece that scales the formula. Any other piece is near by chance."""
+        return self._ready_made("scaled", ALMOST, shapes.scales)
 
     @cached_property
     def power_of_ten(self) -> Formula:
-        """Such a factor only moves a point, and such a result comes of copying a given."""
+        """Such a factor only moves a point, and such a quotient comes of copying a given."""
         return self.program.among(f"{self.part.id}-power", abs(self.value), lambda _: _POWERS)
 
     def _ready_made(self, name: str, share: Decimal, find: _Finder) -> Formula:
@@ -384,6 +383,8 @@ class _Way:
             return NEVER
         answer, definition = self._answer, self._answer.definition
         free, almost = some(zero, answer.ready), answer.almost_ready
+        if shapes.divides(definition, self._formula, self._uses):
+            almost = some(almost, answer.power_of_ten)
         factors = set(shapes.factors(definition, self._formula, self._uses))
         return some(
             *(every(s.departs, s.invented, free) for s in self._numbers),

@@ -62,6 +62,16 @@ def _unknowns(definition: Definition, formula: Formula, uses: Collection[str]) -
         yield from _unknowns(definition, definition.steps[formula.value], uses)
 
 
+def divides(definition: Definition, formula: Formula, uses: Collection[str]) -> bool:
+    """Whether an earlier answer is part of a quotient, which copying a given could cancel."""
+    if set(uses).isdisjoint(definition.reached(formula, [*uses, *definition.function_steps])):
+        return False
+    if formula.op == "name":
+        name = formula.value
+        return name not in uses and divides(definition, definition.steps[name], uses)
+    return formula.op == "div" or any(divides(definition, each, uses) for each in formula.args)
+
+
 def scales(definition: Definition, formula: Formula, uses: Collection[str]) -> Iterator[Formula]:
     """The pieces that multiply a whole formula and use no earlier answer."""
     if set(uses).isdisjoint(definition.reached(formula, [*uses, *definition.function_steps])):

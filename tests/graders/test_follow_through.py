@@ -35,25 +35,20 @@ def earned(variant, **answers):
 
 
 @pytest.mark.parametrize(
-    ("name", "answers", "why"),
+    ("name", "answers"),
     [
         (
             "lasso.switch",
             {"selected": "x1", "b": 0.5, "selected_new": "x1", "b_new": 0.6, "rms": 0.1},
-            "takes the work out",
         ),
-        (
-            "stepwise.fit_difference",
-            {"variance": "0.0007", "rms": "0.0262"},
-            "over 10% of variants",
-        ),
+        ("stepwise.fit_difference", {"variance": "0.0007", "rms": "0.0262"}),
     ],
 )
-def test_the_same_numbers_from_everyone_are_not_carried(name, answers, why):
+def test_the_same_numbers_from_everyone_are_not_carried(name, answers):
     found = [marks(variant, **answers)["rms"] for variant in variants(name, count=120)]
     assert sum(mark.outcome == "carried" for mark in found) <= 2
     assert sum("so it is not carried forward" in mark.note for mark in found) > 60
-    assert any(why in mark.note for mark in found)
+    assert any("over 10% of variants" in mark.note for mark in found)
 
 
 # The key is 0.012745.
@@ -102,6 +97,7 @@ def test_routes_that_only_rearrange_a_formula_are_followed_once():
 
 def test_any_other_wrong_answer_is_carried_where_the_result_is_the_student_s_own():
     assert outcomes(KKT, b1="0.3719", resid2="0.3953") == ["wrong", "carried"]
+    assert outcomes(KKT, b1="0.6993", resid2="0.1006") == ["wrong", "carried"]
     assert marks(FITS, variance="0.000931", rms=root("0.000931"))["rms"].reason is Reason.COMMON
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
@@ -55,6 +54,7 @@ from graders import (
     read_number,
 )
 from graders.marks import FULL
+from graders.typed import DecimalMark
 
 AnyKey = NumberKey | ChoiceKey | TickKey | TextKey | RubricKey
 
@@ -108,9 +108,9 @@ class Marker:
 
     def _mark(self, typed: str, variant: Variant, part: Part, key: Key) -> Mark:
         """Most answers are the key as printed, or a choice that a classmate has made."""
-        if isinstance(part, NumberPart) and typed == key.answer and not part.choices:
-            with suppress(UnreadableError):
-                return Mark(Outcome.CORRECT, FULL, read_number(typed, self.policy.decimal_mark))
+        as_printed = typed == key.answer and isinstance(part, NumberPart) and not part.choices
+        if as_printed and (right := _right(typed, self.policy.decimal_mark)):
+            return right
         if part.id not in self._fixed_choices:
             mark = self._alone(typed, self._key(variant, part, key))
             offered = mark.chosen and isinstance(part, NumberPart)
@@ -147,12 +147,12 @@ class Marker:
             if not isinstance(part, WorkedPart):
                 continue
             mistakes = self.rules.program.mistakes[part.id]
-            made = (at for at, name in enumerate(mistakes, start=1) if name in mark.mistakes)
+            made = [mistakes.index(name) + 1 for name in mark.mistakes if name in mistakes]
             yield f"{part.id}-given", mark.value is not None
             yield f"{part.id}-value", mark.value or Decimal(0)
             yield f"{part.id}-right", mark.outcome is Outcome.CORRECT
             yield f"{part.id}-short", mark.outcome is Outcome.IMPRECISE
-            yield f"{part.id}-mistake", next(made, 0)
+            yield f"{part.id}-mistake", min(made, default=0)
             if isinstance(part, NumberPart):
                 unit = part.unit_for(mark.value or SMALLEST)
                 yield f"{part.id}-unit", unit
@@ -238,6 +238,14 @@ def markers(manifest: Manifest) -> dict[tuple[int, str], Marker]:
         for number, problem in enumerate(problems, start=1)
         for name in problem.weights
     }
+
+
+@lru_cache(maxsize=65_536)
+def _right(answer: str, decimal_mark: DecimalMark | None) -> Mark | None:
+    try:
+        return Mark(Outcome.CORRECT, FULL, read_number(answer, decimal_mark))
+    except UnreadableError:  # 1.250, where the decimal mark is a comma
+        return None
 
 
 def _step(part: NumberPart, typed: str, mark: Mark) -> Decimal | None:
