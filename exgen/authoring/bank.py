@@ -56,6 +56,7 @@ class Bank:
                     "Rename one."
                 )
             self._loaded[exercise.name] = exercise
+        self.own = dict(self._loaded)
 
     def names(self) -> list[str]:
         return sorted({*self._loaded, *built_in_files()})

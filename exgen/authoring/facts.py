@@ -1,5 +1,6 @@
 """What the catalogue says of an exercise. No build holds it, so it may be reworded freely."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
@@ -21,7 +22,7 @@ TOPICS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Facts:
     summary: str = ""
     topic: str = ""
@@ -29,7 +30,7 @@ class Facts:
     level: Level | None = None
     minutes: int | None = None
     assumes: str = ""
-    cases: dict[str, str] = field(default_factory=dict)
+    cases: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.level is not None and self.level not in get_args(Level):
@@ -38,9 +39,14 @@ class Facts:
             raise ExgenError("minutes must be a whole number, 1 or more.")
         if type(self.order) is not int:
             raise ExgenError("order must be a whole number.")
+        if not isinstance(self.cases, Mapping):
+            raise ExgenError('write cases={"name": "What it means."}.')
+        self.cases = {name: _line(f"case {name}", text) for name, text in self.cases.items()}
+        for name in ("summary", "topic", "assumes"):
+            setattr(self, name, _line(name, getattr(self, name)))
 
 
-def plain(name: str, text: object) -> str:
+def _line(name: str, text: object) -> str:
     if not isinstance(text, str):
         raise ExgenError(f"{name} must be one text, in quotes.")
     return " ".join(text.split())

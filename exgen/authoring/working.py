@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple, TypeVar
 
-from exgen.authoring.facts import Facts, Level, plain
+from exgen.authoring.facts import Facts, Level
 from exgen.authoring.grid import Grid
 from exgen.authoring.requirement import Case, Requirement, positive_definite
 from exgen.authoring.source_lines import authors_line
@@ -87,12 +87,7 @@ class Working:
         `order` is its place within the topic, `minutes` an estimate of a student's time, and
         `cases` says what each case means.
         """
-        if not isinstance(cases, Mapping | None):
-            raise ExgenError('write cases={"name": "What it means."}.')
-        meanings = {name: plain(f"case {name}", text) for name, text in (cases or {}).items()}
-        summary, topic = plain("the summary", summary), plain("topic", topic)
-        assumes = plain("assumes", assumes)
-        self.facts = Facts(summary, topic, order, level, minutes, assumes, meanings)
+        self.facts = Facts(summary, topic, order, level, minutes, assumes, cases or {})
         self.places["the description"] = authors_line()
 
     def given(

@@ -4,7 +4,6 @@ import json
 import os
 import shlex
 import subprocess
-import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -14,7 +13,7 @@ import click
 
 import exgen
 from exgen.cli.options import as_json, set_givens
-from exgen.cli.terminal import printable, progress
+from exgen.cli.terminal import hanging, printable, progress
 from exgen.phrases import counted
 
 if TYPE_CHECKING:
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 _COLOURS = {"ok": "green", "unverified": "yellow", "warning": "yellow"}
 _MOST_CAUSES = 6
-_WIDTH = 100
 
 
 @click.command()
@@ -61,13 +59,13 @@ def check(
 
 
 @click.command()
-@click.argument("target", metavar="EXERCISE|ASSIGNMENT")
+@click.argument("target", required=False, metavar="[EXERCISE|ASSIGNMENT|FOLDER]")
 @click.option("--out", type=click.Path(), help="The page, or its folder. Default: output/.")
 @click.option("--open/--no-open", default=True, help="Whether to open the page in a browser.")
 @click.option("--seed", default="", help="Show other variants.")
 @click.option("--roster", type=click.Path(), help="The class whose numbers to leave out.")
-def preview(target: str, **options: Any) -> None:
-    """Show an exercise or an assignment in the browser, issuing nothing."""
+def preview(target: str | None, **options: Any) -> None:
+    """Show the catalogue, an exercise or an assignment in the browser, issuing nothing."""
     with progress("Previewing"):
         page = exgen.preview(target, **options)
     click.echo(f"Wrote {page}")
@@ -83,21 +81,14 @@ def _print(report: "Report") -> None:
     click.echo(f"{click.style(printable(report.target), bold=True)}: {status}")
     for heading, lines in _summary(report):
         for line in lines:
-            _say(f"  {heading:12}", line)
+            hanging(f"  {heading:12}", line)
             heading = ""
     for finding in report.findings:
         colour = _COLOURS.get(finding.severity, "red")
         click.secho(f"\n  {finding.severity.title()}: {printable(finding.place)}", fg=colour)
-        _say("    ", finding.message)
+        hanging("    ", finding.message)
         click.echo(f"    $ {_typed(finding.command)}")
     click.echo()
-
-
-def _say(start: str, text: str) -> None:
-    wrapper = textwrap.TextWrapper(
-        _WIDTH, start, " " * len(start), break_long_words=False, break_on_hyphens=False
-    )
-    click.echo(wrapper.fill(printable(text)))
 
 
 def _summary(report: "Report") -> Iterator[tuple[str, list[str]]]:

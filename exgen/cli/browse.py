@@ -7,43 +7,86 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import exgen
 from exgen.cli.options import as_json, set_givens
-from exgen.cli.terminal import note
+from exgen.cli.terminal import hanging, note
 
 if TYPE_CHECKING:
+    from exgen.authoring.bank import Bank
     from exgen.model.definition import Definition
     from exgen.model.variant import Variant
+    from exgen.tools.contents import Entry
 
 
 @click.command("list")
-@click.argument("banks", nargs=-1, type=click.Path(), metavar="[FILE|FOLDER]...")
+@click.argument("words", nargs=-1, metavar="[TOPIC|EXERCISE|FILE|FOLDER]...")
+@click.option("--topic", multiple=True, help="A topic, where a folder here has the same name.")
 @as_json
-@click.option("--markdown", is_flag=True, help="Print a catalogue page, with a variant of each.")
-def list_(banks: tuple[str, ...], as_json: bool, markdown: bool) -> None:
-    """List the exercises, with their cases and givens."""
+@click.option("--markdown", is_flag=True, help="Print an index, as a page of Markdown.")
+def list_(words: tuple[str, ...], topic: tuple[str, ...], as_json: bool, markdown: bool) -> None:
+    """List the exercises in teaching order, or describe those that are named."""
     from exgen.authoring.bank import Bank
-    from exgen.tools.catalogue import exercises
+    from exgen.tools.contents import ESTIMATES, contents
+    from exgen.tools.index_page import index_page
 
-    if markdown:
-        from exgen.tools.catalogue_page import catalogue_page
-
-        click.echo(catalogue_page(Bank(map(Path, banks))).encode(), nl=False)
-        return
-    found = exercises(banks)
+    paths = [w for w in words if Path(w).exists() or Path(w).name != w or w.endswith(".py")]
+    wanted = [*topic, *(word for word in words if word not in paths)]
     if as_json:
-        click.echo(json.dumps(found, indent=2))
+        click.echo(json.dumps(exgen.exercises(paths, topic=wanted), indent=2))
         return
-    for exercise in found:
-        click.echo(f"{click.style(exercise['name'], bold=True)}  {exercise['title']}")
-        cases = [c + " (on request)" * (c in exercise["on_request"]) for c in exercise["cases"]]
-        givens = [f"{name}: {grid}" for name, grid in exercise["givens"].items()]
-        lines = {"cases": ", ".join(cases), "givens": f"\n{'':12}".join(givens)}
-        for heading, text in (
-            lines | {h: ", ".join(exercise[h]) for h in ("parts", "mistakes")}
-        ).items():
-            if text:
-                click.echo(f"  {heading:10}{text}")
+    bank = Bank(map(Path, paths))
+    entries = contents(bank, wanted)
+    if markdown:
+        click.echo(index_page(entries).encode(), nl=False)
+        return
+    if not wanted:
+        _print_contents(entries)
+    for entry in entries:
+        if wanted or entry.name in bank.own:
+            _print_details(entry, bank)
+    click.echo(ESTIMATES)
+    if not wanted:
+        click.echo("For cases and givens: exgen list TOPIC, or exgen list EXERCISE")
+        click.echo("For solved samples, with search: exgen preview")
+
+
+def _print_contents(entries: "list[Entry]") -> None:
+    from exgen.tools.contents import by_topic
+
+    width = max(len(entry.name) for entry in entries)
+    for topic, heading, own in by_topic(entries):
+        click.secho(f"{heading} ({topic})", bold=True)
+        for name, title, facts in own:
+            minutes = f"{facts.minutes} min" if facts.minutes else ""
+            click.echo(f"  {name:{width}}  {facts.level or '':12} {minutes:>6}  {title}")
         click.echo()
+
+
+def _print_details(entry: "Entry", bank: "Bank") -> None:
+    from exgen.tools.catalogue import listed
+
+    about, facts = listed(entry, bank.find(entry.name)), entry.facts
+    minutes = f"about {facts.minutes} min" if facts.minutes else ""
+    data = {"always": "a CSV file", "optional": "a CSV file, with data = true"}
+    rows = {
+        "student": [facts.summary],
+        "level": [", ".join(filter(None, (facts.level, minutes)))],
+        "assumes": [facts.assumes],
+        "cases": [
+            f"{case}{' (on request)' * (case in about['on_request'])}"
+            + (f": {facts.cases[case]}" if case in facts.cases else "")
+            for case in about["cases"]
+        ],
+        "givens": [f"{name}: {grid}" for name, grid in about["givens"].items()],
+        "data": [data.get(about["data"], "")],
+        **{heading: [", ".join(about[heading])] for heading in ("parts", "mistakes")},
+    }
+    click.echo(f"{click.style(entry.name, bold=True)}  {entry.title}")
+    for heading, lines in rows.items():
+        for line in filter(None, lines):
+            hanging(f"  {heading:10}", line)
+            heading = ""
+    click.echo()
 
 
 @click.command()

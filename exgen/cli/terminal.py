@@ -2,11 +2,13 @@
 
 import re
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
 
+_WIDTH = 100
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -17,6 +19,14 @@ def printable(text: str) -> str:
 
 def note(text: str) -> None:
     click.echo(f"Note: {printable(text)}", err=True)
+
+
+def hanging(start: str, text: str) -> None:
+    """Wrap the text, with its later lines under its first."""
+    wrapper = textwrap.TextWrapper(
+        _WIDTH, start, " " * len(start), break_long_words=False, break_on_hyphens=False
+    )
+    click.echo(wrapper.fill(printable(text)))
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

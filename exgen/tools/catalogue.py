@@ -21,15 +21,24 @@ from exgen.model.definition import (
     WrittenPart,
     filled,
 )
+from exgen.model.sample import shipped_sample
 from exgen.model.variant import Key, Variant
 from exgen.samples.written import cells
+from exgen.tools.contents import Entry, contents
 
 MOST_SHOWN = 10_000
 
 
-def exercises(banks: Iterable[PathName] = ()) -> list[dict[str, Any]]:
-    """Describe the built-in exercises and those in `banks`, as `exgen list --json` does."""
-    return [_listed(exercise) for exercise in Bank(map(Path, banks))]
+def exercises(
+    banks: Iterable[PathName] = (), *, topic: str | Iterable[str] = ()
+) -> list[dict[str, Any]]:
+    """Describe the built-in exercises and those in `banks`, as `exgen list --json` does.
+
+    `topic` keeps only some topics or exercises.
+    """
+    bank = Bank(map(Path, banks))
+    entries = contents(bank, [topic] if isinstance(topic, str) else list(topic))
+    return [listed(entry, bank.find(entry.name)) for entry in sorted(entries, key=lambda e: e.name)]
 
 
 def show(
@@ -110,7 +119,7 @@ def _described(definition: Definition, variant: Variant, part: Part, key: Key) -
             assert_never(part)
 
 
-def ranges(exercise: Exercise) -> dict[str, str]:
+def _ranges(exercise: Exercise) -> dict[str, str]:
     """What each given is drawn from, with a list as one given where its members are alike."""
     found = {name: str(grid) for name, grid in exercise.grids.items()}
     for name, members in exercise.lists.items():
@@ -120,14 +129,32 @@ def ranges(exercise: Exercise) -> dict[str, str]:
     return found
 
 
-def _listed(exercise: Exercise) -> dict[str, Any]:
-    definition = exercise.definition
+def listed(entry: Entry, exercise: Exercise) -> dict[str, Any]:
+    definition, facts = exercise.definition, entry.facts
+    claims = (c for p in definition.parts if isinstance(p, TicksPart) for c in p.claims.values())
     return {
         "name": exercise.name,
         "title": definition.title,
         "cases": list(exercise.case_list),
         "on_request": [name for name, case in exercise.case_list.items() if case.on_request],
-        "givens": ranges(exercise),
+        "givens": _ranges(exercise),
         "parts": [part.id for part in definition.parts],
         "mistakes": list(dict.fromkeys(mistake.id for mistake in definition.mistakes)),
+        "misconceptions": list(dict.fromkeys(claim.mistake for claim in claims if claim.mistake)),
+        "methods": list(dict.fromkeys(method.id for method in definition.methods)),
+        "data": _data(definition),
+        "summary": facts.summary,
+        "topic": facts.topic,
+        "order": facts.order,
+        "level": facts.level,
+        "minutes": facts.minutes,
+        "assumes": facts.assumes,
+        "meanings": dict(facts.cases),
     }
+
+
+def _data(definition: Definition) -> str | None:
+    """Whether students get a CSV file."""
+    if shipped_sample(definition.samples, asked=False):
+        return "always"
+    return "optional" if definition.data or shipped_sample(definition.samples, asked=True) else None

@@ -10,10 +10,12 @@ import pytest
 from lxml import etree
 
 import exgen
+from exgen.authoring.bank import Bank
 from exgen.authoring.facts import TOPICS
 from exgen.exporters.compose import Composer
 from exgen.exporters.formats import FORMATS
 from exgen.exporters.web import sheet
+from exgen.tools.contents import contents
 from tests.built_in import EVERY
 from tests.course import Course, exercise
 from tests.web.pages import page, problem, right_answers, table, with_another_key, words
@@ -36,6 +38,12 @@ def test_the_catalogue_has_its_facts(name):
     assert 0 < len(facts.summary) <= 110
     assert set(facts.cases) == set(cases) and all(facts.cases.values())
     assert not re.search(r"[$\\]", " ".join([facts.summary, facts.assumes, *facts.cases.values()]))
+
+
+def test_the_contents_read_from_the_files_are_what_running_them_gives():
+    assert sorted(contents(Bank())) == [
+        (name, exercise(name).definition.title, exercise(name).facts) for name in EVERY
+    ]
 
 
 def test_loading_the_bank_loads_no_oracle_s_library():

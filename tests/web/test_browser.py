@@ -6,6 +6,7 @@ import os
 import random
 import re
 import shutil
+import tomllib
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zipfile import ZipFile
@@ -18,7 +19,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 import exgen
 from tests import in_words
-from tests.built_in import EVERY
+from tests.built_in import EVERY, FEATURED
 from tests.course import ONE_ACTIVE, TEXTBOOK
 from tests.graders.test_typed import MARKS, REASONS, SPELLINGS, meaning
 from tests.web.pages import HOSTILE, problem, right_answers, sheet_of, table
@@ -53,6 +54,10 @@ class Tab:
 
     def tell(self, command, **parameters):
         self.driver.execute_cdp_cmd(command, parameters)
+
+    def as_phone(self):
+        size = {"width": 320, "height": 700, "deviceScaleFactor": 1, "mobile": True}
+        self.tell("Emulation.setDeviceMetricsOverride", **size)
 
     def open(self, path):
         self.driver.get(path.as_uri())
@@ -377,19 +382,39 @@ CUT_OFF = """return [...document.querySelectorAll(".displayed, pre, .prose")]
     .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.textContent)"""
 
 
+def test_the_catalogue_is_searched_and_copied_from_by_keyboard_on_a_phone(tab, tmp_path):
+    def listed():
+        cards = "[...document.querySelectorAll('.card')]"
+        return tab.driver.execute_script(f"return {cards}.filter(c => !c.hidden).map(c => c.id)")
+
+    def press(*keys):
+        webdriver.ActionChains(tab.driver).send_keys(*keys).perform()
+
+    tab.as_phone()
+    tab.open(exgen.preview(out=tmp_path, open=False))
+    assert sorted(listed()) == EVERY
+    press(Keys.TAB, "kkt THIRD pred")
+    assert listed() == ["lasso.third_predictor"]
+    assert tab.find("[role=status]").text == f"1 of {len(EVERY)} exercises"
+    tab.driver.execute_script("navigator.clipboard.writeText = (text) => { window.copied = text }")
+    press(Keys.TAB, Keys.TAB, Keys.ENTER, Keys.TAB, Keys.ENTER)
+    assert tomllib.loads(tab.driver.execute_script("return copied")) == {
+        "problem": [{"exercise": "lasso.third_predictor", "cases": ["holds", "fails"]}]
+    }
+    tab.find("#search").send_keys(Keys.BACKSPACE * 20)
+    tab.driver.execute_script("for (const d of document.querySelectorAll('details')) d.open = true")
+    assert sorted(listed()) == EVERY
+    assert tab.driver.execute_script("return document.documentElement.scrollWidth") == 320
+    assert tab.driver.execute_script(CUT_OFF) == []
+
+
 def test_every_page_fits_a_phone(course, tab):
-    manifest = course.build("".join(map(problem, EVERY)), ["s1"], to="html").manifest
+    manifest = course.build("".join(map(problem, FEATURED)), to="html").manifest
     rows = {
         sheet.owner.id: dict.fromkeys(right_answers(sheet), "x" * 99) for sheet in manifest.sheets
     }
     course.grade(table(rows))
-    tab.tell(
-        "Emulation.setDeviceMetricsOverride",
-        width=320,
-        height=700,
-        deviceScaleFactor=1,
-        mobile=True,
-    )
+    tab.as_phone()
     for name in ("handouts/s1.html", "graded/feedback/s1.html", "graded/report.html"):
         tab.open(course.out / name)
         assert tab.driver.execute_script("return document.documentElement.scrollWidth") == 320, name
