@@ -12,6 +12,7 @@ from exgen.building.assignment import Assignment
 from exgen.building.planning import Plan
 from exgen.building.reissue import changed_keys, conflicts, solve_again, unfairness
 from exgen.building.seeds import fingerprint
+from exgen.building.versions import warn_of_unequal
 from exgen.errors import ExgenError, located
 from exgen.generator import streams
 from exgen.generator.dealing import Generator, apportion, numbers
@@ -102,6 +103,7 @@ def issue(
         for sheet in sheets:
             sheet.variants.append(held.owned[sheet.owner.id])
 
+    warn_of_unequal(sheets, warn)
     _give_codes(sheets, old, assignment.seed, codes)
     used = {n: s.space.exercise.definition for p in plans for n, s in p.sources.items()}
     manifest = Manifest(

@@ -4,11 +4,13 @@ import hashlib
 from pathlib import Path
 
 from exgen.aliases import Warn
+from exgen.authoring.bank import BUILT_IN
 from exgen.errors import ExgenError
 
+EXAMPLES = {file.stem: file for file in sorted((BUILT_IN / "assignments").glob("*.toml"))}
 _OF_EXAMPLES = {
-    f"the example {name}'s seed, which is public: choose your own": f"{name}.toml"
-    for name in ("exam", "homework", "quiz")
+    f"the example {name}'s seed, which is public: choose your own": file.name
+    for name, file in EXAMPLES.items()
 }
 _IN_THE_MANUAL = ("any text, kept secret", "choose your own, and keep it secret")
 

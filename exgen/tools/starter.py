@@ -6,24 +6,62 @@ from importlib.resources import files
 from pathlib import Path
 
 from exgen.aliases import PathName
-from exgen.errors import ExgenError
+from exgen.errors import ExgenError, unknown
 
 _STARTERS = files("exgen.tools") / "starters"
+_KEEP_SECRET = (
+    "# Whoever has the seed can work out every key. Keep it secret, and leave it as it is."
+)
+_EITHER_CASE = re.compile(r'^cases = \[("\w+")\] +# or (.*)', re.MULTILINE)
 
 
-def init(folder: PathName) -> Path:
+def init(folder: PathName, *, example: str | None = None) -> Path:
     """Write an assignment with a fresh secret seed and a placeholder roster; return the former.
 
     The assignment is named after the folder, as its build will be. A roster that is already there
-    is kept.
+    is kept. `example` names one that ships with exgen, to start from. With "term", each of the
+    term's is written under its own name, and the first is returned.
     """
     name = Path(folder).resolve().name or "assignment"
-    assignment, roster = Path(folder, f"{name}.toml"), Path(folder, "roster.csv")
-    text = (_STARTERS / "assignment.toml").read_text(encoding="utf-8")
-    _create(assignment, text.replace("SEED", secrets.token_hex(16)))
-    if not roster.exists():
+    if example is None:
+        texts = {name: (_STARTERS / "assignment.toml").read_text(encoding="utf-8")}
+    else:
+        texts = _examples(example, name)
+    assignments = {Path(folder, f"{stem}.toml"): text for stem, text in texts.items()}
+    for assignment in assignments:
+        _check_free(assignment)
+    for assignment, text in assignments.items():
+        _create(assignment, _own_copy(text))
+    if not (roster := Path(folder, "roster.csv")).exists():
         _create(roster, (_STARTERS / roster.name).read_text(encoding="utf-8"))
-    return assignment
+    return next(iter(assignments))
+
+
+def _examples(example: str, name: str) -> dict[str, str]:
+    """Their texts, by the names that the copies get."""
+    from exgen.building.seeds import EXAMPLES
+
+    if example == "term":
+        chosen = {stem: file for stem, file in EXAMPLES.items() if stem.startswith("week")}
+    elif example in EXAMPLES:
+        chosen = {name: EXAMPLES[example]}
+    else:
+        raise ExgenError(unknown("example", example, ["term", *EXAMPLES]))
+    return {stem: file.read_text(encoding="utf-8") for stem, file in chosen.items()}
+
+
+def _own_copy(text: str) -> str:
+    """With secrets of its own. An exam's cases are drawn too, as a case can tell an answer."""
+
+    def drawn(line: re.Match[str]) -> str:
+        cases = [line[1], *line[2].split(", ")]
+        chosen = cases.pop(secrets.randbelow(len(cases)))
+        return f"cases = [{chosen}]   # or {', '.join(cases)}"
+
+    seed = f'{_KEEP_SECRET}\nseed = "{secrets.token_hex(16)}"'
+    text = re.sub(r"(?m)^seed = .*", seed, text)
+    text = re.sub(r"(?m)^#   exgen build banks/.*\n", "", text)
+    return _EITHER_CASE.sub(drawn, text.replace('"class.csv"', '"roster.csv"'))
 
 
 def new(name: PathName) -> Path:
@@ -51,9 +89,13 @@ def new(name: PathName) -> Path:
     return file
 
 
-def _create(path: Path, text: str) -> None:
+def _check_free(path: Path) -> None:
     if path.exists():
         raise ExgenError(f"{path} is already there, and is left alone. Choose another name.")
+
+
+def _create(path: Path, text: str) -> None:
+    _check_free(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")

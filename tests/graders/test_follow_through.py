@@ -8,13 +8,13 @@ from random import Random
 import pytest
 
 from exgen import Exercise, ExgenError
-from exgen.authoring.bank import built_in_files
 from exgen.grading.marking.marker import markers
 from exgen.model.manifest import read_manifest
 from exgen.rules.interpreter import Attempt
 from exgen.rules.marking import OUTCOMES
 from exgen.rules.shapes import distinct_ways
 from graders import Reason, places_typed
+from tests.built_in import FEATURED
 from tests.course import marker, marks, outcomes, variants
 from tests.lms.attempts import attempts
 from tests.lms.qti21_package import erratic_answers
@@ -231,7 +231,7 @@ def test_a_released_build_takes_its_peers_from_what_was_issued():
     assert spread.mark(variant, typed)[1].reason is Reason.COMMON
 
 
-@pytest.mark.parametrize("name", built_in_files())
+@pytest.mark.parametrize("name", FEATURED)
 def test_the_program_alone_gives_the_graders_marks(name):
     """From its three inputs a part, as a page or an LMS would run it."""
     own, (variant,) = marker(name), variants(name)

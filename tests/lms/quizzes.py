@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import pytest
 
-from exgen.authoring.bank import Bank
 from exgen.model.manifest import Manifest
+from tests.built_in import FEATURED
 from tests.course import Course
 from tests.lms.attempts import attempts, markers
 
-BUILT_IN = Bank().names()
 OWN_BANK = f"banks = ['{Path(__file__).parent / 'exercises'}']"
 
 
@@ -21,7 +20,7 @@ def problem(exercise, *lines):
     return "\n".join(["[[problem]]", f"exercise = {exercise!r}", *lines, ""])
 
 
-PROBLEMS = {name: problem(name) for name in BUILT_IN} | {
+PROBLEMS = {name: problem(name) for name in FEATURED} | {
     "awkward": problem("awkward", "mistakes = { sign_lost = 0.3333, reversed = 0.25 }"),
     "choices": problem("choices"),
     "sizes": problem("sizes"),
