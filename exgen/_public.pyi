@@ -10,6 +10,8 @@ from .formulas.tree import where as where
 from .grading.grades import Grades as Grades
 from .grading.run import grade as grade
 from .grading.simulation import simulate as simulate
+from .packing.run import Packed as Packed
+from .packing.run import pack as pack
 from .tools.catalogue import exercises as exercises
 from .tools.catalogue import show as show
 from .tools.checking.report import Check as Check

@@ -104,6 +104,10 @@ def build(
         output.add("tables", tables.files(manifest))
         others = output.standing(set(FORMATS) - set(formats))
         outdated = [*formats, *(_outdated(old, manifest, others, notes) if old else others)]
+        packed = output.standing(staleness.PACKS["sheets"].values())
+        if packed and old and staleness.of_sheets(old, manifest) != "current":
+            notes.append("The sheets in packed/ were out of date, and are removed. Pack again.")
+            outdated += packed
         composer = Composer(manifest, preamble)
         for name in formats:
             output.add(name, reported(export(name, engine, composer, notes.append), progress))

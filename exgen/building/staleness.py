@@ -9,6 +9,12 @@ from exgen.model.stored import flattened
 
 Staleness = Literal["current", "incomplete", "wrong"]
 
+# What `pack` can make, and for where. Each is a group in the build's ledger.
+PACKS = {
+    "sheets": {target: f"sheets for {target}" for target in ("moodle", "page", "mail")},
+    "feedback": {target: f"feedback for {target}" for target in ("moodle", "canvas", "mail")},
+}
+
 _ONLY_ON_SHEETS = {"course", "due", "paper", "work_space"}
 _ONLY_IN_BANKS = {"attempts", "time_limit", "canvas", "policy", "deadline", "timezone"}
 

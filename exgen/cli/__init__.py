@@ -11,6 +11,7 @@ import click
 from exgen.cli.authoring import check, new, preview
 from exgen.cli.browse import list_, show
 from exgen.cli.course import build, init
+from exgen.cli.handing import pack
 from exgen.cli.marking import grade, simulate
 from exgen.errors import ExgenError
 from exgen.garbage import seldom_collected
@@ -27,7 +28,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[init, list_, show, build, grade, simulate, new, check, preview],
+    commands=[init, list_, show, build, pack, grade, simulate, new, check, preview],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="exgen-stats")

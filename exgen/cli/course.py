@@ -59,8 +59,13 @@ def build(
     table(("written", "files"), ((name, str(count)) for name, count in sorted(tops.items())))
     if "handouts" in tops:
         click.echo(
-            "Give each student only their own files from handouts/, never the folder or all.pdf, "
-            "which hold everyone's. Everything else may hold answers."
+            "Never post handouts/ or all.pdf, which hold everyone's sheets. Everything else may "
+            "hold answers."
+        )
+    if "handouts" in tops and any(sheet.kind == "student" for sheet in manifest.sheets):
+        click.echo(
+            "To give each student their own with one upload (or --for moodle, or --for mail):\n"
+            f'  exgen pack "{built.folder}" sheets --for page'
         )
     for text in built.notes:
         note(text)

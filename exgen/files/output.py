@@ -16,6 +16,7 @@ from exgen.aliases import Warn
 from exgen.errors import ExgenError
 
 PRIVATE = ".exgen"
+_LEDGER = f"{PRIVATE}/written.json"
 
 
 class _Staged(NamedTuple):
@@ -31,13 +32,12 @@ class Output:
         self._warn = warn
         self._staging = folder / PRIVATE / "staging"
         self._drafts = (self._staging / str(number) for number in count())
-        self._ledger_path = folder / PRIVATE / "written.json"
         self._staged: dict[str, _Staged] = {}
 
     def add(self, group: str, files: Iterable[tuple[str, bytes]]) -> None:
         """Stage files that can be made again. `group` says which go out of date together."""
         for name, content in files:
-            self._staged[name] = _Staged(next(self._drafts), [group, _digest(content)])
+            self._staged[name] = _Staged(next(self._drafts), [group, digest_of(content)])
             self._staged[name].draft.write_bytes(content)
 
     def add_record(self, name: str, content: bytes) -> None:
@@ -47,12 +47,12 @@ class Output:
 
     def standing(self, groups: Collection[str]) -> set[str]:
         """Those of the groups that have a file from an earlier run."""
-        written = self._read_ledger().items()
+        written = _read_ledger(self._folder).items()
         return {g for name, (g, *_) in written if g in groups and (self._folder / name).exists()}
 
     def commit(self, outdated: Collection[str]) -> list[Path]:
         """Remove what is left of the `outdated` groups, then move the files in, in order."""
-        ledger = self._read_ledger()
+        ledger = _read_ledger(self._folder)
         made = {name: entry for name, (_, entry) in self._staged.items() if entry}
         # Until the move is done, either the new content or an older one may be there.
         during = {name: _merged(entry, ledger.get(name, [])) for name, entry in made.items()}
@@ -92,17 +92,27 @@ class Output:
         kept = path.rename(next(name for name in names if not name.exists()))
         self._warn(f"{path} held changes of yours, so it is kept as {kept.name}.")
 
-    def _read_ledger(self) -> dict[str, list[str]]:
-        try:
-            written = dict(json.loads(self._ledger_path.read_bytes())).items()
-            return {name: [group, *digests] for name, (group, *digests) in written}
-        except (FileNotFoundError, ValueError, TypeError):
-            return {}  # Then no file counts as exgen's, and none is lost.
-
     def _write_ledger(self, ledger: dict[str, list[str]]) -> None:
         draft = self._staging / "ledger"
         _write_to_disk(draft, json.dumps(ledger, sort_keys=True).encode())
-        draft.replace(self._ledger_path)
+        draft.replace(self._folder / _LEDGER)
+
+
+class Written:
+    """Reads files back, but only as exgen last wrote them. `cure` ends the complaint."""
+
+    def __init__(self, folder: Path, cure: str) -> None:
+        self._folder, self._cure = folder, cure
+        self._ledger = _read_ledger(folder)
+        self.names = self._ledger.keys()
+
+    def read(self, name: str) -> bytes:
+        path = self._folder / name
+        with suppress(FileNotFoundError):
+            content = path.read_bytes()
+            if digest_of(content) in self._ledger.get(name, [])[1:2]:
+                return content
+        raise ExgenError(f"{path}: it is missing, or is not what exgen last wrote. {self._cure}")
 
 
 @contextmanager
@@ -145,16 +155,24 @@ def reported(
         yield file
 
 
+def _read_ledger(folder: Path) -> dict[str, list[str]]:
+    try:
+        written = dict(json.loads((folder / _LEDGER).read_bytes())).items()
+        return {name: [group, *digests] for name, (group, *digests) in written}
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}  # Then no file counts as exgen's, and none is lost.
+
+
 def _merged(new: list[str], old: list[str]) -> list[str]:
     return list(dict.fromkeys([*new, *old[1:]]))
 
 
-def _digest(content: bytes) -> str:
+def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:20]
 
 
 def _is_foreign(path: Path, digests: Collection[str]) -> bool:
-    return path.exists() and _digest(path.read_bytes()) not in digests
+    return path.exists() and digest_of(path.read_bytes()) not in digests
 
 
 def _write_to_disk(path: Path, content: bytes) -> None:

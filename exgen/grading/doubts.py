@@ -69,6 +69,10 @@ class Why(Enum):
     CHOICES_FIT = "only their choices can tell"
 
     # Which attempt counts.
+    AFTER_FEEDBACK = (
+        "their answers arrived or changed after feedback was packed, so they may have seen the "
+        "solution"
+    )
     ASKED_TWICE = "the quiz asked problem {problem} more than once"
     NOT_ASKED = "the attempt has no question for {parts}"
     UNORDERED = "the times do not show which attempt was the {attempt}"

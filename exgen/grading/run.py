@@ -13,6 +13,7 @@ from exgen.files.output import reported, writing
 from exgen.garbage import seldom_collected
 from exgen.grading.doubts import Why
 from exgen.grading.grades import Grades, Marked
+from exgen.grading.handback import after_feedback, handback_file, was_packed
 from exgen.grading.marking.attempts import Attempt, mark
 from exgen.grading.matching.matcher import match
 from exgen.grading.reports import pages, tables
@@ -95,15 +96,19 @@ def grade(
             extensions=extended.deadlines,
         )
         del submissions, matching  # a large class needs the room
+        marked = marked if trial else after_feedback(marked, manifest.parent)
         history = History(folder, built, manifest, never_lower, trial)
         if not allow_missing:
             refuse_missing(marked, history, paths)
         reviewed = review(marked, folder, history, warn)
         marked, changes, run = history.compare(reviewed.marked, warn)
         notes += _doubts(marked)
+        if changes and not trial and was_packed(manifest.parent):
+            warn("The feedback and grades in packed/ are from before these changes. Pack again.")
         grades = Grades(*marked, notes, folder, changes, regraded=history.regraded, trial=trial)
 
-        for name, content in (*extended.files(), *reviewed.files()):
+        decisions = [*extended.files(), *reviewed.files()]
+        for name, content in decisions:
             output.add_record(name, content)
         outdated = ["grades", "pages"]
         if export:
@@ -116,6 +121,7 @@ def grade(
             outdated += _outdated_gradebook(grades, warn)
         output.add("grades", tables.files(grades))
         output.add("pages", reported(pages.files(grades, pdf=pdf), progress))
+        output.add("grades", [handback_file(grades, manifest, paths, decisions, as_built)])
         # Last, so that the run after an interrupted one lists the same changes.
         output.add_record(*run_file(run))
         reviewed.source.check_untouched()

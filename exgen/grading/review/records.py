@@ -121,30 +121,30 @@ _RUN, _DECISIONS = f"{PRIVATE}/marks.json", f"{PRIVATE}/decisions.json"
 
 
 def read_run(folder: Path) -> Run | None:
-    return _read(folder / _RUN, Run, _run_from_1, "earlier marks are forgotten")
+    return read_record(folder / _RUN, Run, _run_from_1, "earlier marks are forgotten")
 
 
 def run_file(run: Run) -> tuple[str, bytes]:
-    return _RUN, _to_bytes(run)
+    return _RUN, to_bytes(run)
 
 
 def read_decisions(folder: Path) -> list[StoredDecision]:
     loss = "only review.csv holds your decisions"
-    record = _read(folder / _DECISIONS, _Decisions, _decisions_from_1, loss)
+    record = read_record(folder / _DECISIONS, _Decisions, _decisions_from_1, loss)
     return record.entries if record else []
 
 
 def decisions_file(decisions: list[StoredDecision]) -> tuple[str, bytes]:
-    return _DECISIONS, _to_bytes(_Decisions(FORMAT, decisions))
+    return _DECISIONS, to_bytes(_Decisions(FORMAT, decisions))
 
 
 def read_extensions(folder: Path) -> list[StoredExtension]:
-    record = _read(folder / _EXTENSIONS, _Extensions, dict, "give --extensions again")
+    record = read_record(folder / _EXTENSIONS, _Extensions, dict, "give --extensions again")
     return record.entries if record else []
 
 
 def extensions_file(extensions: list[StoredExtension]) -> tuple[str, bytes]:
-    return _EXTENSIONS, _to_bytes(_Extensions(FORMAT, extensions))
+    return _EXTENSIONS, to_bytes(_Extensions(FORMAT, extensions))
 
 
 def name_in_format_1(seed_check: str, problems: list[str]) -> str:
@@ -184,7 +184,7 @@ def _decisions_from_1(old: Json) -> Json:
     return {"entries": [{**blank, "others": {}, **entry} for entry in old["entries"]]}
 
 
-def _read(path: Path, kind: type[T], from_1: Callable[[Json], Json], loss: str) -> T | None:
+def read_record(path: Path, kind: type[T], from_1: Callable[[Json], Json], loss: str) -> T | None:
     """`loss` says what deleting a damaged file would cost."""
     if not path.exists():
         return None
@@ -201,5 +201,5 @@ def _read(path: Path, kind: type[T], from_1: Callable[[Json], Json], loss: str) 
         ) from None
 
 
-def _to_bytes(record: object) -> bytes:
+def to_bytes(record: object) -> bytes:
     return TypeAdapter(type(record)).dump_json(record) + b"\n"

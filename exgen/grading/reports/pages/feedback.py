@@ -77,13 +77,15 @@ class Feedback(NamedTuple):
 
 
 def class_feedback(grades: Grades, composer: Composer) -> Iterator[Feedback]:
-    sheets = grades.manifest.sheets
-    stems = {sheet.owner.id: sheet.stem for sheet in sheets}
-    used = {stem.casefold() for stem in stems.values()}
-    writer = _FeedbackWriter(composer)
+    return map(_FeedbackWriter(composer).feedback, grades.students, stems(grades))
+
+
+def stems(grades: Grades) -> Iterator[str]:
+    """What each student's files are called."""
+    issued = {sheet.owner.id: sheet.stem for sheet in grades.manifest.sheets}
+    used = {stem.casefold() for stem in issued.values()}
     for result in grades.students:
-        stem = stems.pop(result.student.id, "") or file_stem(result.student.id, used)
-        yield writer.feedback(result, stem)
+        yield issued.pop(result.student.id, "") or file_stem(result.student.id, used)
 
 
 def _by_variant(parts: Sequence[PartResult]) -> list[list[PartResult]]:

@@ -1,0 +1,149 @@
+"""What `grade` tells `pack` about a run, and what `pack` tells later runs.
+
+`Handback` is made afresh by each run. `Packed` cannot be made again, so its schema is frozen.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path, PurePosixPath
+
+from exgen.building.origin import source_of
+from exgen.files.output import PRIVATE, digest_of
+from exgen.files.sources import read_files
+from exgen.grading.doubts import Why
+from exgen.grading.grades import Grades, Marked, Status, StudentResult
+from exgen.grading.marking.problem import doubted
+from exgen.grading.reports.pages.feedback import stems
+from exgen.grading.review.ownership import same_assignment, same_person
+from exgen.grading.review.records import FORMAT, digest, read_record, to_bytes
+from exgen.model.manifest import Manifest
+from exgen.model.students import Student
+
+HANDBACK, _PACKED = f"{PRIVATE}/handback.json", f"{PRIVATE}/packed.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    student: Student
+    stem: str
+    status: Status
+    share: Fraction | None  # of full marks
+    awaited: bool  # they have handed nothing in, and have no total
+    shared: bool  # others may be set the same problems: a version, or a quiz's variants
+    doubted: bool  # even if the instructor has settled it
+    answers: str  # a digest
+    uploads: tuple[str, ...]  # the names of the files that held them
+    canvas_id: str
+
+
+@dataclass(frozen=True)
+class Handback:
+    format: int
+    trial: bool
+    as_built: bool
+    # Digests of what the marks rest on. Responses are by their path from the graded folder.
+    manifest: str
+    decisions: dict[str, str]
+    responses: dict[str, str]
+    students: list[Standing]
+
+
+@dataclass(frozen=True, slots=True)
+class _Told:
+    name: str
+    email: str
+    answers: str  # a digest of those that they had handed in by then
+
+
+@dataclass(frozen=True)
+class _Packed:
+    format: int
+    assignments: dict[str, dict[str, _Told]]  # by identity, then by the student's id
+
+
+def handback_file(
+    grades: Grades,
+    manifest: Path,
+    responses: Sequence[Path],
+    decisions: Iterable[tuple[str, bytes]],
+    as_built: bool,
+) -> tuple[str, bytes]:
+    own = {v.code for s in grades.manifest.sheets if not s.version for v in s.variants}
+    students = [
+        Standing(
+            student=result.student,
+            stem=stem,
+            status=result.status,
+            share=None if result.points is None else result.points / result.max_points,
+            awaited=result.state != "submitted" and result.points is None,
+            shared=any(part.variant.code not in own for part in result.parts),
+            doubted=bool(result.doubts),
+            answers=_answers(result),
+            uploads=tuple(map(base_name, result.sources)),
+            canvas_id=result.canvas_id,
+        )
+        for result, stem in zip(grades.students, stems(grades), strict=True)
+    ]
+    record = Handback(
+        FORMAT,
+        grades.trial,
+        as_built,
+        digest_of(manifest.read_bytes()),
+        {name: digest_of(content) for name, content in decisions},
+        {source_of(path, grades.folder): responses_digest(path) for path in responses},
+        students,
+    )
+    return HANDBACK, to_bytes(record)
+
+
+def responses_digest(path: Path) -> str:
+    return digest(*(digest_of(file.data) for file in read_files([path])))
+
+
+def base_name(file: str) -> str:
+    return PurePosixPath(file.replace("\\", "/")).name
+
+
+def packed_file(build: Path, manifest: Manifest, told: Iterable[Standing]) -> tuple[str, bytes]:
+    """A student's first feedback is the one that counts."""
+    assignments = _read_packed(build)
+    known = assignments.setdefault(manifest.identity, {})
+    for each in told:
+        if not _told(known, each.student, manifest):
+            known[each.student.id] = _Told(each.student.name, each.student.email, each.answers)
+    return _PACKED, to_bytes(_Packed(FORMAT, assignments))
+
+
+def after_feedback(marked: Marked, build: Path) -> Marked:
+    """Send to review whatever has arrived or changed since its student's feedback was packed."""
+    packed = _read_packed(build).items()
+    known = next((own for name, own in packed if same_assignment(name, marked.manifest)), {})
+
+    def checked(result: StudentResult) -> StudentResult:
+        told = _told(known, result.student, marked.manifest)
+        new = told and result.state == "submitted" and told.answers != _answers(result)
+        return doubted(result, Why.AFTER_FEEDBACK.of()) if new else result
+
+    return marked._replace(students=list(map(checked, marked.students)))
+
+
+def was_packed(build: Path) -> bool:
+    return (build / _PACKED).exists()
+
+
+def _told(known: dict[str, _Told], student: Student, manifest: Manifest) -> _Told | None:
+    told = known.get(student.id)
+    theirs = told and same_person(Student(student.id, told.name, told.email), student, manifest)
+    return told if theirs else None
+
+
+def _answers(result: StudentResult) -> str:
+    """Stored, so this can never change."""
+    return digest(*(" ".join([p.label, *p.response.split()]) for p in result.parts if p.response))
+
+
+def _read_packed(build: Path) -> dict[str, dict[str, _Told]]:
+    loss = "work that arrives after its feedback is not noticed"
+    record = read_record(build / _PACKED, _Packed, dict, loss)
+    return record.assignments if record else {}
