@@ -12,10 +12,12 @@ from exgen.cli.terminal import note, progress, table
 
 @click.command()
 @click.argument("folder", type=PATH, metavar="DIR")
-def init(folder: Path) -> None:
+@click.option("--example", metavar="NAME", help="Start from an example; `term` is a whole course.")
+def init(folder: Path, example: str | None) -> None:
     """Start an assignment in DIR, with a fresh secret seed and a roster."""
-    assignment = exgen.init(folder)
-    click.echo(f"Wrote {assignment}. Put your class in {folder / 'roster.csv'}, then run:")
+    assignment = exgen.init(folder, example=example)
+    written = f"{assignment} and the rest of the term" if example == "term" else assignment
+    click.echo(f"Wrote {written}. Put your class in {folder / 'roster.csv'}, then run:")
     click.echo(f'  exgen build "{assignment}"')
 
 
