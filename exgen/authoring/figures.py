@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from exgen.authoring.images import frozen
+from exgen.authoring.sampling import per_row
 from exgen.authoring.source_lines import authors_line
 from exgen.errors import ExgenError, unknown
 from exgen.formulas.tree import Condition, Formula, Operand, as_condition, as_formula, as_quantity
@@ -246,7 +247,7 @@ class Figure:
 
     def _column(self, values: Values) -> tuple[Formula, ...]:
         if isinstance(values, Formula) and samples_in(values):
-            return (as_quantity(self._ex.per_row(values)),)
+            return (as_quantity(per_row(self._ex, values)),)
         if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
             raise ExgenError("a chart needs a list of numbers or formulas, or a sample's column.")
         if len(listed := list(values)) > MOST_POINTS:
@@ -265,7 +266,7 @@ class Figure:
         plot, columns = self._plot, tuple(map(self._column, values))
         if not columns[0]:
             raise ExgenError("a chart needs at least one value.")
-        picked = as_condition(rows if rows is True else self._ex.per_row(as_condition(rows)))
+        picked = as_condition(rows if rows is True else per_row(self._ex, as_condition(rows)))
         data = [column[0] for column in columns[: 1 + (kind in ("scatter", "curve"))] if column]
         if len({frozenset(samples_in(f)) for f in (*data, *[picked] * (rows is not True))}) > 1:
             raise ExgenError("take x, y and rows= from the same sample, or give plain lists.")

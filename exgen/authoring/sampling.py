@@ -48,18 +48,6 @@ class Sampling(Working):
                 self.route(step, sample.book.routes[formula])
         return step
 
-    def sample_of(self, formula: Operand) -> Sample:
-        """The sample for whose rows a formula has values."""
-        for name in samples_in(as_formula(formula)) & self.samples.keys():
-            return self.samples[name]
-        raise ExgenError("a column of a sample, or a formula of one, is needed here.")
-
-    def per_row(self, formula: Operand) -> Formula:
-        """A formula of one sample's columns, once it is known that it can be worked out."""
-        book = self.sample_of(formula).book
-        book.close()
-        return book.per_row(formula)
-
     def _with_stated_data(self, stated: dict[str, Any]) -> dict[str, Any]:
         """An example's values, with a seed in place of each sample's columns.
 
@@ -110,3 +98,12 @@ def _units(heading: str, variable: Variable, value: str | float | Decimal) -> in
     if units != int(units):
         raise ExgenError(f"{value} has more than the {variable.places} places of '{heading}'.")
     return int(units)
+
+
+def per_row(ex: Sampling, formula: Operand) -> Formula:
+    """A formula of one sample's columns, once it is known that it can be worked out."""
+    for name in samples_in(as_formula(formula)) & ex.samples.keys():
+        book = ex.samples[name].book
+        book.close()
+        return book.per_row(formula)
+    raise ExgenError("a column of a sample, or a formula of one, is needed here.")

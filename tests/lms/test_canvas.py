@@ -125,7 +125,7 @@ def test_the_spellings_of_a_number(key, exact, listed, unlisted):
 
 def test_another_methods_window_is_listed_and_a_vast_one_is_cut():
     key = Key("x", "5.00", "1.00", "9.00", methods=(Landing("table", "20.01", "20.00", "20.02"),))
-    spellings = number_spellings(key, 2, Fraction(5))
+    spellings = number_spellings(key, NumberPart("x", "", 2, None, None), Fraction(5))
     assert {"4.00", "6.00", "20", "20.02"} <= set(spellings)
     assert "6.01" not in spellings
 

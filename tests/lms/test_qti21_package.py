@@ -152,7 +152,7 @@ def test_feedback_fits_the_outcome_of_each_part(course):
 def test_an_imprecise_answer_is_told_why(course):
     givens = "set = { rho = 0.90, c1 = 0.80, c2 = 0.80, lam = 0.20 }"
     package = Package(course, BUILT_IN["lasso.two_active"] + givens)
-    assert "fewer decimal places" in feedback_shown(package, b1="0.32")["Part (a)"]
+    assert "fewer digits" in feedback_shown(package, b1="0.32")["Part (a)"]
 
 
 def test_users_text_stays_text(course):
@@ -162,7 +162,7 @@ def test_users_text_stays_text(course):
     assert "{braces}, 100% of <b>this</b> & a table" in words(body)
     code = f'if (a < {variant.givens["a"]} && b) {{ print("%s ]]>") }}'
     assert find(body, ".//q:pre/q:code/text()") == [code]
-    assert find(body, "(.//q:table)[1]/q:tbody/q:tr[1]/q:td[2]/text()") == [variant.givens["a"]]
+    assert find(body, "(.//q:table)[1]/q:tbody/q:tr[1]/*[2]/text()") == [variant.givens["a"]]
 
 
 def test_another_process_writes_the_same_bytes(course):
