@@ -10,7 +10,7 @@ from exgen.exporters.document import File
 from exgen.model.manifest import Manifest
 
 SHEET_FORMATS = ("pdf", "latex", "html")
-BANK_FORMATS = ("moodle", "canvas", "qti21")
+BANK_FORMATS = ("moodle-quiz", "moodle", "canvas", "qti21")
 FORMATS = (*SHEET_FORMATS, *BANK_FORMATS)
 ENGINES = ("typst", "latex")
 
@@ -28,7 +28,8 @@ def chosen_formats(to: str | Iterable[str] | None) -> list[str]:
 def export(name: str, engine: str, composer: Composer, warn: Warn) -> Iterator[File]:
     """Each writer is imported only when it is wanted: its libraries are slow to load."""
     if name in BANK_FORMATS:
-        bank: Iterator[File] = import_module(f"exgen.exporters.lms.{name}").files(composer, warn)
+        module = import_module(f"exgen.exporters.lms.{name.replace('-', '_')}")
+        bank: Iterator[File] = module.files(composer, warn)
         return bank
     if name == "html":
         from exgen.exporters.web import sheet

@@ -114,7 +114,7 @@ def test_a_dropped_essay_is_not_asked(course):
 
 @pytest.mark.parametrize("to", ["moodle", "canvas"])
 def test_exercises_whose_essays_cannot_be_drawn_together_are_refused(course, to):
-    with pytest.raises(ExgenError, match=r"problem 1: .*leave moodle and canvas out"):
+    with pytest.raises(ExgenError, match=r"problem 1: .*leave moodle-quiz, moodle and canvas out"):
         build(course, '[[problem]]\nexercise = ["mixed.py", "terms.py"]', to=to)
 
 

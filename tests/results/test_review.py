@@ -279,7 +279,7 @@ def test_records_are_written_as_format_2_defines_them(graded):
         "comment others",
         "format assignment problems students never_lower trial",
         "name email points max_points problems build policy rules parts sources typed awarded "
-        "in_doubt secured secured_before missing shown",
+        "in_doubt days_late penalty waived secured secured_before missing shown",
     ]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from html import escape
 from io import BytesIO
-from typing import assert_never
+from typing import NamedTuple, assert_never
 from urllib.parse import quote
 
 from lxml import etree
@@ -30,6 +30,7 @@ from exgen.exporters.markup.html import to_html
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.svg import as_file
 from exgen.exporters.wording import places_asked
+from exgen.model.settings import Settings
 from exgen.model.variant import Key
 
 # Moodle decodes entities once more inside a blank, after it has split the blank at these.
@@ -44,6 +45,27 @@ _FIGURES_WIDTH = "876543210987"  # more room, where the size of the answer sets 
 _SOLUTION = feedback_html(to_html)
 
 
+class Html(NamedTuple):
+    html: str
+    attached: Mapping[str, bytes]
+
+
+class Essay(NamedTuple):
+    points: str
+    options: Mapping[str, str]
+    rubric: Html
+
+
+class BankQuestion(NamedTuple):
+    """What moodle.xml and the ready quiz both hold. Unless it is an essay, its text has blanks."""
+
+    name: str
+    code: str
+    text: Html
+    solution: Html
+    essay: Essay | None
+
+
 def files(composer: Composer, warn: Warn) -> Iterator[File]:
     settings, buffer = composer.manifest.settings, BytesIO()
     with etree.xmlfile(buffer, encoding="UTF-8") as file:
@@ -51,13 +73,13 @@ def files(composer: Composer, warn: Warn) -> Iterator[File]:
         with file.element("quiz"):
             for slot in (slot for pool in pools(composer) for slot in slots(pool)):
                 file.write("\n", _category(settings.title, slot))
-                for question in slot.pool.questions():
-                    file.write("\n", _question(question, slot, settings.policy.imprecise))
+                for question in bank_questions(slot, settings):
+                    file.write("\n", _element(question))
     yield "lms/moodle.xml", buffer.getvalue()
 
 
 def category_name(slot: Slot) -> str:
-    return _plain_name(slot.title)
+    return plain_name(slot.title)
 
 
 def _category(assignment: str, slot: Slot) -> etree._Element:
@@ -68,35 +90,50 @@ def _category(assignment: str, slot: Slot) -> etree._Element:
     return element
 
 
-def _question(question: Question, slot: Slot, imprecise: Decimal) -> etree._Element:
-    ids = {part.id for part in slot.parts[question.variant.exercise]}
-    asked = [part for part in question.problem.parts if part.id in ids]
-    essay = asked[0].kind == "written"
-    element = etree.Element("question", type="essay" if essay else "cloze")
-    name = question.name if slot.label.isdigit() else f"{question.name} ({asked[0].letter})"
-    add(add(element, "name"), "text", _plain_name(name))
-    data = question.problem.data
-    attached = {data.name: data.content()} if data else {}
-    attached |= map(as_file, question.problem.figures)
-    _add_html(element, "questiontext", _text(question, slot, asked, imprecise), attached)
-    figures = dict(map(as_file, question.solution.figures))
-    solution = _SOLUTION.whole(question.solution, map(_source, question.solution.figures))
-    _add_html(element, "generalfeedback", solution, figures)
-    add(element, "idnumber", question.variant.code)
-    if essay:
-        _add_essay(element, question, slot, asked[0])
-    return element
+def bank_questions(slot: Slot, settings: Settings) -> Iterator[BankQuestion]:
+    for question in slot.pool.questions():
+        ids = {part.id for part in slot.parts[question.variant.exercise]}
+        asked = [part for part in question.problem.parts if part.id in ids]
+        name = question.name if slot.label.isdigit() else f"{question.name} ({asked[0].letter})"
+        data = question.problem.data
+        attached = {data.name: data.content()} if data else {}
+        attached |= map(as_file, question.problem.figures)
+        text = _text(question, slot, asked, settings.policy.imprecise)
+        figures = question.solution.figures
+        solution = _SOLUTION.whole(question.solution, map(_source, figures))
+        yield BankQuestion(
+            plain_name(name),
+            question.variant.code,
+            Html(stored_html(text), attached),
+            Html(stored_html(solution), dict(map(as_file, figures))),
+            _essay(question, slot, asked[0]) if asked[0].kind == "written" else None,
+        )
 
 
-def _add_essay(element: etree._Element, question: Question, slot: Slot, part: Part) -> None:
-    add(element, "defaultgrade", slot.points)
-    # The report keeps plain text whole, but would lose an editor's pictures and formulas.
-    add(element, "responseformat", "plain")
-    add(element, "responserequired", "1")
-    add(element, "responsefieldlines", str(max(part.lines, 5)))
-    add(element, "attachments", "0")
+def _essay(question: Question, slot: Slot, part: Part) -> Essay:
+    options = {
+        # The report keeps plain text whole, but would lose an editor's pictures and formulas.
+        "responseformat": "plain",
+        "responserequired": "1",
+        "responsefieldlines": str(max(part.lines, 5)),
+        "attachments": "0",
+    }
     answers = question.solution.answers[: question.problem.parts.index(part) + 1]
-    _add_html(element, "graderinfo", _SOLUTION.whole(Solution((), answers), ()), {})
+    rubric = stored_html(_SOLUTION.whole(Solution((), answers), ()))
+    return Essay(slot.points, options, Html(rubric, {}))
+
+
+def _element(question: BankQuestion) -> etree._Element:
+    element = etree.Element("question", type="essay" if question.essay else "cloze")
+    add(add(element, "name"), "text", question.name)
+    _add_html(element, "questiontext", question.text)
+    _add_html(element, "generalfeedback", question.solution)
+    add(element, "idnumber", question.code)
+    if essay := question.essay:
+        for tag, value in {"defaultgrade": essay.points, **essay.options}.items():
+            add(element, tag, value)
+        _add_html(element, "graderinfo", essay.rubric)
+    return element
 
 
 def _address(name: str) -> str:
@@ -107,21 +144,24 @@ def _source(figure: Figure) -> str:
     return _address(figure.file_name)
 
 
-def _plain_name(name: str) -> str:
+def plain_name(name: str) -> str:
     """Moodle strips from a name whatever looks like a tag."""
     return _ASTRAL.sub("", clean(name)).replace("<", "＜").replace(">", "＞")
 
 
 def _category_level(name: str) -> str:
-    level = _plain_name(name).replace("/", "//")
+    level = plain_name(name).replace("/", "//")
     return f" {level} " if "/" in (level[:1], level[-1:]) else level
 
 
-def _add_html(question: etree._Element, tag: str, html: str, attached: Mapping[str, bytes]) -> None:
-    html = _ASTRAL.sub(lambda found: f"&#{ord(found[0])};", html)
+def stored_html(html: str) -> str:
+    return with_ruled_tables(_ASTRAL.sub(lambda found: f"&#{ord(found[0])};", html))
+
+
+def _add_html(question: etree._Element, tag: str, text: Html) -> None:
     element = add(question, tag, format="html")
-    add(element, "text").text = etree.CDATA(with_ruled_tables(html))
-    for name, content in attached.items():
+    add(element, "text").text = etree.CDATA(text.html)
+    for name, content in text.attached.items():
         add(element, "file", b64encode(content).decode(), name=name, path="/", encoding="base64")
 
 

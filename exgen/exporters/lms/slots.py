@@ -47,7 +47,7 @@ def slots(pool: Pool, *, separate: bool = False) -> Iterator[Slot]:
         raise ExgenError(
             f"problem {pool.number}: Moodle and Canvas ask a written part as a question of its "
             "own, so the problem's exercises need theirs in the same places, with the same points. "
-            "Make them separate problems, or leave moodle and canvas out of --to."
+            "Make them separate problems, or leave moodle-quiz, moodle and canvas out of --to."
         )
     for share in first:
         yield Slot(pool, share.label, share.points, {n: own[share] for n, own in split.items()})

@@ -19,13 +19,20 @@ from exgen.exporters.lms.guides import (
     moodle_rows,
     problem_rows,
 )
+from exgen.exporters.lms.moodle_quiz import closing_time
 from exgen.exporters.web.rendering import render
 from exgen.files import sources
 from exgen.files.spreadsheet import points_text
 from exgen.generator.streams import CODE_PATTERN
+from exgen.model.deadlines import last_arrival
 from exgen.model.manifest import Manifest
 
-_BANKS = {"moodle": "lms/moodle.xml", "canvas": "lms/canvas.zip", "qti21": "lms/qti21.zip"}
+_BANKS = {
+    "moodle-quiz": "lms/moodle-quiz.mbz",
+    "moodle": "lms/moodle.xml",
+    "canvas": "lms/canvas.zip",
+    "qti21": "lms/qti21.zip",
+}
 _SHOWN_CODE = re.compile(f"Variant ({CODE_PATTERN})".encode())
 
 
@@ -56,22 +63,28 @@ def files(
                 held = _as_held(manifest, folder / bank)
                 guides[name] = _guide(name, Composer(held))._replace(behind=held != manifest)
     context = {"settings": manifest.settings, "guides": guides, "points_text": points_text}
+    context["closes"] = closing_time(manifest.settings) and last_arrival(manifest.settings)
     yield "lms/import-steps.html", render("import-steps.html", "exgen.exporters.lms", **context)
 
 
 def _as_held(manifest: Manifest, bank: Path) -> Manifest:
     """With only the variants that the bank holds: the pool may have grown since it was written."""
     file = sources.File(str(bank), bank.read_bytes())
-    members = sources.unpacked(file).values() if file.suffix == ".zip" else [file.data]
+    members = sources.unpacked(file).values() if file.suffix != ".xml" else [file.data]
     codes = {code.decode() for content in members for code in _SHOWN_CODE.findall(content)}
     problems = [replace(p, pool=[v for v in p.pool if v.code in codes]) for p in manifest.problems]
     return replace(manifest, problems=problems)
 
 
 def _guide(name: str, composer: Composer) -> _Guide:
-    if name == "moodle":
+    if name in ("moodle-quiz", "moodle"):
         headings = ("Category", "Questions", "Maximum mark")
-        return _Guide("Moodle", headings, moodle_rows(composer), moodle_differences(composer))
+        return _Guide(
+            "Moodle" if name == "moodle-quiz" else "Moodle, from the bank",
+            headings,
+            moodle_rows(composer),
+            moodle_differences(composer),
+        )
     if name == "canvas":
         headings = ("Group", "Questions", "Points")
         return _Guide("Canvas", headings, canvas_rows(composer), canvas_differences(composer))
