@@ -161,6 +161,8 @@ class Figure:
         self, heights: Values, *, start: Operand, width: Operand, when: Condition = True
     ) -> None:
         """A histogram from the heights of its bars."""
+        if (stated := self._checked(width)).op == "number" and stated.value <= 0:
+            raise ExgenError("width must be above 0.")
         self._chart("counts", (heights, (start, width)), (), "", when)
 
     def bars(

@@ -165,6 +165,7 @@ def test_follow_through_allows_for_a_reading_that_is_not_asked():
         (lambda ex, f: f.scatter(3, [1]), "needs a list"),
         (lambda ex, f: f.histogram([]), "at least one value"),
         (lambda ex, f: f.histogram(range(10_001)), "at most 10,000"),
+        (lambda ex, f: f.histogram_from([1], start=0, width=-1), "width must be above 0"),
         (lambda ex, f: f.bars([1, 2]), "each category with its height"),
         (lambda ex, f: f.box_from("A", [1, 2, 3]), "five numbers"),
         (lambda ex, f: (f.box("A", [1]), f.curve([1], [1])), "a figure of its own"),

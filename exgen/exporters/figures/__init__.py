@@ -96,7 +96,9 @@ def _drawing(
     canvas.chart(charts)
     for mark, coordinates in marks:
         canvas.draw(mark, coordinates)
-    caption, alt = _captions(plot, numbers, told, list(_notes(plot, within, charts)))
+    caption, alt = _captions(
+        plot, numbers, told, list(_notes(within, charts)) if plot.in_question else []
+    )
     if plot.in_question:
         words = Words(plot, canvas.frame, within, lambda text: to_plain(told(text)))
         alt = " ".join([alt, *words.sentences(charts, marks)]).strip()
@@ -112,8 +114,8 @@ def _limits(
     return [float(end[0]) for axis in axes for end in axis.ends]
 
 
-def _notes(plot: Plot, within: dict[str, float], charts: list[Chart]) -> Iterator[str]:
-    if plot.in_question and any(c.series.kind in ("histogram", "density") for c in charts):
+def _notes(within: dict[str, float], charts: list[Chart]) -> Iterator[str]:
+    if any(c.series.kind in ("histogram", "density") for c in charts):
         yield _LEFT_EDGE
     for axis, tolerance in sorted(within.items()):
         stated = np.format_float_positional(tolerance, trim="-")

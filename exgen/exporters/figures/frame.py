@@ -67,6 +67,8 @@ class Frame(NamedTuple):
             depths = [(corner[axis] - edge) * side + 1e-6 for corner in corners]
             if max(depths) < 0:
                 return ()
+            if min(depths) >= 0:
+                continue
             kept = []
             for at, (corner, depth) in enumerate(zip(corners, depths, strict=True)):
                 (x, y), before = corners[at - 1], depths[at - 1]
@@ -79,6 +81,7 @@ class Frame(NamedTuple):
         return tuple(corners)
 
 
+@lru_cache(maxsize=4096)
 def number(value: float, places: int) -> Text:
     return Text("{{number}}", {"number": f"{value + 0.0:.{places}f}"})
 
@@ -87,6 +90,7 @@ def thawed(text: FrozenText) -> Text:
     return Text(text[0], dict(text[1]))
 
 
+@lru_cache
 def tint(colour: str, dilution: int) -> str:
     return bytes(255 - (255 - part) // dilution for part in bytes.fromhex(COLOURS[colour])).hex()
 
@@ -102,7 +106,7 @@ def places_in(step: float) -> int:
 
 def _places(values: Sequence[float]) -> int:
     """The fewest that write the ticks."""
-    error = 1e-4 * ((values[-1] - values[0]) or abs(values[0]))
+    error = 1e-4 * abs(values[-1] - values[0] or values[0])
     return next(p for p in count() if all(abs(v - round(v, p)) <= error for v in values))
 
 

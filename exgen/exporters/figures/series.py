@@ -52,7 +52,8 @@ def chart(series: Series, style: int, columns: Sequence[Floats], categories: lis
         case "summary" | "bars":
             return Chart(series, style, places, first)
         case "histogram" | "density" | "counts":
-            return Chart(series, style, *charts.bins(series.kind, first, *columns[1]))
+            edges, heights = charts.bins(series.kind, first, *columns[1])
+            return Chart(series, style, edges, heights if np.isfinite(edges).all() else heights[:0])
         case _:
             assert_never(series.kind)
 
