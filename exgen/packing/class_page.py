@@ -8,7 +8,7 @@ import os
 import re
 import unicodedata
 import zlib
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -24,8 +24,12 @@ from exgen.packing.parcels import LeftOut, Packing
 
 ITERATIONS = 600_000
 
-# The same in every sheet, and most of its size. Users' text is escaped, so it is never in one.
-_COMMON = re.compile(rb"<(style|script)>.*?</\1>", re.DOTALL)
+# The same in many sheets, and most of their size. Users' text is escaped, so it is never in one.
+_COMMON = re.compile(
+    rb"<(style|script)>.*?</\1>|<img src=\"data:image/(?:png|jpe?g);base64,[^\"]*", re.DOTALL
+)
+# A student's own figure compresses far better as text than as base64.
+_DRAWING = re.compile(rb'(?<=<img src="data:image/svg\+xml;base64,)[^"]*')
 
 Facts = dict[str, str]  # two of id, email and name, in that order
 
@@ -54,6 +58,7 @@ def page(
             progress(issued.stem)
             sheet = composer.sheet(issued, solved=False)
             text = _COMMON.sub(set_aside, render("sheet.html", layout=composer.layout, sheet=sheet))
+            text = _DRAWING.sub(lambda found: b"<encoded>%b</encoded>" % b64decode(found[0]), text)
             nonce = os.urandom(12)
             sealed.append(nonce + AESGCM(own).encrypt(nonce, zlib.compress(text, 9), None))
     finally:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from string import digits
 from typing import NamedTuple
 
 from exgen.aliases import Warn
@@ -18,7 +19,7 @@ from exgen.files.spreadsheet import read_points
 from exgen.files.tables import Row, Table, tables_in
 
 _FEWEST_COLUMNS = 6
-_PARTICIPANT = re.compile(r"([^\W\d][^\d@]{1,40})([1-9][0-9]{0,11})")
+_PARTICIPANT = re.compile(r"[^\W\d][^\d@]{1,40}[1-9][0-9]{0,11}")
 _TIME = re.compile(r"'?-|(?=.*\d{4})(?=.*\d\D{1,3}\d\d).{12,80}")
 _GRADE = re.compile(r"[-\d.,]*")
 _WORDS = re.compile(r"[^\W\d]\D*")
@@ -34,19 +35,22 @@ class Worksheet(NamedTuple):
 
     @staticmethod
     def of(table: Table) -> "Worksheet | None":
-        rows, width = table.rows, len(table.header)
-        if not (rows and width >= _FEWEST_COLUMNS and _all(_PARTICIPANT, rows, 0)):
+        if (width := len(table.header)) < _FEWEST_COLUMNS:
             return None
-        if len({row.cells[0].rstrip("0123456789") for row in rows}) > 1:
+        # A total or a footnote may have been added, but every address is a participant's.
+        rows = tuple(row for row in table.rows if _PARTICIPANT.fullmatch(row.cells[0]))
+        words = {row.cells[0].rstrip(digits) for row in rows}
+        if len(words) != 1 or _addresses(rows) != _addresses(table.rows):
             return None
         grade = next((at for at in range(width - 4, 1, -1) if _is_grade(rows, at)), None)
         times = [at for at in range((grade or 1) + 3, width) if _all(_TIME, rows, at)]
         # Overrides add dates before the grade, so without a grade only the last is sure.
         times = times[-1:] if grade is None else times[:2]
         # Without a grade, only Moodle's long word tells `Participant 12` from an id like `ab12`.
-        if not times or (grade is None and len(rows[0].cells[0].rstrip("0123456789")) < 8):
+        if not times or (grade is None and len(words.pop()) < 8):
             return None
-        return Worksheet(table, grade, times[0] if times[1:] else None, times[-1])
+        submitted = times[0] if times[1:] else None
+        return Worksheet(table._replace(rows=rows), grade, submitted, times[-1])
 
     @property
     def maximum(self) -> Fraction | None:
@@ -55,7 +59,7 @@ class Worksheet(NamedTuple):
 
 def participant(row: Row) -> str:
     """Moodle deals this number afresh for each Assignment, so it is nobody's id."""
-    return row.cells[0][len(row.cells[0].rstrip("0123456789")) :]
+    return row.cells[0][len(row.cells[0].rstrip(digits)) :]
 
 
 def worksheets_in(file: File, warn: Warn) -> Iterator[Worksheet]:
@@ -76,6 +80,10 @@ def is_header(cells: Sequence[str]) -> bool:
 
 def _all(pattern: re.Pattern[str], rows: Sequence[Row], at: int) -> bool:
     return all(pattern.fullmatch(row.cells[at]) for row in rows)
+
+
+def _addresses(rows: Sequence[Row]) -> int:
+    return sum("@" in "".join(row.cells) for row in rows)
 
 
 def _is_grade(rows: Sequence[Row], at: int) -> bool:

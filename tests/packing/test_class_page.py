@@ -4,6 +4,7 @@ import base64
 import json
 
 import pytest
+from PIL import Image
 from selenium.webdriver.common.keys import Keys
 
 import exgen
@@ -21,12 +22,27 @@ STUDENTS = [
     ("8", "Twin Sample", ""),
     ("9", "Sample Twin", ""),
 ]
+PICTURED = """
+from exgen import Exercise
+
+ex = Exercise("pictured", "Pictures")
+a = ex.given("a", "a", 11, 89)
+ex.question("Look at both.")
+ex.figure("Café.", x="Größe", y="y", in_question=True).scatter([1, 2, 3], [a, 20, 30])
+ex.image("square.png", "A square.", in_question=True)
+double = ex.step("double", "d", 2 * a)
+ex.number(double, "Double {{a}}.", places=0)
+ex.explain("Multiply.", double)
+"""
 
 
 @pytest.fixture(scope="module")
 def week(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("class"))
-    manifest = build(course, STUDENTS, problem("stepwise.forced", "data = true"))
+    Image.new("RGB", (40, 40), "red").save(course.folder / "square.png")
+    course.write("pictured.py", PICTURED)
+    problems = problem("stepwise.forced", "data = true") + problem("pictured.py")
+    manifest = build(course, STUDENTS, problems)
     return course, manifest, exgen.pack(course.out, "sheets", for_="page")
 
 
@@ -81,6 +97,8 @@ def test_the_sheet_keeps_a_draft_and_saves_its_answers_and_data(chromium, tmp_pa
     opened(tab, week, **details)
     tab.fill(right_answers(sheet_of(manifest, "00418")))
     opened(tab, week, **details)
+    shown = chromium.execute_script("return [...document.images].map((image) => image.src)")
+    assert shown == page(course.out / "handouts/00418.html").xpath("//img/@src") and len(shown) == 2
     tab.find("a[download$='.csv']").click()
     data = "00418-data1.csv"
     assert tab.downloaded(data).read_bytes() == (course.out / "handouts" / data).read_bytes()

@@ -183,6 +183,18 @@ def test_work_that_arrives_or_changes_after_its_feedback_goes_to_review(course):
     assert ids(feedback(course)) == {"00417", "00418", "b_1"}
 
 
+@pytest.mark.parametrize("moves", range(5))
+def test_no_feedback_is_left_without_its_record_by_a_run_cut_short(course, monkeypatch, moves):
+    manifest = build(course, CLASS[:1])
+    grade(course, handed_in(manifest, IDS[:1]))
+    allowed, replace = iter(range(moves)), Path.replace
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Path, "replace", lambda *a: replace(*a) if next(allowed, -1) >= 0 else 1 / 0)
+        feedback(course)
+    assert (course.out / ".exgen/packed.json").exists() or not list(course.out.glob("packed/*.csv"))
+    assert feedback(course).notes == []
+
+
 def test_a_shared_solution_waits_for_those_who_are_absent(course):
     manifest = build(course, CLASS[:2], top="pool = 1\nversions = 2")
     sheet = manifest.sheets[0]

@@ -24,8 +24,8 @@ _ITEM = re.compile(r"(.+?)\s*\(([^()]+)\)", re.DOTALL)
 _NOT_POINTS = ("percentage", "letter", "feedback")
 _CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)")
 # Week 1 Points Grade <Numeric MaxPoints:10 Weight:5>
-_BRIGHTSPACE_ITEM = re.compile(r"(?P<title>.+) Points Grade(?: <(?P<about>.*)>)?")
-_STATED_MAXIMUM = re.compile(r"(?:MaxPoints|^[^:]+): ?(\d[\d.,]*)")
+_BRIGHTSPACE_ITEM = re.compile(r"(?P<title>.+) Points Grade(?: <(?P<about>.*)>)?", re.I)
+_STATED_MAXIMUM = re.compile(r"(?:MaxPoints|^[^:]+): ?(\d[\d.,]*)", re.I)
 _PEOPLE = ("orgdefinedid", "username", "studentid", "lastname", "firstname", "email")
 _ENGLISH_TIME = re.compile(r"-|\w+day, .*")
 _THOUSANDS = re.compile(r"[.,\s](?=.*[.,])|\s")
@@ -191,8 +191,8 @@ class WorksheetExport(Export):
     def find(self, wanted: str) -> int:
         if self._worksheet.grade is None:
             raise ExgenError(
-                f"{self.table.source}: the worksheet has no maximum grade. In the Assignment's "
-                "settings, set the type of grade to Point, and download the worksheet again."
+                f"{self.table.source}: the worksheet has no maximum grade, or its grades are not "
+                "numbers. With the Assignment's type of grade set to Point, download it again."
             )
         return self._worksheet.grade
 
@@ -233,7 +233,9 @@ class _TitledExport(Export):
     def shown_as(self, column: int) -> str:
         """A percentage, a letter or a calculated column is named for that in its heading."""
         about = self._items[column]["about"] or ""
-        return "letter" if re.search("Percentage|Letter|Text|Complete|up to", about) else "points"
+        return (
+            "letter" if re.search("(?i)Percentage|Letter|Text|Complete|up to", about) else "points"
+        )
 
     def others(self) -> list[str]:
         return [item["title"] for at, item in self._items.items() if self.shown_as(at) == "points"]

@@ -5,6 +5,7 @@
   const form = document.querySelector("form");
   const button = form.querySelector("button");
   const bytes = (base64) => Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
+  const encoded = (text) => btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(""));
 
   function spelt(kind) {
     const text = form.querySelector(`[name=${kind}]`).value.normalize("NFKD").toLowerCase();
@@ -23,7 +24,9 @@
     const sealed = bytes(base64);
     const packed = await crypto.subtle.decrypt({ name: "AES-GCM", iv: sealed.subarray(0, 12) }, key, sealed.subarray(12));
     const text = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
-    return text.replace(/<shared (\d+)>/g, (_, number) => vault.common[number]);
+    return text
+      .replace(/<encoded>(.*?)<\/encoded>/gs, (_, drawing) => encoded(drawing))
+      .replace(/<shared (\d+)>/g, (_, number) => vault.common[number]);
   }
 
   async function ownSheet() {
