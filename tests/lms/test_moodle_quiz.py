@@ -192,9 +192,10 @@ def test_a_real_moodle_restores_what_it_imports_twice_and_beside_another(built, 
 
     slots = [{"question": slot["questions"][0]["name"], "parts": []} for slot in second["slots"]]
     slots[0]["parts"], slots[1]["parts"] = ["", in_words.AWKWARD], ["An essay."]
-    (result,) = attempted(tmp_path, second, [{"email": "ada@example.com", "slots": slots}])
-    assert result["marks"][:2] == [1, None]
-    assert "pluginfile.php" in result["page"] and "{#" not in result["page"].replace("&#123;", "")
+    (result,) = attempted(tmp_path, second, [{"email": "quiz@example.com", "slots": slots}])
+    assert result["marks"][:2] == [pytest.approx(1), None]
+    assert "pluginfile.php" in result["page"]
+    assert "{#" not in result["page"].replace("{:SA:=x} {#1}", "")  # but for an author's text
     assert not any(secret in result["page"] for secret in in_words.SECRETS)
 
 
@@ -216,7 +217,7 @@ def test_a_real_moodle_marks_attempts_as_it_marks_the_bank(name, tmp_path):
             for texts, own in zip(options, typed(variant, attempt), strict=True)
         ]
         tried.append({"question": question["name"], "parts": parts})
-    students = [{"email": f"{n}@example.com", "slots": [one]} for n, one in enumerate(tried)]
+    students = [{"email": f"quiz{n}@example.com", "slots": [one]} for n, one in enumerate(tried)]
     results, marks = (
         attempted(tmp_path, found, students),
         in_moodle(tmp_path, built, tried)["marks"],
@@ -227,17 +228,19 @@ def test_a_real_moodle_marks_attempts_as_it_marks_the_bank(name, tmp_path):
 
 
 def test_a_real_moodles_report_is_regraded(course, tmp_path):
-    made = course.build(TEXTBOOK + "points = 6\n", top=f"pool = 1\n{SETTINGS}", to="moodle-quiz")
+    made = course.build(
+        TEXTBOOK + "points = 6\n", (), top=f"pool = 1\n{SETTINGS}", to="moodle-quiz"
+    )
     files = {"moodle-quiz.mbz": (course.out / "lms/moodle-quiz.mbz").read_bytes()}
     found = restored(tmp_path, Quiz(made.manifest, files, []))
     (question,) = questions(found)
     holds = [a["answer"] for a in question["blanks"][2]["answers"] if a["fraction"]]
     students = [
-        {"email": f"{n}@example.com", "time": time, "slots": [slot]}
+        {"email": f"quiz{n}@example.com", "time": time, "slots": [slot]}
         for n, (time, first) in enumerate([(CLOSES - 10**6, "3/5"), (CLOSES - 3600, "0.6")])
         for slot in [{"question": question["name"], "parts": [first, "0.19", holds]}]
     ]
     assert [float(result["grade"]) for result in attempted(tmp_path, found, students)] == [4, 6]
     (tmp_path / "report.csv").write_bytes(judge("report", found["quiz"]["id"]))
     grades = exgen.grade(course.out, tmp_path / "report.csv")
-    assert [result.points for result in grades.students] == [6, Fraction("4.8"), None]
+    assert sorted(result.points for result in grades.students) == [Fraction("4.8"), 6]

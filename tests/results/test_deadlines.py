@@ -249,7 +249,7 @@ def test_a_time_in_an_uploaded_table_is_the_students_own(course):
 def test_canvas_late_goes_to_review_where_the_days_are_given(course):
     build(course)
     archive = uploads(course, {"s1": "students1_LATE_11_345_", "s2": "students2_12_346_"})
-    exgen.grade(course.out, archive)
+    assert "Canvas gives no times" in " ".join(exgen.grade(course.out, archive).notes)
     assert list(course.scores().values())[:2] == [("10", "review"), ("10", "graded")]
     decide(course, "s1", "", points="2 days")
     assert outcome(exgen.grade(course.out, archive)) == (8, "graded")

@@ -205,11 +205,12 @@ _MODULE: Record = {
 def _information(title: str) -> Record:
     included = {"activities": 1, "files": 1, "questionbank": 1, "users": 0, "groups": 0}
     choices: list[Record] = [
-        *({"level": "root", "name": name, "value": value} for name, value in included.items()),
         {"level": "activity", "activity": "quiz_1", "name": "quiz_1_included", "value": 1},
         {"level": "activity", "activity": "quiz_1", "name": "quiz_1_userinfo", "value": 0},
     ]
-    activity = {"moduleid": 1, "sectionid": 1, "modulename": "quiz", "title": title}
+    for name, value in included.items():
+        choices.append({"level": "root", "name": name, "value": value})
+    activity: Record = {"moduleid": 1, "sectionid": 1, "modulename": "quiz", "title": title}
     return {
         "name": "moodle-quiz.mbz",
         "moodle_version": _VERSION,

@@ -272,6 +272,8 @@ def _is_work(submission: Submission) -> bool:
 def _why_untimed(submission: Submission) -> str:
     if submission.uploader and not submission.receipt:
         cause = "no time is given for their upload; give Moodle's grading worksheet beside the zip"
+    elif submission.receipt and not submission.receipt.stamps:
+        cause = "Canvas gives no times, and did not mark them late by its own due date"
     elif not (submission.uploader or submission.table):
         cause = "an answers file has only the student's own clock"
     elif submission.receipt or submission.stamp.text:

@@ -37,8 +37,6 @@ class Clock:
             return None
         if receipt.flagged:
             return Lateness(doubts=(Why.FLAGGED_LATE.of(),))
-        if not receipt.stamps:
-            return Lateness()
         stamps = [self._in_order(stamp, submission.table) for stamp in receipt.stamps]
         times = [time for stamp in stamps for time in instants(stamp, self._zone)]
         if not times:
