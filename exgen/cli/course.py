@@ -24,7 +24,9 @@ def init(folder: Path, example: str | None) -> None:
 @click.command()
 @click.argument("assignment", type=PATH)
 @click.option("--roster", type=PATH, help="The class, in place of the assignment's roster.")
-@click.option("--to", metavar="FORMATS", help="Some of pdf,latex,html,moodle,canvas,qti21.")
+@click.option(
+    "--to", metavar="FORMATS", help="Some of pdf,latex,html,moodle-quiz,moodle,canvas,qti21."
+)
 @click.option("--engine", type=click.Choice(["typst", "latex"]), default="typst", help="For PDFs.")
 @click.option("--out", type=PATH, help="The folder to write. Default: output/ASSIGNMENT.")
 @click.option("--reissue", is_flag=True, help="Allow issued numbers or part labels to change.")
