@@ -248,7 +248,7 @@ def _miscalculated(key: Key, chance: Random) -> dict[str, Decimal]:
     right, text, side = Decimal(key.answer), key.answer, chance.choice((-1, 1))
     slips = {
         "sign": -right,
-        "power of ten": right.scaleb(side),
+        "power of ten": right.scaleb(side if "." in text else 1),  # a tenth of a count is no count
         "near miss": right * (1 + side * Decimal(chance.uniform(0.002, 0.03))),
         "other arithmetic": right * Decimal(chance.uniform(1.1, 2)) ** side,
     }
