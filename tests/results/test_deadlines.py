@@ -255,6 +255,12 @@ def test_canvas_late_goes_to_review_where_the_days_are_given(course):
     assert outcome(exgen.grade(course.out, archive)) == (8, "graded")
 
 
+def test_a_form_that_is_named_like_an_upload_keeps_its_times(course):
+    build(course)
+    table = course.write("hw_3_2027_form.csv", form((A_DAY, "s1", RIGHT), (IN_TIME, "s2", RIGHT)))
+    assert outcome(exgen.grade(course.out, table)) == (9, "graded")
+
+
 def test_a_source_without_times_says_so(course):
     build(course)
     assert "has no time" in " ".join(course.grade(f"student,1a,1b,1c\ns1,{RIGHT}\n").notes)

@@ -1,6 +1,7 @@
 """What an LMS says of when its uploads came: Moodle in its worksheet, Canvas in their names."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import mode
@@ -30,9 +31,12 @@ def with_receipts(
         if one.uploader and one.uploader.number in receipts:
             boxes = uploads.setdefault(one.uploader.number, {})
             boxes.setdefault(upload_of(one.source)[0], []).append(one.answers)
+    people = Counter(table for table, _ in {(s.table, s.who) for s in submissions if s.uploader})
     for one in submissions:
         if one.uploader and (late := canvas_says_late(one.source)) is not None:
-            one = replace(one, receipt=Receipt(flagged=late))
+            # A class's form may be named like an upload, as hw_3_2027_form.csv is.
+            stamps = (one.stamp,) if one.table and people[one.table] > 1 else ()
+            one = replace(one, receipt=Receipt(stamps, flagged=late))
         elif one.uploader and one.uploader.number in receipts:
             first, *others = uploads[one.uploader.number].values()
             replaced = any(other != first for other in others)
