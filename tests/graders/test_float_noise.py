@@ -1,0 +1,31 @@
+"""A result pasted from software is right, though its last digits are those of a float."""
+
+from decimal import Decimal
+
+import pytest
+
+from graders.marks import Outcome
+from graders.number import NumberKey, Window, grade_number
+
+
+def outcome(typed, answer):
+    key = Decimal(answer)
+    return grade_number(typed, NumberKey(key, 2, (Window(key, key),))).outcome
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        (repr(-4.96 + 0.53 * 8), "-0.72"),
+        ("-0,720000000000027", "-0.72"),
+        (repr(0.1 + 0.2 - 0.3), "0"),
+        (repr(1100.1 * 3), "3300.30"),
+    ],
+)
+def test_a_float_s_error_is_forgiven(typed, answer):
+    assert outcome(typed, answer) == Outcome.CORRECT
+
+
+@pytest.mark.parametrize("typed", ["0.7201", "0.720000001", "0.7299999999999998"])
+def test_any_larger_error_is_not(typed):
+    assert outcome(typed, "0.72") == Outcome.WRONG
