@@ -1,7 +1,9 @@
 """For the oracles: data that have an exercise's summaries exactly, fitted by statsmodels."""
 
+from typing import Any
 
-def data(n, sds, correlations, means=0):
+
+def data(n: int, sds: list[float], correlations: list[list[float]], means: Any = 0) -> Any:
     """`n` rows with exactly these sample statistics, a column for each variable."""
     import numpy as np
 
@@ -10,7 +12,7 @@ def data(n, sds, correlations, means=0):
     return means + np.sqrt(n - 1) * basis @ np.linalg.cholesky(correlations).T * sds
 
 
-def fit(y, *predictors):
+def fit(y: Any, *predictors: Any) -> Any:
     """Least squares, with an intercept."""
     import numpy as np
     from statsmodels.regression.linear_model import OLS
@@ -18,7 +20,7 @@ def fit(y, *predictors):
     return OLS(y, np.column_stack([np.ones(len(y)), *predictors])).fit()
 
 
-def fit_with_error(sigma, fitted, *predictors):
+def fit_with_error(sigma: float, fitted: Any, *predictors: Any) -> Any:
     """The fit that has these fitted values, and the residual standard error `sigma`."""
     import numpy as np
 

@@ -1,6 +1,7 @@
 """How correlated predictors inflate a standard error."""
 
 from math import cos, sin, tau
+from typing import Any
 
 from exgen import Exercise, f_cdf, f_quantile, rounded, sqrt, t_cdf, t_quantile
 
@@ -115,8 +116,9 @@ ex.example(n=26, r="0.96", s1=8, s2=9, b1="0.5", b2="0.3", s=7, vif="12.76", fac
 
 
 @ex.oracle
-def by_fitting_data(n, r, s1, s2, b1, b2, s):
-    def fitted(correlation):
+def by_fitting_data(n: int, r: float, s1: float, s2: float, b1: float, b2: float,
+                    s: float) -> dict[str, float | str]:
+    def fitted(correlation: float) -> Any:
         x1, x2 = _refit.data(n, [s1, s2], [[1, correlation], [correlation, 1]]).T
         return _refit.fit_with_error(s, b1 * x1 + b2 * x2, x1, x2)
 

@@ -1,5 +1,7 @@
 """A multiple regression fitted to a data file, in R or Python."""
 
+from typing import Any
+
 from exgen import Exercise, t_cdf
 
 from . import _refit
@@ -112,7 +114,8 @@ ex.example(d={"area": [50, 90] * 4, "distance": [2, 2, 8, 8] * 2, "age": [10] * 
 
 
 @ex.oracle
-def by_statsmodels(d, area0, distance0, age0, **givens):
+def by_statsmodels(d: Any, area0: float, distance0: float, age0: float,
+                   **givens: Any) -> dict[str, float | str]:
     model = _refit.fit(d["rent"], d["area"], d["distance"], d["age"])
     low, high = model.conf_int()[3]
     return {"b": model.params[3], "se": model.bse[3], "p": model.pvalues[3],

@@ -102,7 +102,8 @@ ex.example(b0=40, b1="1.5", b2=-6, b3="0.75", low=3, high=20, x0=12, slope="2.25
 
 
 @ex.oracle
-def by_a_line_for_each_group(b0, b1, b2, b3, low, high, x0):
+def by_a_line_for_each_group(b0: float, b1: float, b2: float, b3: float, low: float, high: float,
+                             x0: float) -> dict[str, float | str]:
     import numpy as np
 
     x = np.linspace(low, high, 5)
@@ -110,7 +111,7 @@ def by_a_line_for_each_group(b0, b1, b2, b3, low, high, x0):
         np.polynomial.Polynomial(_refit.fit(b0 + b1 * x + b2 * d + b3 * x * d, x).params)
         for d in (0, 1)
     )
-    ends = tuple(other(end) > base(end) for end in (low, high))
+    ends = int(other(low) > base(low)), int(other(high) > base(high))
     where = {(1, 1): "everywhere", (0, 0): "nowhere", (1, 0): "early", (0, 1): "late"}
     return {"slope": other.coef[1], "predicted": other(x0), "gap": other(x0) - base(x0),
             "crossing": (other - base).roots()[0], "above": where[ends]}

@@ -108,7 +108,8 @@ ex.example(n=10, b0=20, b1="1.5", s=4, x_mean=20, sxx=240, x0=26, y0=66, fitted=
 
 
 @ex.oracle
-def by_fitting_data(n, b0, b1, s, x_mean, sxx, x0, y0):
+def by_fitting_data(n: int, b0: float, b1: float, s: float, x_mean: float, sxx: float, x0: float,
+                    y0: float) -> dict[str, float | str]:
     (x,) = _refit.data(n, [(sxx / (n - 1)) ** 0.5], [[1]], x_mean).T
     at_x0 = _refit.fit_with_error(s, b0 + b1 * x, x).get_prediction([1, x0])
     (centre,), ((low, high),) = at_x0.predicted_mean, at_x0.conf_int(obs=True)

@@ -87,7 +87,8 @@ ex.example(n=30, x_mean=20, x_sd=4, y_mean=60, y_sd=10, r="0.6", x0=24, y0=71,
 
 
 @ex.oracle
-def by_fitting_data(n, x_mean, x_sd, y_mean, y_sd, r, x0, y0):
+def by_fitting_data(n: int, x_mean: float, x_sd: float, y_mean: float, y_sd: float, r: float,
+                    x0: float, y0: float) -> dict[str, float | str]:
     x, y = _refit.data(n, [x_sd, y_sd], [[1, r], [r, 1]], [x_mean, y_mean]).T
     line = _refit.fit(y, x)
     (at_x0,) = line.predict([1, x0])

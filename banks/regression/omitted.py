@@ -95,7 +95,7 @@ ex.example(b1="1.2", b2="1.5", s1=2, s2=8, r="-0.5", delta="-2.000", bias="-3.00
 
 
 @ex.oracle
-def by_fitting_data(b1, b2, s1, s2, r):
+def by_fitting_data(b1: float, b2: float, s1: float, s2: float, r: float) -> dict[str, float | str]:
     x1, x2 = _refit.data(20, [s1, s2], [[1, r], [r, 1]]).T
     full = _refit.fit_with_error(5, b1 * x1 + b2 * x2, x1, x2)
     long, short = full.params[1], _refit.fit(full.model.endog, x1).params[1]

@@ -1,5 +1,7 @@
 """The gaps in a printed regression summary."""
 
+from typing import Any
+
 from exgen import Exercise, t_cdf, t_quantile
 
 from . import _refit
@@ -105,11 +107,12 @@ ex.example(n=23, b0=20, se0=6, b1="0.9", se1="0.3", b2="1.4", t2=4, s=6, r2="0.6
 
 
 @ex.oracle
-def by_fitting_data(n, b1, se1, b2, t2, s, r2, **intercept):
+def by_fitting_data(n: int, b1: float, se1: float, b2: float, t2: float, s: float, r2: float,
+                    **intercept: float) -> dict[str, float | str]:
     """Searches for data whose fit prints what the question shows, and reads the gaps from it."""
     from scipy.optimize import brentq
 
-    def fitted(r):
+    def fitted(r: float) -> Any:
         z1, z2 = _refit.data(n, [1, 1], [[1, r], [r, 1]]).T
         trial = _refit.fit_with_error(s, b1 * z1 + b2 * z2, z1, z2)
         x1, x2 = z1 * trial.bse[1] / se1, z2 * t2 / trial.tvalues[2]

@@ -94,7 +94,7 @@ ex.example(p=2, k=4, n=26, rss1=400, rss0=640, mse="20.00", f="4.00", critical="
 
 
 @ex.oracle
-def by_fitting_data(p, k, n, rss1, rss0):
+def by_fitting_data(p: int, k: int, n: int, rss1: float, rss0: float) -> dict[str, float | str]:
     import numpy as np
     from scipy import stats
 

@@ -51,6 +51,9 @@ from exgen.model.definition import (
 from graders.words import folded
 
 Oracle = Callable[..., Mapping[str, float | str | Mapping[str, bool]]]
+_Values = Sequence[Number]
+# A number; a list or a matrix; a tick list's claims, or a sample's columns.
+Stated = Number | _Values | Sequence[_Values] | Mapping[str, bool | _Values]
 
 _MOST_PARTS = 26
 _MOST_ACROSS = 10
@@ -369,7 +372,7 @@ class Exercise(Matrices, Printouts, Sampling):
         """Another accepted method, such as a continuity correction, with windows of its own."""
         self.definition.methods.append(self._departure(name, steps, formulas, description, when))
 
-    def example(self, **values: Number | Sequence[Number] | Mapping[str, bool]) -> None:
+    def example(self, **values: Stated) -> None:
         """A worked example from a trusted source: every given, and the answers that it prints.
 
         A tick list's answer maps claims to True or False.
