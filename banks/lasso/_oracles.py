@@ -1,6 +1,6 @@
 """Answers from minimizing the objective on a small data set. No exercise's formula is used."""
 
-from itertools import product
+from itertools import permutations, product
 from typing import Any
 
 import numpy as np
@@ -141,3 +141,31 @@ def interpret(
         "revised_fits_better": _rms(y_new - x @ beta_new) < _rms(residual) - _ZERO,
     }
     return {"claims": {claim: bool(true) for claim, true in truths.items()}}
+
+
+def descent(
+    rho12: float, rho13: float, rho23: float, c1: float, c2: float, c3: float,
+    start1: float, start2: float, start3: float, lam: float,
+) -> Answers:
+    """Fit each predictor in turn to the residual that the others leave."""
+    x, y = _data([rho12], [rho13, rho23], [c1, c2, c3])
+    beta = np.array([start1, start2, start3], dtype=float)
+    for j in range(3):
+        beta[j] = 0
+        (beta[j],) = _lasso(x[:, [j]], y - x @ beta, lam)
+    return dict(zip(("b1", "b2", "b3"), beta, strict=True))
+
+
+def read_path(
+    rho12: float, rho13: float, rho23: float, c1: float, c2: float, c3: float,
+    sign1: int, sign2: int, sign3: int, order: int, lam: float,
+) -> Answers:
+    from sklearn.linear_model import lars_path
+
+    x, y = _data([rho12], [rho13, rho23], [c1, c2, c3])
+    columns = np.argsort(list(permutations(range(3)))[order - 1])
+    x = (x * [sign1, sign2, sign3])[:, columns]
+    knots, entered, _ = lars_path(x, y, method="lasso")
+    beta = _lasso(x, y, lam)
+    return {"last": f"x{entered[0] + 1}", "largest": beta[np.abs(beta).argmax()],
+            "active": ("none", "one", "two", "three")[np.count_nonzero(beta)], "knot": knots[1]}
