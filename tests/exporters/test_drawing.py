@@ -54,6 +54,13 @@ def test_what_is_hidden_undefined_or_outside_is_not_in_the_legend(sketch):
     assert [word for word in words(sketch.drawn()) if word.isalpha()] == ["x", "y", "shown"]
 
 
+def test_an_area_hides_no_point_of_a_chart(sketch):
+    sketch.figure.scatter([4, 5], [4, 5])
+    sketch.figure.area((1, 1), (9, 1), (9, 9), (1, 9))
+    kinds = [shape.kind for shape in sketch.drawn().shapes]
+    assert kinds[:2] == ["area", "markers"]
+
+
 def test_the_description_says_what_holds_of_the_variant(sketch):
     sketch.figure.say("It is small.", when=sketch.a < 5)
     sketch.figure.say("It is large.", when=sketch.a >= 5)

@@ -68,7 +68,8 @@ class Canvas:
     def finish(self, name: str, caption: Text, alt: str, within: Mapping[str, float]) -> Drawing:
         left, right, bottom, top, foot, head = self.frame
         self._labels += map(self._clear_of_lines, self._heights)
-        layers, grids = [Layer(self._shapes, self._labels)], []
+        layers: list[Layer] = []
+        grids = []
         for side, title, *ends in (
             ("x", self._plot.x.title, left, right),
             ("y", self._plot.y.title, bottom, top),
@@ -80,10 +81,10 @@ class Canvas:
                 only = () if side in within else self._ticks.get(side, ())
                 layers.append(frame.scale(self._told(title).frozen(), *axis, only))
                 grids += [frame.grid(*axis, within[side])] if side in within else []
-        if grids:  # over what is filled, and under every line
-            filled = [shape for shape in self._shapes if shape.kind == "area"]
-            drawn = [shape for shape in self._shapes if shape.kind != "area"]
-            layers[:1] = Layer(filled, []), *grids, Layer(drawn, self._labels)
+        # A tint is opaque, so it goes under the grid, and both under every line and point.
+        filled = [shape for shape in self._shapes if shape.kind == "area"]
+        drawn = [shape for shape in self._shapes if shape.kind != "area"]
+        layers[:0] = Layer(filled, []), *grids, Layer(drawn, self._labels)
         labels = dict.fromkeys([m.label for m in self._plot.marks if m.label in self._legend])
         width, height = RIGHT + MARGIN, head + _ABOVE
         if self._sketch:
