@@ -41,9 +41,9 @@ ex.require("the predictors enter in order, and stay",
            (third < second) & (second < c1) & (minimum(ols1, ols2) > 0)
            & (abs(c3) < c1) & (abs(c3 - rho13 * (c1 - second)) < second))
 pull = third / (1 + rho12)
-paths = [((0, ols1), (third, u1 - pull), (second, c1 - second), (c1, 0)),
-         ((0, ols2), (third, u2 - pull), (second, 0), (c1, 0)),
-         ((0, ols3), (third, 0), (second, 0), (c1, 0))]
+# The three coefficients at no penalty, and where the third and the second predictor leave.
+corners: list[list[Formula | int]] = [[ols1, ols2, ols3], [u1 - pull, u2 - pull, 0],
+                                      [c1 - second, 0, 0]]
 at1, at2, at3 = (
     ex.step(f"at{k}", f"a_{k}", where(lam < third, ols + (bend - ols) * lam / third, beyond))
     for k, ols, bend, beyond in (
@@ -81,8 +81,8 @@ ex.question("""{{study}} models {{y}} ($y$) from {{x1}} ($x_1$), {{x2}} ($x_2$) 
 figure = ex.figure("The lasso's coefficients at each penalty.", in_question=True,
                    x=(r"Penalty $\lambda$", 0, 0.8), y=("Coefficient", -0.8, 0.8))
 for j in (1, 2, 3):
-    heights = [of_predictor(j, [s * path[i][1] for s, path in zip(signs, paths, strict=True)])
-               for i in range(3)]
+    heights = [of_predictor(j, [s * size for s, size in zip(signs, corner, strict=True)])
+               for corner in corners]
     figure.curve([0, third, second, c1, 0.8], [*heights, 0, 0], label=f"$x_{j}$")
 largest = figure.read_y("largest", r"\hat\beta", of_largest(signs) * top, within=0.02)
 knot = figure.read_x("knot", r"\lambda^*", second, within=0.01)

@@ -25,11 +25,11 @@ spread = ex.given("spread", "v", "0.07", "0.11", "0.01")
 level = ex.given_from("level", "C", ["0.80", "0.90"])
 claim = ex.given("claim", r"\theta_0", 20, 100)
 d = ex.sample("d", B)
-replicate = d.column("replicate", r"\hat\theta^*", d.skewed(estimate, spread * estimate, 0.5),
+replicate = d.column("replicate", r"\theta^*", d.skewed(estimate, spread * estimate, 0.5),
                      places=1)
 
 # Working
-mean = ex.step("mean", r"\bar\theta^*", d.mean(replicate))
+mean = ex.step("mean", r"\bar{\theta^*}", d.mean(replicate))
 se = ex.step("se", r"\mathrm{SE}_B", d.sd(replicate))
 tail = ex.step("tail", "p", (1 - level) / 2)
 position = ex.step("position", "k", 1 + (B - 1) * tail)
@@ -60,7 +60,7 @@ ex.number(se, r"Find the bootstrap standard error of $\hat\theta$.", places=2, l
 ex.number(lower, r"Find the lower end of the {{level:.0%}} percentile interval for $\theta$.",
           places=1, least=0)
 ex.number(upper, "Find its upper end.", places=1, least=0)
-ex.choice(
+verdict = ex.choice(
     "verdict", r"A report claims that $\theta = {{claim}}$ {{unit}}. What does the interval say?",
     shuffle=False,
     covers=("The claim is consistent with the data, at this level.", covers),
@@ -106,6 +106,9 @@ margin = normal_quantile(1 - tail) * se
 ex.mistake("normal_interval", [lower, upper], [estimate - margin, estimate + margin], """That is the
     normal interval, the estimate plus or minus a multiple of the standard error. The percentile
     interval takes its ends from the ordered replicates.""")
+ex.mistake("claim_proved", verdict, verdict.rule(proves=covers, excludes=True), """The interval
+    holds many other values too. The data do not rule the claim out, which is no proof of it.""",
+    when=covers)
 
 # Examples
 ex.example(n=40, estimate="50.0", level="0.80", claim=59,
