@@ -13,4 +13,8 @@ FEATURED = [
     "lasso.interpret",  # a tick list
     "stepwise.forced",  # slips, and negative answers
     "stepwise.threshold",  # working that branches
+    "regression.fit",  # a sample in a data file, and a p-value
+    "regression.output",  # printed output, and a printed table's readings
+    "ridge.correlated",  # matrices
+    "lasso.read_path",  # a figure in the question, and numbers read from it
 ]

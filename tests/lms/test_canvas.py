@@ -173,7 +173,9 @@ def test_a_separate_question_stands_alone_and_gives_no_answer_away(name):
         for _, item, asked in items_of(read, variant):
             shown = set(re.findall(r"\d+\.\d+", item.text))
             assert shown <= numbers
-            assert {given.lstrip("-") for given in variant.givens.values()} & numbers <= shown
+            so_far = whole.text.partition(f"<p>({ascii_lowercase[asked[-1] + 1]}) ")[0]
+            givens = {given.lstrip("-") for given in variant.givens.values()}
+            assert givens.intersection(re.findall(r"\d+\.\d+", so_far)) <= shown
             earlier = ascii_lowercase[: asked[-1] + 1] if len(variant.keys) > 1 else ""
             assert re.findall(r"<p>\(([a-z])\) ", item.text) == list(earlier)
 

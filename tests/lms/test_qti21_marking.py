@@ -17,7 +17,8 @@ carried = 0.4
 imprecise = 0.6
 mistakes = { no_root = 0.25, by_a = 0.7 }
 """
-ASSIGNMENTS = BUILT_IN | {
+# QTI has no distributions, so it cannot carry a wrong answer into that exercise's p-value.
+ASSIGNMENTS = {name: text for name, text in BUILT_IN.items() if name != "regression.fit"} | {
     "every operator": OPERATORS,
     "every function": f"[[problem]]\nexercise = '{SAMPLES / 'functions.py'}'\n",
     "figures and options": "".join(
