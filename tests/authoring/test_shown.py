@@ -43,6 +43,9 @@ TOLD = {
     + ASKED,
     "where it matters": 'd = ex.step("d", "d", where(b > 30, a, 1) / b)\nex.question("{{b}}.")\n'
     + 'ex.question("Use {{a}}.", when=b > 30)\nex.number(d, "Find it.", places=4)',
+    "where a hidden given says that it matters": 'k = ex.given_from("k", "k", [0, 1])\n'
+    + 'd = ex.step("d", "d", where(k == 1, a, 1) / b)\nex.question("{{b}}.")\n'
+    + 'ex.question("Use {{a}}.", when=k == 1)\nex.number(d, "Find it.", places=4)',
     "rounded, with the key from the rounded value": "short = "
     + ROUNDED
     + 'd = ex.step("d", "d", short / b)\nex.question("{{short}}, {{b}}.")\n'

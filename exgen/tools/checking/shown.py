@@ -96,6 +96,9 @@ def _report_twins(
     if not batch.size:
         return False
     seen = [np.zeros(batch.size), *(batch.holds(p.when) for p in definition.statement)]
+    for paragraph in definition.statement:  # another wording may print a given that this one hides
+        for name in set(hidden) & set(_slots(definition, [paragraph.text], variant.story)):
+            seen.append(batch.values(named(name)) * batch.holds(paragraph.when))
     for plot in definition.question_figures:
         for formula in shown_by(definition, plot) if plot.story in ("", variant.story) else ():
             seen.append(np.nan_to_num(batch.values(formula)) * batch.holds(plot.when))
