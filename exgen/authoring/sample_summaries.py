@@ -49,7 +49,7 @@ class Summaries:
         return self.statistic("count", f"n{self._below}", summaries.total, [as_formula(1)])
 
     def sum(self, x: Formula) -> Formula:
-        return self._of("sum", rf"\sum{self._below} {self.book.tex(x)}", summaries.total, x)
+        return self._of("sum", rf"\sum{self._below} {self._summand(x)}", summaries.total, x)
 
     def mean(self, x: Formula) -> Formula:
         return self.book.stepped(self._at_least(1).sum(x) / self.count())
@@ -141,9 +141,14 @@ class Summaries:
         work = partial(summaries.quantile, summaries.RULES[rule])
         return self._at_least(1).statistic(kind, symbol, work, [self.book.term(x), as_formula(p)])
 
+    def _summand(self, x: Formula) -> str:
+        tex = self.book.tex(x)
+        spelt_out = " + " in tex or " - " in tex  # a residual has a symbol of its own
+        return f"({tex})" if x.op in ("add", "sub") and spelt_out else tex
+
     def _deviation(self, x: Formula) -> str:
         tex = self.book.tex(x)
-        return rf"({tex} - \{'bar' if x.op == 'name' else 'overline'}{{{tex} }})"
+        return rf"({self._summand(x)} - \{'bar' if x.op == 'name' else 'overline'}{{{tex} }})"
 
     def _spread(self, x: Formula, ddof: int, root: bool) -> Formula:
         def spread(squares: Formula) -> Formula:
