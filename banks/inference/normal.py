@@ -48,7 +48,7 @@ for asked, words in ((upper, "more than ${{a}}$"), (lower, "less than ${{a}}$"),
                      (between, "between ${{a}}$ and ${{b}}$")):
     ex.question("One {{one}} is chosen at random. Let $A$ be the event that its {{quantity}} is "
                 + words + " {{unit}}.", when=asked)
-ex.number(z, "Find the $z$-score of a {{quantity}} of ${{a}}$ {{unit}}.", places=2)
+ex.number(z, "Find the $z$-score of a {{quantity}} of ${{a}}$ {{unit}}.", places=3)
 ex.number(p, "Find $P(A)$.", places=3, least=0, most=1)
 ex.number(cutoff, """Find the {{quantity}} $x$, in {{unit}}, below which {{percent}}% of this
     population lies.""", places=1, least=0)
@@ -85,9 +85,9 @@ ex.mistake("area_for_z", z_k, percent / 100, """You used the area as if it were 
 
 # Examples
 ex.example(mu=200, variance=100, a=215, b=230, percent=90, region=1,
-           z="1.50", p="0.067", cutoff="212.8")
+           z="1.500", p="0.067", cutoff="212.8")
 ex.example(mu=180, variance=400, a=160, b=220, percent=25, region=3,
-           z="-1.00", p="0.819", cutoff="166.5")
+           z="-1.000", p="0.819", cutoff="166.5")
 
 
 @ex.oracle

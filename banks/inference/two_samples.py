@@ -28,7 +28,6 @@ v2 = ex.step("v2", "v_2", s2**2 / n2)
 se = ex.step("se", r"\mathrm{SE}", sqrt(v1 + v2))
 t = ex.step("t", "t", (mean1 - mean2) / se)
 df = ex.step("df", r"\nu", (v1 + v2) ** 2 / (v1**2 / (n1 - 1) + v2**2 / (n2 - 1)))
-ex.route(df, se**4 / (v1**2 / (n1 - 1) + v2**2 / (n2 - 1)))
 p = ex.step("p", "p", 2 * (1 - t_cdf(abs(t), df)))
 ex.prefer("sizes and spreads differ enough for pooling to matter",
           (abs(n1 - n2) >= 4) & (maximum(s1, s2) > 1.3 * minimum(s1, s2)))
