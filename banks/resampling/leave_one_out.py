@@ -1,6 +1,6 @@
 """Find the leave-one-out error of a line from one fit's residuals and leverages."""
 
-from exgen import Exercise, maximum, minimum, rounded, total
+from exgen import Exercise, minimum, rounded, total, where
 
 ex = Exercise("resampling.leave_one_out", "Leaving one out", working_places=4, convention="""
     A residual, or an error of prediction, is the observed value minus the predicted one. A mean
@@ -9,11 +9,16 @@ ex.about("Finds the leave-one-out cross-validation (LOOCV) error from residuals 
          topic="resampling", order=20, level="intermediate", minutes=8,
          assumes="Simple regression; residuals and leverage; leave-one-out cross-validation")
 
-# Givens
+# Givens: with these spacings of x, leverages and residuals end within two places. So a student who
+# refits the line five times gets the key too.
 N = 5
-xs = [ex.given("x_1", "x_1", 3, 12)]
-for i in range(2, N + 1):
-    xs.append(ex.given(f"x_{i}", f"x_{i}", 1, 3, around=xs[-1]))
+SPACINGS = [(0, 2, 4, 6, 8), (0, 1, 4, 7, 8), (0, 1, 4, 8, 12), (0, 2, 3, 4, 6), (0, 2, 3, 6, 9),
+            (0, 3, 6, 7, 9), (0, 4, 8, 11, 12), (0, 4, 6, 8, 12)]
+spacing = ex.given("spacing", "s", 1, len(SPACINGS))
+lowest = ex.given("lowest", "a", 5, 15)
+xs = ex.given_list("x", "x", N, 0, 0, around=[
+    lowest + total([where(spacing == at, offset, 0) for at, offset in enumerate(offsets, 1)])
+    for offsets in zip(*SPACINGS, strict=True)])
 ys = ex.given_list("y", "y", N, -6, 6, around=[28 + 2 * x for x in xs])
 
 # Working: the fit, which the sheet prints
@@ -24,12 +29,8 @@ leverages = [1 / N + (x - x_bar) ** 2 / sxx for x in xs]
 residuals = [y - y_bar - slope * (x - x_bar) for x, y in zip(xs, ys, strict=True)]
 hs = [ex.step(f"h_{i}", f"h_{i}", rounded(h, 2)) for i, h in enumerate(leverages, 1)]
 es = [ex.step(f"e_{i}", f"e_{i}", rounded(e, 2)) for i, e in enumerate(residuals, 1)]
-# Then a student who refits the line five times gets the key too.
-for name, printed, exact in (("leverages", hs, leverages), ("residuals", es, residuals)):
-    ex.prefer(f"the {name} are exact at two places",
-              maximum(*(abs(a - b) for a, b in zip(printed, exact, strict=True))) < 1e-6)
 ex.prefer("the last point is off the line, and none is on it",
-          (abs(es[-1]) >= 1) & (minimum(*map(abs, es)) > 0))
+          (abs(es[-1]) > 0.995) & (minimum(*map(abs, es)) > 0.005))
 
 # Working: the student's
 rows = list(zip(es, hs, strict=True))
@@ -95,17 +96,17 @@ ex.mistake("complement_not_squared", cv, total([e**2 / (1 - h) for e, h in rows]
            "Square the whole of $e_i/(1 - h_i)$, the denominator too.")
 
 # Examples: the residuals are 1, −2, 0, 2 and −1, and the leverages 0.6, 0.3, 0.2, 0.3 and 0.6.
-ex.example(x_1=4, x_2=6, x_3=8, x_4=10, x_5=12, y=[37, 38, 44, 50, 51],
+ex.example(spacing=1, lowest=4, x=[4, 6, 8, 10, 12], y=[37, 38, 44, 50, 51],
            d_5="-2.50", prediction="53.50", training=2, cv="5.8")
 
 
 @ex.oracle
-def by_refitting(y: list[float], **x: float) -> dict[str, float]:
+def by_refitting(x: list[float], y: list[float], **_: int) -> dict[str, float]:
     import numpy as np
     from sklearn.linear_model import LinearRegression
     from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-    design = np.array([[x[f"x_{i}"]] for i in range(1, N + 1)])
+    design = np.reshape(x, (-1, 1))
     held_out = cross_val_predict(LinearRegression(), design, y, cv=LeaveOneOut())
     fitted = LinearRegression().fit(design, y).predict(design)
     return {"d_5": y[-1] - held_out[-1], "prediction": held_out[-1],
