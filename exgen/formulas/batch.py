@@ -123,7 +123,9 @@ class Batch:
             case "at whole numbers":
                 args = list(map(self._settled, node.args))
             case "at halves":
-                args = [self._settled(arg, 2) / 2 for arg in node.args]
+                # Whole numbers are no ties here, and settling them in fractions would be slow.
+                halves = (2 * np.floor(self.values(arg)) + 1 for arg in node.args)
+                args = [self._settled(a, 2, h) / 2 for a, h in zip(node.args, halves, strict=True)]
             case "at a tie":
                 return operator.batch(self.signed(node.args[0] - node.args[1]), 0)
             case _:
