@@ -56,6 +56,11 @@ def test_the_example_of_a_figure_is_shown(follow):
     assert "A box “North”" in run("show", "spread.py").output
 
 
+def test_the_ways_of_choosing_run(follow):
+    follow("choosing.md")
+    assert Path("output/week01-probability/handouts").is_dir()
+
+
 def test_the_python_examples_run(follow, capsys):
     follow("python.md")
     assert " graded\n" in capsys.readouterr().out
