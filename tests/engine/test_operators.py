@@ -128,7 +128,9 @@ def test_the_working_reads_back_to_the_value_in_symbols_and_in_numbers(name):
         tests = [node.args[0] for node in formula.nodes() if node.op == "where"]
         branches = {test.as_data(): bool(exactly(test, ROWS[at])) for test in tests}
         symbols = {name: name for name in "xyzws"}
-        steps = SimpleNamespace(steps={"s": formula}, symbols=symbols, function_steps=[])
+        steps = SimpleNamespace(
+            steps={"s": formula}, symbols=symbols, function_steps=[], readings={}
+        )
         line = re.sub(
             r"\\\\ &|\\(begin|end)\{aligned\}", "", working_line(steps, "s", branches, set())
         )
