@@ -84,8 +84,10 @@ class Why(Enum):
     FLAGGED_LATE = "Canvas marks it as late, but does not say how late"
     UNCLEAR_TIME = (
         "the time '{when}' does not settle how late it is: "
-        "the order of day and month, the hour or the time zone is open"
+        "the month, the hour or the time zone is open"
     )
+    UNREAD_TIME = "the time '{when:.100}' cannot be read, so it may be late"
+    NO_RECEIPT = "the worksheet shows no submission of theirs, so it may be late; download it again"
     EXTENDED_IN_LMS = "it is late, but Moodle gives them dates of their own; give --extensions"
     REPLACED_UPLOAD = "two downloads hold different files of theirs, and only the last has a time"
 

@@ -3,7 +3,7 @@
 `Handback` is made afresh by each run. `Packed` cannot be made again, so its schema is frozen.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path, PurePosixPath
@@ -17,10 +17,12 @@ from exgen.grading.marking.problem import doubted
 from exgen.grading.reports.pages.feedback import stems
 from exgen.grading.review.ownership import same_assignment, same_person
 from exgen.grading.review.records import FORMAT, digest, read_record, to_bytes
+from exgen.model.definition import WrittenPart
 from exgen.model.manifest import Manifest
 from exgen.model.students import Student
 
 HANDBACK, _PACKED = f"{PRIVATE}/handback.json", f"{PRIVATE}/packed.json"
+_NEWCOMER = ""  # in place of an id: anybody who joins the class afterwards
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,7 @@ class Standing:
     share: Fraction | None  # of full marks
     awaited: bool  # they have handed nothing in, and have no total
     shared: bool  # others may be set the same problems: a version, or a quiz's variants
+    worded: bool  # their feedback has a rubric or a model answer, which serves the whole class
     doubted: bool  # even if the instructor has settled it
     answers: str  # a digest
     uploads: tuple[str, ...]  # the names of the files that held them
@@ -70,6 +73,12 @@ def handback_file(
     as_built: bool,
 ) -> tuple[str, bytes]:
     own = {v.code for s in grades.manifest.sheets if not s.version for v in s.variants}
+    written = {
+        (name, part.id)
+        for name, definition in grades.manifest.exercises.items()
+        for part in definition.parts
+        if isinstance(part, WrittenPart)
+    }
     students = [
         Standing(
             student=result.student,
@@ -78,6 +87,9 @@ def handback_file(
             share=None if result.points is None else result.points / result.max_points,
             awaited=result.state != "submitted" and result.points is None,
             shared=any(part.variant.code not in own for part in result.parts),
+            worded=any(
+                (p.variant.exercise, p.variant.keys[p.position].id) in written for p in result.parts
+            ),
             doubted=bool(result.doubts),
             answers=_answers(result),
             uploads=tuple(map(base_name, result.sources)),
@@ -105,10 +117,15 @@ def base_name(file: str) -> str:
     return PurePosixPath(file.replace("\\", "/")).name
 
 
-def packed_file(build: Path, manifest: Manifest, told: Iterable[Standing]) -> tuple[str, bytes]:
-    """A student's first feedback is the one that counts."""
+def packed_file(
+    build: Path, manifest: Manifest, students: Sequence[Standing], reached: Collection[str]
+) -> tuple[str, bytes]:
+    """A student's first feedback is the one that counts. A shared solution can reach anybody."""
     assignments = _read_packed(build)
     known = assignments.setdefault(manifest.identity, {})
+    told = [each for each in students if each.student.id in reached]
+    if any(each.shared or each.worded for each in told):
+        told, known[_NEWCOMER] = list(students), _Told("", "", "")
     for each in told:
         if not _told(known, each.student, manifest):
             known[each.student.id] = _Told(each.student.name, each.student.email, each.answers)
@@ -121,7 +138,7 @@ def after_feedback(marked: Marked, build: Path) -> Marked:
     known = next((own for name, own in packed if same_assignment(name, marked.manifest)), {})
 
     def checked(result: StudentResult) -> StudentResult:
-        told = _told(known, result.student, marked.manifest)
+        told = _told(known, result.student, marked.manifest) or known.get(_NEWCOMER)
         new = told and result.state == "submitted" and told.answers != _answers(result)
         return doubted(result, Why.AFTER_FEEDBACK.of()) if new else result
 

@@ -4,6 +4,7 @@ PBKDF2-SHA-256 and AES-GCM are used because every browser has them built in. Not
 sealed sheet is: the page tries its key on each. `class.js` mirrors `_spelt` and `_secret`.
 """
 
+import json
 import os
 import re
 import unicodedata
@@ -12,12 +13,18 @@ from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from hashlib import pbkdf2_hmac
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
 
+from exgen.errors import ExgenError
 from exgen.exporters.compose import Composer
 from exgen.exporters.web.rendering import render
+from exgen.files.output import PRIVATE, Written
 from exgen.model.manifest import IssuedSheet, Manifest
 from exgen.model.students import Student
 from exgen.packing.parcels import LeftOut, Packing
@@ -34,27 +41,50 @@ _DRAWING = re.compile(rb'(?<=<img src="data:image/svg\+xml;base64,)[^"]*')
 Facts = dict[str, str]  # two of id, email and name, in that order
 
 
+class Keys:
+    """A build's keys, kept beside its manifest, which holds all that they unlock."""
+
+    _FILE = f"{PRIVATE}/page-keys.json"
+
+    def __init__(self, build: Path) -> None:
+        self.salt, self._known = os.urandom(16), dict[str, bytes]()
+        # Only as they were written: a damaged key would lock its student out unnoticed.
+        with suppress(ExgenError):
+            salt, known = json.loads(Written(build, "").read(self._FILE))
+            self.salt = b64decode(salt)
+            self._known = {name: b64decode(key) for name, key in known.items()}
+
+    def of(self, facts: Facts) -> bytes:
+        secret = _secret(facts)
+        name = sha256(b"%d %b" % (ITERATIONS, secret)).hexdigest()
+        if name not in self._known:
+            self._known[name] = PBKDF2HMAC(SHA256(), 32, self.salt, ITERATIONS).derive(secret)
+        return self._known[name]
+
+    def file(self) -> tuple[str, bytes]:
+        known = {name: b64encode(key).decode() for name, key in self._known.items()}
+        return self._FILE, json.dumps([b64encode(self.salt).decode(), known]).encode()
+
+
 def page(
     manifest: Manifest,
     sheets: Sequence[IssuedSheet],
+    keys: Keys,
     left_out: LeftOut,
     progress: Callable[[str], None],
 ) -> Packing:
-    composer, salt = Composer(manifest), os.urandom(16)
+    composer = Composer(manifest)
     opening = list(_opening(sheets, left_out))
     common: dict[bytes, int] = {}
     sealed = []
-
-    def key(facts: Facts) -> bytes:
-        return pbkdf2_hmac("sha256", _secret(facts), salt, ITERATIONS)
 
     def set_aside(found: re.Match[bytes]) -> bytes:
         return b"<shared %d>" % common.setdefault(found[0], len(common))
 
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        keys = pool.map(key, (facts for _, facts in opening))
-        for (issued, _), own in zip(opening, keys, strict=True):
+        derived = pool.map(keys.of, (facts for _, facts in opening))
+        for (issued, _), own in zip(opening, derived, strict=True):
             progress(issued.stem)
             sheet = composer.sheet(issued, solved=False)
             text = _COMMON.sub(set_aside, render("sheet.html", layout=composer.layout, sheet=sheet))
@@ -64,7 +94,7 @@ def page(
     finally:
         pool.shutdown(cancel_futures=True)
     vault = {
-        "salt": b64encode(salt).decode(),
+        "salt": b64encode(keys.salt).decode(),
         "iterations": ITERATIONS,
         "pairs": sorted({tuple(facts) for _, facts in opening}),
         "common": [piece.decode() for piece in common],

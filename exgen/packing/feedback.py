@@ -49,16 +49,17 @@ class Graded:
         for each in self.students:
             if each.status == "review":
                 left_out.add("their marks await review", each.student.id)
-            elif each.shared and awaited:
+            elif awaited and (each.shared or (each.worded and not self._closes)):
                 left_out.add(sharing, each.student.id)
             else:
                 parcels.append(self._parcel(each))
         return parcels
 
-    def told(self, reached: set[str]) -> list[Standing]:
-        """Those who may have seen their solution: a shared one can reach anybody yet to answer."""
-        shared = any(each.shared and each.student.id in reached for each in self.students)
-        return [e for e in self.students if e.student.id in reached or (shared and e.awaited)]
+    @property
+    def _closes(self) -> bool:
+        """Whether there is a time after which no work is taken."""
+        settings = self._manifest.settings
+        return bool(settings.policy.late.until if settings.policy.late else settings.deadline)
 
     def _parcel(self, each: Standing) -> Parcel:
         """Its names differ from the sheet's, which Moodle would otherwise replace."""

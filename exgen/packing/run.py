@@ -59,7 +59,7 @@ def pack(
         output = locks.enter_context(writing(folder, notes.append))
         job = _Job(folder, read_manifest(folder), for_, Path(from_ or ""), LeftOut(), notes.append)
         if what == "sheets":
-            files, reached = job.sheets(progress)
+            files, reached = job.sheets(output, progress)
         else:
             if not marks.samefile(folder):
                 locks.enter_context(writing(marks, notes.append))
@@ -97,12 +97,15 @@ class _Job:
     left_out: LeftOut
     warn: Warn
 
-    def sheets(self, progress: Callable[[str], None]) -> Packing:
+    def sheets(self, output: Output, progress: Callable[[str], None]) -> Packing:
         if self.target == "page":
-            from exgen.packing.class_page import page
+            from exgen.packing.class_page import Keys, page
 
             sheets = named_sheets(self.folder, self.manifest)
-            return page(self.manifest, sheets, self.left_out, progress)
+            keys = Keys(self.folder)
+            packing = page(self.manifest, sheets, keys, self.left_out, progress)
+            output.add("page keys", [keys.file()])
+            return packing
         parcels = sheet_parcels(self.folder, self.manifest)
         students = [parcel.student for parcel in parcels]
         if self.target == "mail":
@@ -123,9 +126,9 @@ class _Job:
             assignment = moodle.Assignment(self.download, students, self.left_out, self.warn)
             handed_out = bool(output.standing([PACKS["sheets"]["moodle"]]))
             packing = assignment.feedback(parcels, handed_out)
-        told = graded.told({student.id for student in packing.reached})
+        reached = {student.id for student in packing.reached}
         # First, so that no feedback is ever there without its record.
-        output.add_record(*packed_file(self.folder, self.manifest, told))
+        output.add_record(*packed_file(self.folder, self.manifest, graded.students, reached))
         return packing
 
     @property

@@ -8,6 +8,7 @@ from PIL import Image
 from selenium.webdriver.common.keys import Keys
 
 import exgen
+from exgen.packing import class_page
 from tests.course import Course
 from tests.packing.week import CLASS, build
 from tests.web import test_browser
@@ -105,3 +106,16 @@ def test_the_sheet_keeps_a_draft_and_saves_its_answers_and_data(chromium, tmp_pa
     result = exgen.grade(course.out, tab.save("00418")).students[1]
     assert (result.student.id, result.points) == ("00418", result.max_points)
     assert chromium.get_log("browser") == []
+
+
+def test_packing_again_derives_only_a_newcomers_key(course, monkeypatch):
+    derived, slow = [], class_page.PBKDF2HMAC
+    monkeypatch.setattr(class_page, "PBKDF2HMAC", lambda *a: derived.append(a[2]) or slow(*a))
+    for size in (1, 2):
+        build(course, CLASS[:size])
+        exgen.pack(course.out, "sheets", for_="page")
+    assert derived == [derived[0]] * 2
+    kept = course.out / ".exgen/page-keys.json"
+    kept.write_text(kept.read_text().swapcase())
+    exgen.pack(course.out, "sheets", for_="page")
+    assert len(derived) == 4

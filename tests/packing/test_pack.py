@@ -8,6 +8,7 @@ import pytest
 import exgen
 from exgen import ExgenError
 from tests.course import ONE_ACTIVE, read_csv, run
+from tests.in_words import WRITTEN
 from tests.packing.week import CLASS, answers_file, build, grade, members, worksheet
 from tests.results.instructor import decide
 from tests.web.pages import problem, right_answers, sheet_of, table
@@ -227,3 +228,24 @@ def test_feedback_waits_for_the_last_work(course, top, extension):
     with pytest.raises(ExgenError, match="may arrive until 2999-01-01 17:00"):
         feedback(course)
     assert "00418" in ids(feedback(course, now=True))
+
+
+@pytest.mark.parametrize(
+    ("top", "held"),
+    [
+        ("", True),
+        ("deadline = 2000-01-01T17:00:00\n[policy]\nlate = { per_day = 0.1 }", True),
+        ("deadline = 2000-01-01T17:00:00", False),
+    ],
+)
+def test_a_model_answer_waits_while_the_absent_may_still_hand_in(course, top, held):
+    build(course, CLASS[:3], WRITTEN, top)
+    essays = "student,1a\n00417,Because.\n00418,So.\n"
+    course.grade(essays)
+    decide(course, "00417", "1a", points="A")
+    course.grade(essays)
+    assert ("00417" in ids(feedback(course))) != held
+    feedback(course, now=True)
+    build(course, CLASS[:4], WRITTEN, top)
+    grades = course.grade(essays.replace("So.", "Copied.") + "b_1,Copied.\n00420,Copied.\n")
+    assert ["after feedback" in r.doubt for r in grades.students] == [False, True, True, True]

@@ -12,7 +12,7 @@ from exgen.grading.review.extensions import kept_extensions
 from exgen.model.deadlines import last_arrival
 from exgen.model.manifest import read_manifest
 from tests.course import TEXTBOOK, read_csv, run
-from tests.results.instructor import RIGHT, WRONG, decide, moved, review, totals
+from tests.results.instructor import RIGHT, WRONG, decide, moved, review, save, totals
 
 DEADLINE = "deadline = 2027-03-12T17:00:00"
 DUBLIN = '\ntimezone = "Europe/Dublin"'
@@ -264,7 +264,93 @@ def test_a_form_that_is_named_like_an_upload_keeps_its_times(course):
 def test_a_source_without_times_says_so(course):
     build(course)
     assert "has no time" in " ".join(course.grade(f"student,1a,1b,1c\ns1,{RIGHT}\n").notes)
-    assert "cannot be read" in " ".join(one(course, "dimanche 14 mars 2027, 16:50").notes)
+    assert "has no time" in " ".join(one(course, "yes").notes)
+
+
+def test_a_time_in_another_language_is_read_or_goes_to_review(course):
+    build(course)
+    for when in (
+        "dimanche 14 mars 2027, 16:50",
+        "Sonntag, 14. März 2027, 16:50",
+        "domingo, 14 de marzo de 2027, 16:50",
+        "sunnuntai, 14. maaliskuuta 2027, 16.50",
+        "14 марта 2027 г., 16:50",
+        "2027年03月14日 星期日 16:50",
+        "2027/03/14 4:50:00 午後 GMT+9",
+    ):
+        times = worksheet(course, ("Remis", when))
+        grades = exgen.grade(course.out, uploads(course, {"s1": MOODLE["s1"]}), times)
+        assert outcome(grades) == (8, "graded"), when
+    for when in ("14 Brumaire 2027, 16:50", "14/3/2570 16:50", "Sunday 4:50 PM"):
+        assert outcome(one(course, when, allow_missing=True)) == (10, "review"), when
+    build(course, "deadline = 2027-11-13T17:00:00" + POLICY)
+    assert outcome(one(course, "14 listopada 2027, 16:50")) == (10, "review")
+    assert outcome(one(course, "niedziela, 14 listopada 2027, 16:50")) == (9, "graded")
+
+
+def test_an_upload_that_the_worksheet_does_not_show_goes_to_review(course):
+    build(course)
+    times = worksheet(course, ("Submitted", "Friday, 12 March 2027, 4:50 PM"), ("None", "-"))
+    grades = exgen.grade(course.out, uploads(course, MOODLE), times)
+    assert [result.status for result in grades.students] == ["graded", "review", "review"]
+
+
+@pytest.mark.parametrize(
+    ("header", "between"),
+    [
+        ("Start time,Completion time,Email,Name,Last modified time", ""),
+        ("Début,Fin,Courriel,Nom,Total,Commentaires,Dernière modification", "0,,"),
+    ],
+)
+def test_an_edit_to_a_microsoft_form_is_timed(course, header, between):
+    build(course)
+    rows = (
+        f"{n},{IN_TIME},{IN_TIME},{n - 1}@example.com,,{between}{edited},{RIGHT}\n"
+        for n, edited in enumerate([TWO_DAYS, ""], start=1)
+    )
+    course.grade(f"Id,{header},1a,1b,1c\n" + "".join(rows))
+    assert list(course.scores().values())[:2] == [("8", "graded"), ("10", "graded")]
+
+
+def test_blackboard_and_brightspace_give_the_time_in_a_files_name(course):
+    build(course)
+    forged = "x_y_attempt_2027-03-01-09-00-00_"
+    for in_time, late in (
+        ("HW_1_71_attempt_2027-03-12-16-59-59_", "HW_1_72_attempt_2027-03-14-09-05-00_"),
+        ("7-90 - Student s1 - Mar 12, 2027 459 PM - ", "8-90 - Student s2 - Mar 13, 2027 601 PM/"),
+    ):
+        archive = uploads(course, {"s1": in_time, "s2": late + forged})
+        with zipfile.ZipFile(archive, "a") as zipped:
+            if "attempt" in late:
+                zipped.writestr(f"{late[:-1]}.txt", "Name: Student s2 (72)\nAssignment: HW_1\n")
+        assert exgen.grade(course.out, archive).notes == []
+        assert list(course.scores().values())[:2] == [("10", "graded"), ("8", "graded")]
+    archive = uploads(course, {"s1": f"students1_LATE_11_345_{forged}", "s2": "students2_12_346_"})
+    assert outcome(exgen.grade(course.out, archive)) == (10, "review")
+
+
+def test_an_ok_settles_only_the_doubts_that_its_row_showed(course):
+    build(course, "")
+    text = f"Timestamp,student,sheet,1a,1b,1c\n{A_DAY},s1,ZZZZ,{RIGHT}\n"
+    course.grade(text)
+    decide(course, "s1", "", points="ok")
+    left_open = review(course)
+    assert outcome(course.grade(text)) == (10, "graded")
+    build(course, DEADLINE)
+    assert outcome(course.grade(text)) == (10, "review")
+    save(course, left_open)
+    grades = course.grade(text)
+    assert outcome(grades) == (10, "review")
+    assert "a doubt has arisen since you put 'ok': s1" in " ".join(grades.notes)
+    for points in ("ok", "OK, waive"):
+        decide(course, "s1", "", points=points)
+        assert outcome(course.grade(text)) == (10, "graded")
+    build(course)
+    assert outcome(course.grade(text)) == (10, "graded")
+    decide(course, "s1", "", points="ok")
+    course.grade(text)
+    (course.graded / "review.csv").unlink()
+    assert outcome(course.grade(text)) == (9, "graded")
 
 
 def test_the_deadline_is_printed_unless_due_is_given(course):

@@ -103,7 +103,7 @@ def test_the_first_attempt_is_found_by_time_not_position(grade):
 
 
 @pytest.mark.parametrize("attempt", ["first", "last"])
-@pytest.mark.parametrize("change", [("12:15 PM", "11:15 AM"), ("January", "Januar")])
+@pytest.mark.parametrize("change", [("12:15 PM", "11:15 AM"), ("January", "Nivôse")])
 def test_attempts_in_no_known_order_go_to_review(grade, attempt, change):
     assert "times do not show" in of(grade(edited(change), attempt=attempt), JOSE).doubt
 
@@ -342,11 +342,11 @@ def test_headings_in_an_unknown_language_get_advice_that_helps(grade, header):
         grade([header.split(","), row])
 
 
-def test_times_in_another_language_say_how_to_order_the_attempts(grade):
+def test_times_that_cannot_be_read_say_how_to_order_the_attempts(grade):
     header, *rows = rows_of(REPORT)
     at = header.index("Completed")
     row = next(row for row in rows if "Finished" in row)
-    again = [[*row[:at], f"{day}. März 2027  09:00", *row[at + 1 :]] for day in (5, 9)]
+    again = [[*row[:at], f"{day}. Ventôse 2027  09:00", *row[at + 1 :]] for day in (5, 9)]
     for attempts in (1, 2):
         notes = grade([header, *again[:attempts]], attempt="last").notes
         assert any("Moodle set to English" in note for note in notes) == (attempts > 1)

@@ -276,8 +276,6 @@ def _why_untimed(submission: Submission) -> str:
         cause = "Canvas gives no times, and did not mark them late by its own due date"
     elif not (submission.uploader or submission.table):
         cause = "an answers file has only the student's own clock"
-    elif submission.receipt or submission.stamp.text:
-        cause = "their time cannot be read; download the file again in English"
     else:
         cause = f"{submission.table} has no time for them"
     return f"Taken to be in time, as {cause}"

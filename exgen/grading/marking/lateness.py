@@ -17,6 +17,7 @@ from exgen.model.students import Student
 
 _FEWEST_TIMES = 5
 _NEAR = timedelta(days=10)  # to swap day and month moves a date by 27 days or more
+_ANOTHER_CALENDAR = 100  # years; 2027 is 2570 in Thailand
 
 
 class Clock:
@@ -39,8 +40,8 @@ class Clock:
             return Lateness(doubts=(Why.FLAGGED_LATE.of(),))
         stamps = [self._in_order(stamp, submission.table) for stamp in receipt.stamps]
         times = [time for stamp in stamps for time in instants(stamp, self._zone)]
-        if not times:
-            return None
+        if not times or abs(times[0].year - deadline.year) > _ANOTHER_CALENDAR:
+            return _untimed(receipt)
         own = [deadline, self._extensions.get(student.id, deadline)]
         due = max(own, key=lambda time: instant(time, self._zone))
         kindest, harshest = (self._at(end(times), due) for end in (min, max))
@@ -99,6 +100,16 @@ class Clock:
 def share_lost(settings: Settings, days: int) -> Fraction:
     late = settings.policy.late
     return min(Fraction(late.per_day) * days, Fraction(1)) if late else Fraction(0)
+
+
+def _untimed(receipt: Receipt) -> Lateness | None:
+    """A source that has no time is no doubt. One that should have told it is."""
+    dated = (stamp.text for stamp in receipt.stamps if any(map(str.isdigit, stamp.text)))
+    if when := next(dated, ""):
+        return Lateness(doubts=(Why.UNREAD_TIME.of(when=when),), source=receipt.source)
+    if receipt.source:
+        return Lateness(doubts=(Why.NO_RECEIPT.of(),), source=receipt.source)
+    return None
 
 
 def _receipt(submission: Submission) -> Receipt | None:

@@ -16,17 +16,22 @@ from exgen.grading.doubts import Why, worded
 from exgen.grading.grades import Marked, PartResult, StudentResult
 from exgen.grading.marking.lateness import share_lost
 from exgen.grading.marking.marker import markers
+from exgen.grading.review import grounds
 from exgen.grading.review.history import History
 from exgen.grading.review.readings import as_read, unread_sources
 from exgen.grading.review.review_file import FILE_NAME, ReviewFile, one_line, rows_bytes, whole
 from exgen.grading.review.rows import Rows
 from exgen.grading.review.store import ACCEPT, WAIVE, Decision, merged, read_store, store_file
 from exgen.grading.review.subjects import Subjects, Unapplied, of_answer
+from exgen.model.definition import WrittenPart
 from exgen.phrases import counted, listed, some
 from graders import Outcome, RubricKey, grade_by_rubric
 
 _MOST_ERRORS = 10
 _LETTERS = "the letters of the rubric lines that are met"
+_OLD_LETTERS = "earlier letters"
+_NEW_DOUBT = f"a doubt has arisen since you put '{ACCEPT}'"
+_NEW_RUBRIC = f"the rubric has other lines than when you marked them (see '{_OLD_LETTERS}')"
 
 Target = TypeVar("Target", PartResult, StudentResult)
 
@@ -61,6 +66,8 @@ def review(marked: Marked, folder: Path, history: History, warn: Warn) -> Review
         raise ExgenError("\n".join([*judge.errors[:_MOST_ERRORS], *more, closing]))
     for why, places in judge.unapplied.items():
         warn(f"Kept in {FILE_NAME} but not applied, as {why.value}: {some(places)}.")
+    for cause, places in judge.undone.items():
+        warn(f"Back in review, as {cause}: {some(places)}.")
     decisions = [*judge.listed, *_unmatched(marked, rows)]
     return Reviewed(marked._replace(students=students), decisions, source)
 
@@ -77,6 +84,7 @@ class _Judge:
         self._path = path
         self.listed: list[Decision] = []
         self.errors: list[str] = []
+        self.undone: dict[str, list[str]] = {}  # places, by the reason
         self.unapplied: dict[Unapplied, list[str]] = {}
 
     def decided(self, result: StudentResult, decisions: Sequence[Decision]) -> StudentResult:
@@ -88,6 +96,7 @@ class _Judge:
         ):
             return result
         current, overtaken = self._sorted(result, decisions)
+        current = {label: self._as_meant(result, one) for label, one in current.items()}
         result = self._applied(result, current.get(""), "" in overtaken)
         parts = []
         if result.state == "submitted":
@@ -134,6 +143,37 @@ class _Judge:
             return Unapplied.CHANGED if submitted else Unapplied.NO_ANSWER
         return None
 
+    def _as_meant(self, result: StudentResult, decision: Decision) -> Decision:
+        """An `ok` holds for the doubts that its row showed, and letters for the lines."""
+        part = next((part for part in result.parts if part.label == decision.part), None)
+        if part is None:
+            if decision.days_late is not None:
+                result = self._late_by(result, decision.days_late)
+            if decision.accepts and grounds.unseen(result, decision.shown):
+                self.undone.setdefault(_NEW_DOUBT, []).append(decision.student)
+                return replace(decision, points=decision.without_ok)
+        elif decision.shown and decision.shown != (now := self._lines(part)):
+            then = RubricKey((Fraction(1),) * len(decision.shown))
+            if met := grade_by_rubric(decision.points, then):
+                if letters := grounds.relettered(met.chosen, decision.shown, now):
+                    return replace(decision, points=letters, shown=now)
+                self.undone.setdefault(_NEW_RUBRIC, []).append(f"{decision.student} {part.label}")
+                kept = decision.others | {_OLD_LETTERS: decision.points}
+                return replace(decision, points="", others=kept)
+        return decision
+
+    def _lines(self, target: PartResult) -> grounds.Grounds:
+        definition = self._composers[target.number - 1][target.variant.exercise].definition
+        own = target.variant.keys[target.position].id
+        asked = (p for p in definition.parts if p.id == own and isinstance(p, WrittenPart))
+        return grounds.of_texts(line.text for part in asked for line in part.rubric)
+
+    def _shown(self, target: Target, before: grounds.Grounds) -> grounds.Grounds | None:
+        """A doubt that a row once showed has been seen, even while it is waived."""
+        if isinstance(target, PartResult):
+            return self._lines(target) or None
+        return tuple(sorted({*before, *grounds.of_doubts(target.doubts)}))
+
     def _applied(self, target: Target, decision: Decision | None, overtaken: bool) -> Target:
         if overtaken and not target.doubts and not (decision and decision.reading):
             target = replace(target, doubts=(Why.OVERTAKEN.of(),))
@@ -144,7 +184,8 @@ class _Judge:
             if decision.reading:
                 self._refuse(decision, f"{reading} needs a row with a part, such as 1a")
             if decision.days_late is not None:
-                return replace(self._late_by(target, decision.days_late), comment=decision.comment)
+                timed = self._late_by(target, decision.days_late)
+                return replace(timed, comment=decision.comment, accepted=decision.accepts)
         elif rubric := self._rubric(target):
             return self._by_hand(target, decision, rubric)
         elif decision.points == ACCEPT and target.mark.outcome is Outcome.REFERRED:
@@ -155,7 +196,7 @@ class _Judge:
             target,
             awarded=self._awarded(decision, target.max_points),
             comment=decision.comment,
-            accepted=decision.points == ACCEPT,
+            accepted=decision.accepts,
         )
 
     def _late_by(self, result: StudentResult, days: int) -> StudentResult:
@@ -224,7 +265,8 @@ class _Judge:
         )
         facts = "; ".join(filter(None, [result.doubt, cost * bool(late.share)]))
         days = ", the days such as '2 days'" * bool(self._settings.policy.late)
-        return f"{facts}. Under points you may put '{WAIVE}'{days}, or a total"
+        both = f"'{ACCEPT}, {WAIVE}', " * bool(set(result.doubts) - set(late.doubts))
+        return f"{facts}. Under points you may put '{ACCEPT}', {both}'{WAIVE}'{days}, or a total"
 
     def _list(
         self, result: StudentResult, label: str, target: Target, decision: Decision | None
@@ -247,6 +289,7 @@ class _Judge:
             if target.awarded is not None and _scale(row, target.max_points) != target.max_points:
                 reason += f"; your points now count as {points_text(target.awarded)} of {most}"
                 most = row.max_points
+        row = replace(row, shown=self._shown(target, row.shown or ()))
         shown = one_line(response), one_line(reason)
         if guide:
             shown = whole(response), "\n".join([shown[1], *guide])

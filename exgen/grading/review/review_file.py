@@ -61,7 +61,7 @@ class ReviewFile:
 def rows_bytes(decisions: Sequence[Decision]) -> bytes:
     added = list(dict.fromkeys(heading for decision in decisions for heading in decision.others))
     rows = (
-        [getattr(decision, column) for column in _COLUMNS]
+        [getattr(decision, "full_check" if column == "check" else column) for column in _COLUMNS]
         + [decision.others.get(h, "") for h in added]
         for decision in decisions
     )
@@ -93,9 +93,9 @@ def _decisions(table: Table) -> list[Decision]:
         cells = [as_typed(cell) for cell in row.cells]
         own = {name: cells[at] for name, at in ours.items()}
         own |= {name: _tidy_points(own.get(name, "")) for name in ("points", "max_points")}
-        own["check"] = own.get("check", "").lower()
+        check = own.get("check", "").lower()
         others = {heading: cells[at] for heading, at in added.items() if cells[at]}
-        return Decision(**own, others=others, place=table.place(row))
+        return Decision(**own, others=others, place=table.place(row), shown=None).with_check(check)
 
     return list(map(decision, table.rows))
 

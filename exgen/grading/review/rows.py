@@ -69,11 +69,11 @@ class Rows:
     ) -> Decision:
         ours = self._listed.get(row.check)
         if ours and _is_id(row.student, ours.student) and self._is_label(row.part, ours.part):
-            return _edited(ours, row)
+            return replace(_edited(ours, row), shown=row.shown)
         # A check of ours on another student or part came with a copied row.
         student, part = self.student(row.student, row.name), self._label(row.part)
         if student is None or part is None:
-            return replace(row, check="") if ours else row
+            return row.with_check("") if ours else row
         if row.check and not ours:
             name = student.name if row.name == _narrowed(student.name) else row.name
             return self._subjects.placed(replace(row, student=student.id, name=name, part=part))
@@ -83,6 +83,8 @@ class Rows:
         twins += (d for d in gone if seen and _subject(d) == _subject(seen))
         if twins:
             return _edited(twins[0], replace(row, max_points=""))
+        if seen and seen.check in self._listed:
+            seen = replace(seen, shown=self._listed[seen.check].shown)
         return _edited(
             seen or Decision(student.id, student.name, part), replace(row, max_points="")
         )

@@ -12,6 +12,7 @@ from exgen.model.students import Student
 ACCEPT = "ok"
 WAIVE = "waive"
 _DAYS_LATE = re.compile(rf"{WAIVE}d?|(\d{{1,4}}) ?days?(?: late)?", re.IGNORECASE)
+_ACCEPTING = re.compile(rf"^{ACCEPT}(?:[\s,;]+|$)|[\s,;]+{ACCEPT}$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,26 @@ class Decision:
     assignment: str = ""
     email: str = ""
     place: str = ""  # where it was typed, for messages
+    shown: tuple[str, ...] | None = None  # see `grounds`; None if that is not known
+
+    @property
+    def full_check(self) -> str:
+        """As it is written down."""
+        return self.check if self.shown is None else f"{self.check}-{'.'.join(self.shown)}"
+
+    def with_check(self, full: str) -> "Decision":
+        check, known, shown = full.partition("-")
+        return replace(self, check=check, shown=tuple(re.findall(r"\w+", shown)) if known else None)
+
+    @property
+    def without_ok(self) -> str:
+        """`ok` may stand beside WAIVE or the days, as they settle different doubts."""
+        rest = _ACCEPTING.sub("", self.points)
+        return rest if not rest or (not self.part and _DAYS_LATE.fullmatch(rest)) else self.points
+
+    @property
+    def accepts(self) -> bool:
+        return self.without_ok != self.points
 
     @property
     def filled(self) -> bool:
@@ -39,12 +60,12 @@ class Decision:
 
     @property
     def changes_marks(self) -> bool:
-        return bool(self.reading) or (self.points not in ("", ACCEPT) and self.days_late is None)
+        return bool(self.reading) or (bool(self.without_ok) and self.days_late is None)
 
     @property
     def days_late(self) -> int | None:
         """What it says of a whole submission's lateness, if anything."""
-        found = None if self.part else _DAYS_LATE.fullmatch(self.points)
+        found = None if self.part else _DAYS_LATE.fullmatch(self.without_ok)
         return int(found[1] or 0) if found else None
 
     @property
@@ -53,13 +74,14 @@ class Decision:
 
 
 def read_store(folder: Path) -> list[Decision]:
-    return [Decision(**vars(stored)) for stored in records.read_decisions(folder)]
+    return [Decision(**vars(one)).with_check(one.check) for one in records.read_decisions(folder)]
 
 
 def store_file(decisions: Iterable[Decision]) -> tuple[str, bytes]:
     kept = [each.name for each in fields(records.StoredDecision)]
+    written = (replace(one, check=one.full_check) for one in decisions)
     return records.decisions_file(
-        [records.StoredDecision(*(getattr(one, name) for name in kept)) for one in decisions]
+        [records.StoredDecision(*(getattr(one, name) for name in kept)) for one in written]
     )
 
 

@@ -1,4 +1,4 @@
-"""The small file that an HTML sheet saves, and the names that an LMS's drop box gives it."""
+"""The small file that an HTML sheet saves."""
 
 import re
 
@@ -15,31 +15,8 @@ from exgen.model.students import Student
 FORMAT = 1
 MAX_BYTES = MEGABYTE
 
-# Ada Example_12_assignsubmission_file/s1-answers.json, or with _ for / when there are no folders.
-_MOODLE_UPLOAD = re.compile(r"(?P<name>[^_]+)_(?P<number>\d+)_assignsubmission_")
-# exampleada_LATE_12_345_s1-answers.json, or exampleada_12_text.html for text typed into Canvas.
-_CANVAS_UPLOAD = re.compile(
-    r"(?P<name>[^_]+)_(?P<late>LATE_|late_)?(?P<number>\d+)_(?:\d+_|(?:text|link)\.html$)"
-)
 _OWN_NAME = re.compile(r"-answers[^.]{0,60}\.json(?:\.txt)?$", re.IGNORECASE)
 _OWN_MARK = re.compile(r'"exgen"\s*:\s*"answers"')
-
-
-def upload_of(name: str) -> tuple[str, Uploader | None]:
-    """The drop box that a file's name puts it in, and who handed it in there."""
-    steps = re.split(r"[/\\]", name)
-    for depth, step in enumerate(steps):
-        last = depth == len(steps) - 1
-        if found := _MOODLE_UPLOAD.match(step) or (last and _CANVAS_UPLOAD.match(step)):
-            return "/".join(steps[:depth]), Uploader(found["name"], found["number"])
-    return "", None
-
-
-def canvas_says_late(name: str) -> bool | None:
-    """None for a file that Canvas did not name."""
-    steps = re.split(r"[/\\]", name)
-    found = None if any(map(_MOODLE_UPLOAD.match, steps)) else _CANVAS_UPLOAD.match(steps[-1])
-    return bool(found["late"]) if found else None
 
 
 def is_answers_file(file: File) -> bool:

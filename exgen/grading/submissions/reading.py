@@ -9,10 +9,11 @@ from exgen.errors import ExgenError
 from exgen.files.sources import File, read_files
 from exgen.files.tables import tables_in
 from exgen.grading.submissions import canvas, moodle, responses
-from exgen.grading.submissions.answers_file import AnswersReader, is_answers_file, upload_of
+from exgen.grading.submissions.answers_file import AnswersReader, is_answers_file
 from exgen.grading.submissions.lms import Pools
 from exgen.grading.submissions.receipts import with_receipts
 from exgen.grading.submissions.submission import Submission, Uploader
+from exgen.grading.submissions.uploads import is_cover_note, upload_of
 from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.model.manifest import Manifest
 from exgen.model.students import Student
@@ -59,9 +60,11 @@ def _submissions(
     """`worksheets` receives those that are among the files."""
     reader, pools = AnswersReader(manifest, issues, warn), Pools(manifest, issues)
     drop_boxes: set[str] = set()
+    attached: set[Uploader | None] = set()  # those who handed in a file
     others: list[tuple[File, str, Uploader]] = []
     for file in read_files(paths):
         box, uploader = upload_of(file.name)
+        attached.update([] if is_cover_note(file.name) else [uploader])
         if is_answers_file(file):
             drop_boxes.update([box] if uploader else [])
             yield replace(reader.read(file, uploader), source=file.name)
@@ -76,6 +79,8 @@ def _submissions(
                 warn(note)
             yield from rows
     for file, box, uploader in others:
+        if uploader in attached and is_cover_note(file.name):
+            continue
         # Beside answers files, a student's spreadsheet must not speak for the class, or stop it.
         if box in drop_boxes:
             fault = "it is not an answers file saved by a sheet"

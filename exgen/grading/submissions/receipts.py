@@ -1,4 +1,4 @@
-"""What an LMS says of when its uploads came: Moodle in its worksheet, Canvas in their names."""
+"""What an LMS says of when its uploads came: Moodle in its worksheet, others in their names."""
 
 import re
 from collections import Counter
@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import mode
 
-from exgen.grading.submissions.answers_file import canvas_says_late, upload_of
 from exgen.grading.submissions.stamps import Stamp, date_order
 from exgen.grading.submissions.submission import Receipt, Submission
+from exgen.grading.submissions.uploads import receipt_in, upload_of
 from exgen.people.worksheet import Worksheet, participant
 
 _DATE_AND_TIME = re.compile(r"\d{4}.*\d:\d\d")
@@ -33,14 +33,16 @@ def with_receipts(
             boxes.setdefault(upload_of(one.source)[0], []).append(one.answers)
     people = Counter(table for table, _ in {(s.table, s.who) for s in submissions if s.uploader})
     for one in submissions:
-        if one.uploader and (late := canvas_says_late(one.source)) is not None:
+        if one.uploader and (named := receipt_in(one.source)):
             # A class's form may be named like an upload, as hw_3_2027_form.csv is.
             stamps = (one.stamp,) if one.table and people[one.table] > 1 else ()
-            one = replace(one, receipt=Receipt(stamps, flagged=late))
+            one = replace(one, receipt=named._replace(stamps=named.stamps or stamps))
         elif one.uploader and one.uploader.number in receipts:
             first, *others = uploads[one.uploader.number].values()
             replaced = any(other != first for other in others)
             one = replace(one, receipt=receipts[one.uploader.number]._replace(replaced=replaced))
+        elif one.uploader and worksheets:
+            one = replace(one, receipt=Receipt(source=worksheets[-1][0]))
         yield one
 
 

@@ -22,6 +22,8 @@ _SHEET = ("sheet", "code", "version")
 _ASKS_FOR_SHEET = re.compile(r"(?!points|feedback)\D{0,40}sheetcode(?!.*(score|feedback)$).*")
 _TIME = ("timestamp", "completion time", "submitted", "submitted at", "submission time", "time")
 _TIME_ELSEWHERE = ("date", "zeitstempel", "horodateur", "marca temporal", "carimbo de data/hora")
+_EDIT_PLACES = (5, 7)
+_DATE_AND_TIME = re.compile(r"\d+[/.-]\s?\d+[/.-]\s?\d+\D.*\d[:.]\d\d|[45]\d{4}[.,]\d+$")
 _PART = ("part", "question", "label", "item")
 _ANSWER = ("response", "answer", "value")
 
@@ -55,9 +57,10 @@ def read_responses(
     sheet, time = _sheet_column(header), find_column(header, *_TIME, *_TIME_ELSEWHERE)
     if time is None and identity.from_forms:
         time = 2  # when the form was completed
+    edited = _edit_column(table, labels) if identity.from_forms else None
     if not identity.present and sheet is None:
         raise ExgenError(f"{table.source}: add a column headed student, email or sheet.")
-    order = date_order(row.at(time) for row in table.rows)
+    order = date_order(row.at(at) for at in (time, edited) for row in table.rows)
     columns = _wide_columns(table, labels, warn)
     part, answer = find_column(header, *_PART), find_column(header, *_ANSWER)
     if not (columns or _is_long(header)):
@@ -81,8 +84,20 @@ def read_responses(
         else:
             answers = {}
         who = identity.student(row)
-        stamp = Stamp(row.at(time), order)
+        stamp = Stamp(row.at(edited) or row.at(time), order)
         yield Submission(table.place(row), who, answers, row.at(sheet), stamp, long=not columns)
+
+
+def _edit_column(table: Table, labels: Sequence[str]) -> int | None:
+    """Microsoft Forms' time of the last edit follows the name, or a quiz's points and feedback."""
+    if (named := find_column(table.header, "last modified time")) is not None:
+        return named
+    for at in _EDIT_PLACES:
+        if at < len(table.header) and part_label(table.header[at], labels) is None:
+            filled = [row.cells[at] for row in table.rows if row.cells[at]]
+            if filled and all(map(_DATE_AND_TIME.match, filled)):
+                return at
+    return None
 
 
 def _sheet_column(header: Sequence[str]) -> int | None:

@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exgen.model.settings import END_OF_DAY
+
+if TYPE_CHECKING:
+    from dateparser.languages.locale import Locale
 
 EITHER_ORDER = (False, True)
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([/.-])(\d{1,2})[/.-]\d{2,4}")
@@ -23,6 +26,8 @@ _LONGEST = 100
 # How a spreadsheet stores a time, and shows it once the cell has lost its format.
 _DAYS = re.compile(r"[45]\d{4}[.,]\d+")
 _DAY_ZERO = datetime(1899, 12, 30)
+# What translation leaves of the Russian "2027 г." and the Finnish "16.50".
+_YEAR_WORD, _DOTTED_TIME = re.compile(r"\byear\b\.?"), re.compile(r"(?<= )(\d\d?)\.(\d\d) *$")
 
 
 class Stamp(NamedTuple):
@@ -91,8 +96,6 @@ def _readings(stamp: Stamp) -> tuple[datetime, ...]:
 @lru_cache(maxsize=4096)
 def _written(stamp: Stamp) -> tuple[tuple[datetime, str], ...]:
     """The time and the name of its zone, in each order of day and month; none if it is no time."""
-    from dateutil.parser import parse
-
     if (
         len(stamp.text) > _LONGEST
         or not _HAS_A_YEAR.search(stamp.text)
@@ -102,7 +105,34 @@ def _written(stamp: Stamp) -> tuple[tuple[datetime, str], ...]:
     text = _BEFORE_OFFSET.sub("", stamp.text)
     if _DAYS.fullmatch(text):
         text = str(_DAY_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400)))
-    orders = stamp.day_first if _DAY_AND_MONTH.match(text) else (False, False)
+    if times := _parsed(text, stamp.day_first):
+        return times
+    # One word may be two months: listopada is November in Polish, and October in Croatian.
+    read = [times for one in _in_english(text) if (times := _parsed(one, stamp.day_first))]
+    read.sort(key=lambda times: times[0][0].replace(tzinfo=None))
+    return (read[0][0], read[-1][1]) if read else ()
+
+
+def _in_english(text: str) -> set[str]:
+    from dateparser.conf import settings
+
+    words = (one.translate(text, settings=settings) for one in _languages(re.sub(r"\d", "1", text)))
+    return {_DOTTED_TIME.sub(r"\1:\2", _YEAR_WORD.sub("", one)) for one in words}
+
+
+@lru_cache(maxsize=256)
+def _languages(text: str) -> list["Locale"]:
+    from dateparser.conf import settings
+    from dateparser.languages.loader import default_loader
+
+    every = default_loader.get_locales()
+    return [one for one in every if one.is_applicable(text, strip_timezone=True, settings=settings)]
+
+
+def _parsed(text: str, day_first: tuple[bool, bool]) -> tuple[tuple[datetime, str], ...]:
+    from dateutil.parser import parse
+
+    orders = day_first if _DAY_AND_MONTH.match(text) else (False, False)
     names = [""]
 
     def offset_of(name: str | None, offset: int | None) -> int | None:
@@ -110,15 +140,12 @@ def _written(stamp: Stamp) -> tuple[tuple[datetime, str], ...]:
         return offset
 
     try:
-        times = {
-            day_first: parse(text, dayfirst=day_first, tzinfos=offset_of)
-            for day_first in set(orders)
-        }
+        times = {order: parse(text, dayfirst=order, tzinfos=offset_of) for order in set(orders)}
         if all(
             1970 < time.year < 3000 and abs(time.utcoffset() or _NONE) < _DAY
             for time in times.values()
         ):
-            return tuple((times[day_first], names[-1]) for day_first in orders)
+            return tuple((times[order], names[-1]) for order in orders)
     except (ValueError, ArithmeticError):
         pass
     return ()
