@@ -33,8 +33,9 @@ def topics(folder: Path | None, seed: str) -> list[tuple[str, str, list[Card]]]:
 def _card(bank: Bank, entry: Entry, seed: str, folder: Path | None) -> Card:
     exercise = bank.find(entry.name)
     about, composer = listed(entry, exercise), ProblemComposer.alone(exercise.definition)
-    with located(entry.name):
-        (variant,) = sample(exercise, None, {}, f"catalogue {seed}", 1, lambda note: None)
+    case = next((name for name in about["cases"] if name not in about["on_request"]), None)
+    with located(entry.name):  # one case, as finding that each can be dealt takes most of the time
+        (variant,) = sample(exercise, case, {}, f"catalogue {seed}", 1, lambda note: None)
     feedback = {m.id: composer.feedback(variant, m.id) for m in exercise.definition.mistakes}
     block = "\n".join(_block(about, folder if entry.name in bank.own else None))
     return Card(about, variant.case, composer.problem(variant), feedback, block)
