@@ -50,8 +50,8 @@ SETTING = r"""
     give $c_1 = {{c1}}$ and $c_2 = {{c2}}$. The response is then measured afresh on the same cases,
     and centred and scaled as before; $X$ does not change. The revised data give
     $c'_1 = {{c1_new}}$ and $c'_2 = {{c2_new}}$."""
-for fit, fit_new, when in (("{{b}},\\ 0", "0,\\ {{b_new}}", x1_first),
-                           ("0,\\ {{b}}", "{{b_new}},\\ 0", ~x1_first)):
+for fit, fit_new, when in (("{{b:.3f}},\\ 0", "0,\\ {{b_new:.3f}}", x1_first),
+                           ("0,\\ {{b:.3f}}", "{{b_new:.3f}},\\ 0", ~x1_first)):
     ex.question(SETTING + rf""" The lasso gives $\hat\beta = ({fit})$ for the original data, and
         $\hat\beta' = ({fit_new})$ for the revised data.""", when=when)
 ex.written(

@@ -7,7 +7,7 @@ from exgen import Exercise, Formula, maximum, minimum, total, where
 from . import _oracles
 from ._wording import ANY_SIGN, CONVENTION
 
-ex = Exercise("lasso.read_path", "Reading a lasso path", convention=CONVENTION, working_places=4)
+ex = Exercise("lasso.read_path", "Reading a lasso path", convention=CONVENTION)
 ex.about("Reads the order of entry, the active set and a coefficient off a plot of the lasso path.",
          topic="lasso", order=5, level="intermediate", minutes=4,
          assumes="The lasso's penalty; reading a graph",

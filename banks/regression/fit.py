@@ -97,9 +97,10 @@ ex.mistake("no_intercept", [b, se, df, adjusted, predicted],
            [bare.coefficient(age), bare.se(age), n - 3, bare.adjusted_r2, bare.predict(**point)],
            "That fit has no intercept. `sm.OLS` adds none by itself; `smf.ols` does.", slip=True)
 alone = d.least_squares(rent, age)
-ex.mistake("age_alone", [b, se, df, adjusted],
-           [alone.coefficient(age), alone.se(age), n - 2, alone.adjusted_r2],
-           "That is the regression on `age` alone. Fit all three predictors together.")
+ex.mistake("age_alone", [b, se, df, adjusted, predicted],
+           [alone.coefficient(age), alone.se(age), n - 2, alone.adjusted_r2,
+            alone.predict(age=age0)],
+           "That is the regression on `age` alone. Fit all three predictors together.", slip=True)
 ex.mistake("one_sided", p, p / 2, "That is one tail. The printed $p$-value is already two-sided.")
 ex.mistake("not_adjusted", adjusted, r2, "That is the plain $R^2$. The adjusted one is smaller.")
 ex.mistake("large_p_as_proof", verdict, verdict.rule(related=p < 0.05, unrelated=True),

@@ -73,7 +73,8 @@ ex.explain(r"""$F \le F^*$, so do not reject Model A. The {{levels}} may still d
 
 # Mistakes
 ex.mistake("smaller_model_s_df", df, n - p - 1,
-           "Those are Model A's degrees of freedom. Model B also spends one on each dummy.")
+           "Those are Model A's degrees of freedom. Model B also spends one on each dummy.",
+           slip=True)
 ex.mistake("dummy_for_each_level", q, k,
            "With an intercept, $k$ levels need only $k - 1$ dummies.", slip=True)
 ex.mistake("smaller_model_s_variance", mse, rss0 / (n - p - 1),

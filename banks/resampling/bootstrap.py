@@ -101,7 +101,8 @@ ex.mistake("divisor_b", se, d.sd(replicate, ddof=0), """You divided the sum of s
 ex.mistake("variance", se, d.variance(replicate), "That is the variance. Take its square root.")
 ex.mistake("tails_not_halved", [lower, upper],
            [d.quantile(replicate, 1 - level), d.quantile(replicate, level)],
-           """You left the whole excluded share in each tail. Split it between the two.""")
+           """You left the whole excluded share in each tail. Split it between the two.""",
+           slip=True)
 margin = normal_quantile(1 - tail) * se
 ex.mistake("normal_interval", [lower, upper], [estimate - margin, estimate + margin], """That is the
     normal interval, the estimate plus or minus a multiple of the standard error. The percentile

@@ -5,7 +5,8 @@ from exgen import Exercise, ceil, maximum
 from . import _oracles
 from ._wording import CONVENTION, STORIES
 
-ex = Exercise("ridge.elastic_net", "From the lasso to the elastic net", convention=CONVENTION)
+ex = Exercise("ridge.elastic_net", "From the lasso to the elastic net", convention=CONVENTION,
+              working_places=4)
 ex.about("Checks the elastic net's KKT condition for a correlated predictor that the lasso drops.",
          topic="ridge", order=30, level="advanced", minutes=9,
          assumes="The lasso's KKT conditions; the ridge penalty",
@@ -82,9 +83,9 @@ figure.say("Where it passes the bound, $x_2$ joins the fit.")
 # Mistakes
 ex.mistake("ridge_left_out", b1, c1 - lam1, r"""That is the lasso's coefficient. The ridge term
     shrinks it further: divide by $1 + \lambda_2$.""")
-ex.mistake("ridge_doubled", b1, (c1 - lam1) / (1 + 2 * lam2), r"""The ridge term here is
-    $\lambda_2\beta_1^2/2$, whose derivative is $\lambda_2\beta_1$. Divide by $1 + \lambda_2$.""",
-    slip=True)
+ex.mistake("ridge_doubled", [b1, limit], [(c1 - lam1) / (1 + 2 * lam2), limit / 2], r"""The ridge
+    term here is $\lambda_2\beta_1^2/2$, whose derivative is $\lambda_2\beta_1$. The divisor is
+    $1 + \lambda_2$.""", slip=True)
 ex.mistake("scaled_first", b1, c1 / (1 + lam2) - lam1, r"""Subtract $\lambda_1$ first, and then
     divide all that is left by $1 + \lambda_2$.""")
 ex.mistake("raw_correlation", resid2, c2, r"""That is the correlation with $y$ itself. Take off what
