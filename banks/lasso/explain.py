@@ -82,8 +82,9 @@ ex.written(
         are so strongly correlated.""",
         "Says that the fits can disagree on new cases where the predictors do not move together.",
     ],
-    answer=r"""With $b = {{b}}$ and $b' = {{b_new}}$, the fitted values differ in root mean square
-    by $\sqrt{b^2 + b'^2 - 2\rho b b'} \approx {{rms:.3f}}$, on a scale where $y$ has a spread of 1.
+    answer=r"""With $b = {{b:.3f}}$ and $b' = {{b_new:.3f}}$, the fitted values differ in root mean
+    square by $\sqrt{b^2 + b'^2 - 2\rho b b'} \approx {{rms:.3f}}$, on a scale where $y$ has a
+    spread of 1.
     The coefficient vectors are $\sqrt{b^2 + b'^2} \approx {{apart:.3f}}$ apart. The fits are much
     closer, because the coefficients are of like size and one predictor is nearly a stand-in for the
     other. That holds only for cases like these. In a new case where the predictors part, so do the

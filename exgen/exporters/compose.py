@@ -108,6 +108,8 @@ class ProblemComposer:
 
     def _rule(self, part: model.Part) -> str:
         match part:
+            case NumberPart() if self._read_off(part.id):
+                return ""  # the figure states its own tolerance
             case NumberPart():
                 places = self.definition.working_places
                 figures = any(number.figures for number in self.definition.numbers.values())
@@ -119,6 +121,17 @@ class ProblemComposer:
                 return _STATED_TICKS if part.mostly_true else _TICKS
             case _:
                 assert_never(part)
+
+    def _read_off(self, step: str) -> bool:
+        """Whether it is a reading or a sum or difference of them, which leaves nothing to round."""
+        if step in self.definition.readings:
+            return True
+        formula = self.definition.steps.get(step)
+        return (
+            formula is not None
+            and formula.op in ("add", "sub")
+            and all(term.op == "name" and self._read_off(term.value) for term in formula.args)
+        )
 
     def problem(self, variant: Variant, stem: str = "", *, solved: bool = True) -> Problem:
         """`stem` is that of the sheet, which names the data file; a pool variant has none."""
