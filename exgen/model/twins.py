@@ -7,7 +7,8 @@ from functools import lru_cache
 from exgen.model.definition import SLOT, ChoicePart, Definition, filled
 from exgen.model.variant import Key, Variant
 
-_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+NUMERAL = r"(?:0|[1-9]\d*)(?:\.\d+)?"  # a leading zero stands alone, since 011 is not 11
+_NUMBER = re.compile(NUMERAL)
 _UNPRINTED = re.compile(r"[\s$]")
 
 
@@ -20,7 +21,7 @@ def right_options(definition: Definition, variant: Variant, key: Key) -> list[st
 
     def printed(option: str) -> str:
         text = filled(definition.told(part.options[option], variant.story), values)
-        text = _NUMBER.sub(lambda number: f"{Decimal(number[0]).normalize():f}", text)
+        text = _NUMBER.sub(lambda number: f"<{Decimal(number[0]).normalize():f}>", text)
         return _UNPRINTED.sub("", text.replace("−", "-"))
 
     twins = (option for option in key.options if printed(option) == printed(key.answer))

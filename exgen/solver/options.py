@@ -10,10 +10,11 @@ import numpy as np
 from exgen.formulas.batch import Batch, Flags, Floats
 from exgen.model.definition import SLOT, TicksPart
 from exgen.model.slot_format import slot_name
+from exgen.model.twins import NUMERAL
 from exgen.solver.formatted import as_read
 from exgen.solver.windows import Windows
 
-_NUMBER = re.compile(rf"([-−]?)(?:{SLOT.pattern}|(\d+(?:\.\d+)?))")
+_NUMBER = re.compile(rf"([-−]?)(?:{SLOT.pattern}|({NUMERAL}))")
 
 
 def twins(windows: Windows, texts: Mapping[str, str]) -> Iterator[tuple[str, str, Flags]]:
