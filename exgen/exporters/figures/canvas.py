@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
+from math import ceil, floor
 
 from exgen.exporters.document import Drawing, FrozenText, Label, Layer, Point, Shape, Text
 from exgen.exporters.figures import frame, series
@@ -38,10 +39,19 @@ class Canvas:
             self._shapes += series.shapes(chart, charts, self.frame)
             if chart.series.kind in ("histogram", "density", "counts"):
                 self._ticks["x"] = tuple(chart.x.round(12).tolist())
+            elif self._passes_through_few_wholes(chart):
+                self._ticks.setdefault(
+                    "x", tuple(range(ceil(self.frame.left), floor(self.frame.right) + 1))
+                )
             if chart.series.kind == "histogram" and self.frame.top < 6:
                 self._ticks["y"] = tuple(range(6))
             if chart.series.label:
                 self._charts.setdefault(chart.series.label, chart)
+
+    def _passes_through_few_wholes(self, chart: series.Chart) -> bool:
+        """A line graph of years, say, between which a tick would mean nothing."""
+        few = 1 <= self.frame.right - self.frame.left < 6
+        return few and chart.series.kind == "curve" and not (chart.x % 1).any()
 
     def draw(self, mark: Mark, coordinates: list[float]) -> None:
         points = list(map(self.frame.at, coordinates[::2], coordinates[1::2]))
