@@ -9,11 +9,11 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from exgen.authoring.figures import Figure, Scale, add_figure, add_image
+from exgen.authoring.figures import Figure, Scale, add_figure, add_icon, add_image
 from exgen.authoring.matrices import Matrices
 from exgen.authoring.printout import Printouts
 from exgen.authoring.sampling import Sampling
-from exgen.authoring.slots import check_slots, expanded
+from exgen.authoring.slots import check_formats, check_slots, expanded
 from exgen.authoring.source_lines import authors_line
 from exgen.authoring.special_steps import Choice
 from exgen.authoring.words import MOST_LINES, Rubric, short_answers, weighted_lines
@@ -114,7 +114,7 @@ class Exercise(Matrices, Printouts, Sampling):
             self._declare(word)
         for words in stories.values():
             for text in words.values():
-                intact(text)
+                check_formats(intact(text))
         earlier |= {name: dict(words) for name, words in stories.items()}
         self.story_sets.insert(0, (self._when(True if when is None else when), list(stories)))
 
@@ -340,6 +340,10 @@ class Exercise(Matrices, Printouts, Sampling):
     ) -> None:
         """Like `figure`, for a PNG, JPEG or SVG beside the exercise. `width` is in centimetres."""
         add_image(self, file, alt, caption, width, story, when, in_question)
+
+    def icon(self, name: str, file: str | Path, alt: str, *, width: float = 1) -> None:
+        """A small image that `{{name}}` shows in any text, such as an option or a table's cell."""
+        add_icon(self, name, file, alt, width)
 
     def mistake(
         self,

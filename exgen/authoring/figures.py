@@ -4,11 +4,14 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from exgen.authoring.images import frozen
+from exgen.authoring.images import Frozen, frozen
 from exgen.authoring.sampling import per_row
 from exgen.authoring.source_lines import authors_line
+from exgen.authoring.working import intact
 from exgen.errors import ExgenError, unknown
 from exgen.formulas.tree import Condition, Formula, Operand, as_condition, as_formula, as_quantity
+from exgen.model.definition import SLOT
+from exgen.model.icon import Icon
 from exgen.model.plot import COLOURS, Axis, Kind, Mark, Plot, Reading, Remark, Series, SeriesKind
 from exgen.model.sample import samples_in
 
@@ -45,13 +48,28 @@ def add_image(
         raise ExgenError("say what the image shows, for a student who cannot see it.")
     if story and story not in ex.definition.stories:
         raise ExgenError(unknown("story", story, ex.definition.stories))
-    if width is not None and not (isinstance(width, int | float) and 0.5 <= width <= 15):
-        raise ExgenError("width is in centimetres, from 0.5 to 15.")
-    folder = Path(authors_line().rpartition(", line ")[0]).parent
-    image = frozen(folder / file, width)
+    image = _frozen(file, width, 15)
     ex.definition.images[image.name] = image.content
     x, y = (Axis("", as_formula(0), as_formula(end)) for end in (image.width, image.height))
     _added(ex, caption, x, y, when, in_question, story, image.name).describe(alt)
+
+
+def add_icon(ex: "Exercise", name: str, file: str | Path, alt: str, width: float) -> None:
+    alt = " ".join(intact(alt).split())
+    if not alt or SLOT.search(alt):
+        raise ExgenError("say in plain words what it shows, for a student who cannot see it.")
+    if any(alt == other.alt for other in ex.definition.icons.values()):
+        raise ExgenError(f"another icon is also '{alt}'. Say what tells them apart.")
+    image = _frozen(file, width, 5)
+    url = f"data:image/{image.name.rpartition('.')[2]};base64,{image.content}"
+    ex._declare(name)
+    ex.definition.icons[name] = Icon(url, alt, image.width, image.height)
+
+
+def _frozen(file: str | Path, width: float | None, widest: int) -> Frozen:
+    if width is not None and not (isinstance(width, int | float) and 0.5 <= width <= widest):
+        raise ExgenError(f"width is in centimetres, from 0.5 to {widest}.")
+    return frozen(Path(authors_line().rpartition(", line ")[0]).parent / file, width)
 
 
 def _added(
@@ -300,7 +318,7 @@ class Figure:
         self, axis: Literal["x", "y"], name: str, symbol: str, value: Operand, within: Operand
     ) -> Formula:
         plot, tolerance = self._plot, as_quantity(self._checked(within))
-        if not plot.in_question:
+        if not plot.in_question and not self._ex.definition.samples:
             raise ExgenError("students cannot read a figure in the solution. Add in_question=True.")
         if not getattr(plot, axis).title or (axis == "x" and plot.categories):
             raise ExgenError(f"the {axis} axis has no numbers to read. Only a titled scale has.")
@@ -311,5 +329,19 @@ class Figure:
         if any(r.axis == axis and r.within.as_data() != tolerance.as_data() for r in plot.readings):
             raise ExgenError(f"give every reading of the {axis} axis the same within=.")
         step = self._ex.step(name, symbol, value)
+        if not plot.in_question and all(r.axis != axis for r in plot.readings):
+            self._state_own_tolerance(name, getattr(plot, axis).title, tolerance)
         plot.readings.append(Reading(name, axis, tolerance))
         return step
+
+    def _state_own_tolerance(self, name: str, title: str, tolerance: Formula) -> None:
+        """Students draw a solution's figure themselves, so no caption can state it."""
+        if tolerance.op == "number":
+            stated = f"{tolerance.value:f}"
+        elif tolerance.op == "name":
+            stated = "{{" + tolerance.value + "}}"
+            self._ex.require(f"the tolerance of {name} is above 0", tolerance > 0)
+        else:
+            raise ExgenError("the question prints this within=, so make it a number or a step.")
+        text = rf"In your own plot, read {title} to within $\pm {stated}$."
+        self._ex.question(text, when=self._plot.when)

@@ -34,14 +34,28 @@ def expanded(text: str, lists: Mapping[str, Sequence[str]], matrices: Mapping[st
     return SLOT.sub(members, text)
 
 
+def check_formats(word: str) -> None:
+    """For a story's word, whose slots may be defined later."""
+    for _, written in _FORMATTED.findall(word):
+        SlotFormat.of(written)
+
+
 def check_slots(text: str, definition: Definition, words: Sequence[str]) -> None:
+    words = [*words, *definition.icons]
     known = [*definition.symbols, *words]
     for name, written in _FORMATTED.findall(text):
         if name in words:
             raise ExgenError(f"{{{{{name}}}}} is a word, so it takes no format.")
         if name in known:
             SlotFormat.of(written)
-    for name in map(slot_name, SLOT.findall(GAP.sub(r"{{\1}}", text))):
+    asked = {part.id for part in definition.parts}
+    for name in map(slot_name, GAP.findall(text)):
+        if name not in {*asked, *definition.symbols}:
+            raise ExgenError(
+                f"the gap '{name}' is neither a step with a symbol nor a part. For a choice or "
+                "for words, ask the part first, and add this text after it."
+            )
+    for name in map(slot_name, SLOT.findall(text)):
         if name in definition.steps.keys() - known:
             raise ExgenError(f"the step '{name}' needs a symbol to be shown.")
         if name not in known:

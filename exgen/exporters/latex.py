@@ -12,8 +12,9 @@ from exgen.exporters.markup.scripts import font_advice
 from exgen.exporters.paper.picture import to_picture
 from exgen.exporters.paper.run import Binder, print_class
 from exgen.exporters.paper.typesetter import Typesetter
-from exgen.exporters.svg import as_file
+from exgen.exporters.svg import data_url
 from exgen.exporters.wording import title_of
+from exgen.model.icon import DATA_URL, icon_content, icon_name
 
 _BODY = "% the body"
 _INLINE = ("student", "blanks")
@@ -47,7 +48,7 @@ class _LatexPress(Typesetter):
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
         self.lacking: set[str] = set()
-        self._pictures: dict[str, Picture] = {}
+        self._images: dict[str, str] = {}  # their data URLs, by file name
         self._head, _, self._tail = _document(layout).dumps().rpartition(_BODY)
 
     def call(self, command: str, *arguments: str) -> str:
@@ -59,19 +60,27 @@ class _LatexPress(Typesetter):
         return f"{opening}%\n{body}\\end{{exgen{command}}}\n"
 
     def text(self, text: Text) -> str:
+        self._keep_icons(text)
         return latex.to_latex(text)
 
     def drawing(self, figure: Drawing) -> str:
+        for label in figure.labels:
+            self._keep_icons(label.text)
         return to_picture(figure)
 
+    def _keep_icons(self, text: Text) -> None:
+        for url in DATA_URL.findall(text.source):
+            self._images[icon_name(url)] = url
+
     def picture(self, figure: Picture) -> str:
-        self._pictures[figure.file_name] = figure
+        self._images[figure.file_name] = data_url(figure)
         size = f"width={figure.width}bp,height={figure.height}bp"
         return rf"\includegraphics[{size}]{{{figure.file_name}}}"
 
     def images(self, source: str) -> dict[str, bytes]:
         """The files that a composed source needs beside it."""
-        return dict(as_file(own) for name, own in self._pictures.copy().items() if name in source)
+        kept = self._images.copy()
+        return {name: icon_content(url) for name, url in kept.items() if name in source}
 
     def escape(self, text: str) -> str:
         return latex.escape(text)

@@ -54,11 +54,8 @@ class Typst(Typesetter):
         return f"#drawing({string(picture)}, {string(alternative_text(figure))})[{labels}];"
 
     def picture(self, figure: Picture) -> str:
-        """Inside an SVG, since the engine takes only text."""
-        size = f"width='{figure.width}pt' height='{figure.height}pt'"
-        image = f"<image {size} href='{data_url(figure)}'/>"
-        svg = f"<svg xmlns='http://www.w3.org/2000/svg' {size}>{image}</svg>"
-        return f'#drawing("{svg}", {string(alternative_text(figure))})[];'
+        svg = typst.wrapped_image(data_url(figure), figure.width, figure.height)
+        return f"#drawing({svg}, {string(alternative_text(figure))})[];"
 
     def escape(self, text: str) -> str:
         return typst.escape(text)

@@ -12,6 +12,7 @@ from typing import Literal, assert_never
 from exgen.formulas.intervals import Precision
 from exgen.formulas.rounding import magnitude, padded_text, rounded_text
 from exgen.formulas.tree import Data, Formula, reached, resting_on, written_out
+from exgen.model.icon import DATA_URL, Icon
 from exgen.model.plot import Plot
 from exgen.model.sample import SampleModel
 from exgen.model.slot_format import FORMAT, slot_name
@@ -199,6 +200,7 @@ class Definition:
     methods: list[Departure] = field(default_factory=list)
     figures: list[Plot] = field(default_factory=list)
     images: dict[str, str] = field(default_factory=dict)  # by file name, in base 64
+    icons: dict[str, Icon] = field(default_factory=dict)
     # Each variable's correlations with earlier ones.
     variables: dict[str, dict[str, Stored]] = field(default_factory=dict)
     data: DataSet | None = None
@@ -307,12 +309,19 @@ class Definition:
         return {mistake.id: mistake.text for mistake in reversed(self.mistakes)}
 
     def told(self, text: str, story: str) -> str:
-        """The text with the story's words in it, and its gaps labelled."""
+        """The text with the story's words and the icons in it, and its gaps labelled."""
         if (text, story) not in self._told:
             words = self.stories.get(story, {})
             told = SLOT.sub(lambda slot: words.get(slot[1], slot[0]), text)
-            self._told[text, story] = GAP.sub(self._gap, told)
+            self._told[text, story] = GAP.sub(self._gap, SLOT.sub(self._icon, told))
         return self._told[text, story]
+
+    def icons_in(self, text: str) -> bool:
+        told = (self.told(text, story) for story in self.stories or [""])
+        return bool(self.icons) and any(map(DATA_URL.search, told))
+
+    def _icon(self, slot: re.Match[str]) -> str:
+        return self.icons[slot[1]].markdown if slot[1] in self.icons else slot[0]
 
     def _gap(self, gap: re.Match[str]) -> str:
         ids = [part.id for part in self.parts]

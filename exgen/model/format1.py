@@ -58,6 +58,7 @@ _DEFINITION: Json = {
     "methods": [],
     "figures": [],
     "images": {},
+    "icons": {},
     "variables": {},
     "data": None,
     "samples": {},

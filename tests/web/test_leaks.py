@@ -50,7 +50,8 @@ def everything_in(path):
     if path.suffix != ".pdf":
         source = path.read_text("utf-8")
         embedded = [
-            b64decode(found).decode() for found in re.findall(r";base64,([\w+/=]+)", source)
+            b64decode(found).decode(errors="ignore")
+            for found in re.findall(r";base64,([\w+/=]+)", source)
         ]
         return "\n".join([path.name, re.sub(r";base64,[\w+/=]+", "", source), *embedded])
     reader = PdfReader(path)
@@ -78,6 +79,53 @@ def test_no_handout_holds_a_secret(course):
     assert all(variants[0].givens["a"] in handouts[name] for name in ("s1.pdf", "s1.html"))
     solution = everything_in(course.out / "solutions/s1.pdf")
     assert answers[0] in solution and "Tapirworking" in solution
+
+
+ILLUSTRATED = """
+from exgen import Exercise
+
+ex = Exercise("illustrated", "Two shops")
+level = ex.given("level", "m", "31.111", "59.999", "0.001")
+d = ex.sample("d", 30)
+x = d.column("x", "x", d.normal(level, 9), places=1)
+mean = ex.step("mean", "a", d.mean(x))
+sd = ex.step("sd", "s", d.sd(x))
+ex.icon("bisonicon", "bisonfile.svg", "a square")
+ex.question("These are the times {{bisonicon}}, and their SD is {{?sd}}.")
+d.attach(r="Heroncode()")
+figure = ex.figure("The times.", x="", y=("Minutes", 0, 100), in_question=True)
+figure.box("Shop", x)
+middle = figure.read_y("middle", "M", d.median(x), within=2)
+ex.output(["Value"], {"Mean": [mean]})
+ex.number(middle, "Read the centre.", places=1)
+ex.number(mean, "Fill the first gap.", places=4)
+ex.number(sd, "Fill the second.", places=4)
+ex.text("word", "Name the chart.", accept=["Otteraccepted"], reject=["Stoatrejected"])
+ex.written("why", "Describe it.", rubric=["Finchrubric {{sd}}"], answer="Cranemodel {{mean}}")
+ex.figure("Egretcaption.", x="x", y="Count").histogram(x)
+ex.image("bisonfile.svg", "Storkpicture")
+"""
+
+
+def test_figures_gaps_rubrics_and_data_give_nothing_away(course):
+    course.write("illustrated.py", ILLUSTRATED)
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><title>Ravennote</title>'
+    course.write("bisonfile.svg", svg + '<rect width="5" height="5"/></svg>')
+    manifest = course.build(problem("illustrated.py"), students=["s1"], to="pdf,html").manifest
+    variant = manifest.sheets[0].variants[0]
+    numbers = [variant.keys[1].answer[:5], variant.keys[2].answer[:5]]
+    solved = ["Heroncode", "Otteraccepted", "Finchrubric", "Cranemodel", "Egretcaption", "Stork"]
+    hidden = ["bison", "Ravennote", "Stoat", "median", *variant.givens.values()]
+    handouts = {path.name: everything_in(path) for path in (course.out / "handouts").iterdir()}
+    assert {"s1.pdf", "s1.html", "s1-data1.csv"} <= set(handouts)
+    for name, text in handouts.items():
+        words = re.sub(r"<(?:path|polyline|polygon|circle|rect|text) [^>]*>", "", text).lower()
+        assert [s for s in (*solved, *hidden, *numbers) if s.lower() in words] == [], name
+    # The same search reaches the alternative text, and finds the solution's secrets.
+    for name in ("s1.pdf", "s1.html"):
+        assert "a line across" in handouts[name] and "a square" in handouts[name]
+    solution = everything_in(course.out / "solutions/s1.pdf")
+    assert [secret for secret in (*solved, *numbers) if secret not in solution] == []
 
 
 def with_other_ids(one):

@@ -91,7 +91,8 @@ def _drawing(
         if numbers[mark.when] == 1
         and math.isfinite(sum(coordinates := [numbers[f] for at in mark.points for f in at]))
     ]
-    within = {str(r.axis): numbers[r.within] for r in plot.readings if numbers[r.within] > 0}
+    readings = plot.readings if plot.in_question else ()
+    within = {str(r.axis): numbers[r.within] for r in readings if numbers[r.within] > 0}
     canvas = Canvas(plot, limits, categories, told)
     canvas.chart(charts)
     for mark, coordinates in marks:

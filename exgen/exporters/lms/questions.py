@@ -12,6 +12,7 @@ from exgen.exporters.compose import Composer, ProblemComposer
 from exgen.exporters.document import Figure, Part, Problem, Solution, Text
 from exgen.exporters.solution_html import SolutionHtml
 from exgen.model.definition import TextPart, TicksPart
+from exgen.model.icon import icon_name
 from exgen.model.manifest import IssuedProblem
 from exgen.model.twins import right_options
 from exgen.model.variant import Key, Variant
@@ -39,6 +40,11 @@ class Question(NamedTuple):
     def solution(self) -> Solution:
         assert self.problem.solution is not None
         return self.problem.solution
+
+    def icons(self, written: bytes) -> dict[str, str]:
+        """The data URL of each icon that this item links to, by its file's name."""
+        urls = {icon_name(icon.url): icon.url for icon in self.composer.definition.icons.values()}
+        return {name: url for name, url in urls.items() if name.encode() in written}
 
     def parts(self) -> Iterator[tuple[Part, Key]]:
         return zip(self.problem.parts, self.variant.keys, strict=True)

@@ -1,5 +1,6 @@
 """Texts as XHTML, with maths left for MathJax or set as MathML."""
 
+import re
 from html import escape
 from itertools import repeat
 
@@ -7,6 +8,9 @@ from exgen.exporters.document import Text
 from exgen.exporters.markup.markdown import MarkupWriter, filled_tex
 from exgen.exporters.markup.maths.mathml import mathml
 from exgen.exporters.markup.slots import converter
+from exgen.model.icon import DATA_URL, Icon, icon_name
+
+_EMBEDDED = re.compile(f'(?<=<img src="){DATA_URL.pattern}')
 
 
 class _Html(MarkupWriter):
@@ -26,6 +30,10 @@ class _Html(MarkupWriter):
     def code(self, text: str, block: bool) -> str:
         code = f"<code>{self.words(text)}</code>"
         return f"<pre>{code}</pre>" if block else code
+
+    def icon(self, icon: Icon) -> str:
+        size = f'width="{icon.width * 4 / 3:.0f}" height="{icon.height * 4 / 3:.0f}"'
+        return f'<img src="{icon.url}" alt="{escape(icon.alt)}" {size}/>'
 
     def paragraph(self, content: str) -> str:
         return f"<p>{content}</p>"
@@ -60,6 +68,11 @@ _mathml, _inline_mathml = converter(MathmlHtml.blocks), converter(MathmlHtml.inl
 def to_html(text: Text, *, inline: bool = False) -> str:
     r"""Maths stays TeX, inside `\( \)` or `\[ \]`. With `inline`, a lone paragraph has no `<p>`."""
     return _inline_html(text) if inline else _html(text)
+
+
+def with_linked_icons(html: str, folder: str = "") -> str:
+    """For a package, which holds each icon as a file."""
+    return _EMBEDDED.sub(lambda url: folder + icon_name(url[0]), html)
 
 
 def to_mathml_html(text: Text, *, inline: bool = False) -> str:

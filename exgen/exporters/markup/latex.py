@@ -10,6 +10,7 @@ from exgen.exporters.markup.markdown import MarkupWriter, filled_tex
 from exgen.exporters.markup.maths.symbols import SYMBOLS
 from exgen.exporters.markup.scripts import code_points, runs
 from exgen.exporters.markup.slots import converter
+from exgen.model.icon import Icon, icon_name
 
 _COMMANDS = {
     character: typed
@@ -89,6 +90,10 @@ class _Latex(MarkupWriter):
         if not block:
             return rf"\texttt{{{lines[0]}}}"
         return _environment("flushleft", r"\ttfamily\small\mbox{}" + "\\\\\n\\mbox{}".join(lines))
+
+    def icon(self, icon: Icon) -> str:
+        image = rf"\includegraphics[width={icon.width}bp]{{{icon_name(icon.url)}}}"
+        return rf"\raisebox{{\dimexpr.6ex-.5\height}}[\dimexpr.6ex+.5\height+4pt]{{{image}}}"
 
     def items(self, items: list[str], numbered: bool) -> str:
         content = "\n".join(rf"\item {item}" for item in items)

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from html import unescape
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -10,6 +11,7 @@ from markdown_it.tree import SyntaxTreeNode
 from exgen.errors import ExgenError
 from exgen.exporters.markup.formatted import IN_MATHS, IN_PROSE
 from exgen.exporters.markup.slots import MARK, as_typed
+from exgen.model.icon import DATA_URL, Icon
 
 _PARSER = (
     MarkdownIt("commonmark", {"html": False, "typographer": True})
@@ -27,6 +29,7 @@ _FORMULA = re.compile(
 )
 _FIRST_FORMULA = 0x100000
 _LIFTED = re.compile("([\U00100000-\U0010ffff])")
+_ICON = re.compile(rf"({DATA_URL.pattern}) (\d+\.\d+)x(\d+\.\d+)")
 _NAMES = {"hr": "horizontal rule", "blockquote": "block quotation"}
 
 
@@ -72,6 +75,9 @@ class MarkupWriter(ABC):
     def table(self, rows: list[list[str]], aligns: list[str]) -> str:
         """The first row is the header; a column aligns `left`, `center` or `right`."""
 
+    @abstractmethod
+    def icon(self, icon: Icon) -> str: ...
+
     def paragraph(self, content: str) -> str:
         return content
 
@@ -87,6 +93,8 @@ class MarkupWriter(ABC):
                 "a $ has no partner. Write maths as $x$, with no space just inside the dollars, "
                 r"and a dollar sign as \$."
             )
+        if "](data:image/" in match[0]:
+            raise ExgenError("an icon cannot stand in maths or code. Put it outside them.")
         if not (tex := match["display"] or match["inline"]):
             return match[0]
         tex = re.sub(r"\s+", " ", tex).translate(IN_MATHS)
@@ -115,6 +123,15 @@ class MarkupWriter(ABC):
                 return self.emphasis(self._spans(node), node.type == "strong")
             case "code_inline" | "fence":
                 return self.code(as_typed(node.content.rstrip("\n")), node.type == "fence")
+            case "image":
+                found = _ICON.fullmatch(f"{node.attrs['src']} {node.attrs.get('title')}")
+                if not found:
+                    raise ExgenError(
+                        "a Markdown image is not supported. In an exercise, use ex.image() for a "
+                        "figure, or ex.icon() for an image in a text."
+                    )
+                size = float(found[2]), float(found[3])
+                return self.icon(Icon(found[1], unescape(node.content), *size))
             case "bullet_list" | "ordered_list":
                 if node.attrs.get("start", 1) != 1:
                     raise ExgenError("a numbered list must start at 1.")

@@ -7,6 +7,7 @@ from exgen.exporters.document import Text
 from exgen.exporters.markup.markdown import MarkupWriter
 from exgen.exporters.markup.maths.plain import plain
 from exgen.exporters.markup.slots import converter
+from exgen.model.icon import Icon
 
 _LEFT, _RIGHT = "\x1e", "\x1f"  # each starts a cell; no source may hold them
 _CELL = re.compile(f"([{_LEFT}{_RIGHT}])([^{_LEFT}{_RIGHT}]*)")
@@ -27,6 +28,9 @@ class _Plain(MarkupWriter):
 
     def code(self, text: str, block: bool) -> str:
         return text
+
+    def icon(self, icon: Icon) -> str:
+        return f"[{icon.alt}]"
 
     def items(self, items: list[str], numbered: bool) -> str:
         return "\n".join(

@@ -5,6 +5,7 @@ import re
 from exgen.exporters.markup.markdown import MarkupWriter
 from exgen.exporters.markup.maths.typst import equation, string
 from exgen.exporters.markup.slots import converter
+from exgen.model.icon import Icon
 
 _LIGATURE = re.compile(r"--|<<|>>|,,|''|[`!?]`")  # which the font joins, as TeX does
 
@@ -16,8 +17,15 @@ def escape(text: str) -> str:
     return f"#{string(text)};" if text else ""
 
 
+def wrapped_image(url: str, width: float, height: float) -> str:
+    """A string that holds it inside an SVG, since the engine takes only text."""
+    size = f"width='{width}pt' height='{height}pt'"
+    return f"\"<svg xmlns='http://www.w3.org/2000/svg' {size}><image {size} href='{url}'/></svg>\""
+
+
 class _Typst(MarkupWriter):
     line_break = "#linebreak();"
+    _beside_icons = ""
 
     def words(self, text: str) -> str:
         return escape(text)
@@ -31,12 +39,19 @@ class _Typst(MarkupWriter):
     def code(self, text: str, block: bool) -> str:
         return f"#raw({string(text)}, block: {str(block).lower()});"
 
+    def icon(self, icon: Icon) -> str:
+        self._beside_icons = " + horizon"
+        svg = wrapped_image(icon.url, icon.width, icon.height)
+        image = f'image(bytes({svg}), format: "svg", alt: {string(icon.alt)})'
+        return f"#box(baseline: {icon.height / 2:.1f}pt - 0.3em, {image});"
+
     def items(self, items: list[str], numbered: bool) -> str:
         return f"#{'enum' if numbered else 'list'}[{']['.join(items)}];"
 
     def table(self, rows: list[list[str]], aligns: list[str]) -> str:
         head, *body = ["".join(f"[{cell}], " for cell in row) for row in rows]
-        return f"#ruled(({', '.join(aligns)},), table.header({head}), {''.join(body)});"
+        sides = ", ".join(align + self._beside_icons for align in aligns)
+        return f"#ruled(({sides},), table.header({head}), {''.join(body)});"
 
 
 to_typst = converter(_Typst.blocks)

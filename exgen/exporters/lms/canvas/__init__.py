@@ -13,12 +13,13 @@ from exgen.exporters.compose import Composer
 from exgen.exporters.document import Figure, File
 from exgen.exporters.lms.canvas.groups import Group, departures, groups
 from exgen.exporters.lms.canvas.items import item
-from exgen.exporters.lms.canvas.wording import image_path
+from exgen.exporters.lms.canvas.wording import IMAGES, image_path
 from exgen.exporters.lms.package import zipped
 from exgen.exporters.lms.questions import Question
 from exgen.exporters.lms.xml import add, clean, serialized
 from exgen.exporters.svg import as_file
 from exgen.generator import streams
+from exgen.model.icon import icon_content
 from exgen.model.manifest import Manifest
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
@@ -55,7 +56,10 @@ def _contents(composer: Composer) -> Iterator[tuple[str, bytes | Iterator[bytes]
                         file.flush()  # the items are written past it
                         for question in group.slot.pool.questions():
                             attachments = dict(_attachments(question))
-                            scratch.write(b"\n" + item(ident, question, group, list(attachments)))
+                            written = item(ident, question, group, list(attachments))
+                            scratch.write(b"\n" + written)
+                            for name, url in question.icons(written).items():
+                                attachments[IMAGES + name] = partial(icon_content, url)
                             for path, content in attachments.items():
                                 if path not in attached:
                                     attached[path] = None

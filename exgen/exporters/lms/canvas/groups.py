@@ -8,7 +8,15 @@ from exgen.exporters.compose import Composer
 from exgen.exporters.lms.canvas.spellings import WIDEST, too_wide
 from exgen.exporters.lms.questions import Pool, pools
 from exgen.exporters.lms.slots import Slot, slots
-from exgen.model.definition import ChoicePart, NumberPart, Part, TextPart, TicksPart, WrittenPart
+from exgen.model.definition import (
+    ChoicePart,
+    Definition,
+    NumberPart,
+    Part,
+    TextPart,
+    TicksPart,
+    WrittenPart,
+)
 
 NUMERICAL_PLACES = 4  # Canvas rounds what a student types into a numerical question to these
 
@@ -40,7 +48,10 @@ def groups(composer: Composer) -> Iterator[Group]:
         # Groups draw on their own, so they cannot agree on one of several exercises.
         for slot in slots(pool, separate=separate and len(pool.composers) == 1):
             asked = {
-                name: _asking([part for part in parts if pool.issued.weights[name][part.id]])
+                name: _asking(
+                    [part for part in parts if pool.issued.weights[name][part.id]],
+                    pool.composers[name].definition,
+                )
                 for name, parts in slot.parts.items()
             }
             yield Group(slot, asked)
@@ -50,9 +61,12 @@ def _has_several_parts(pool: Pool) -> bool:
     return any(sum(map(bool, weights.values())) > 1 for weights in pool.issued.weights.values())
 
 
-def _asking(parts: Sequence[Part]) -> Asking:
+def _asking(parts: Sequence[Part], definition: Definition) -> Asking:
     forms = list(map(_form_alone, parts))
-    together = Form.DROPDOWNS if set(forms) <= {Form.CHOICE} else Form.BLANKS
+    options = (text for p in parts if isinstance(p, ChoicePart) for text in p.options.values())
+    # A drop-down list shows only plain text.
+    listed = set(forms) <= {Form.CHOICE} and not any(map(definition.icons_in, options))
+    together = Form.DROPDOWNS if listed else Form.BLANKS
     return Asking(forms[0] if len(forms) == 1 else together, tuple(parts))
 
 

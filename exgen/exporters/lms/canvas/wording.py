@@ -16,9 +16,10 @@ from exgen.exporters.lms.questions import (
     feedback_html,
     with_ruled_tables,
 )
-from exgen.exporters.markup.html import to_html
+from exgen.exporters.markup.html import to_html, with_linked_icons
 from exgen.exporters.wording import places_asked
 
+IMAGES = "images/"
 LONGEST = 16_000  # Canvas discards a text of over 16,384, counted after it has rewritten the links
 
 _OR_MORE = ", or to more"  # how the sheet's rounding rule ends
@@ -31,7 +32,7 @@ _CODE_OR_MATHS = re.compile(r"<code>.*?</code>|\\\(.*?\\\)|\\\[(.*?)\\\]", re.DO
 
 def html(text: Text, *, inline: bool = False) -> str:
     r"""Display maths goes between `$$`, since `\[` alone does not make Canvas load MathJax."""
-    converted = to_html(text, inline=inline)
+    converted = with_linked_icons(to_html(text, inline=inline), IMAGES)
     if "\\[" in converted:
         converted = _CODE_OR_MATHS.sub(lambda m: f"$${m[1]}$$" if m[1] else m[0], converted)
     return with_ruled_tables(converted)
@@ -42,7 +43,7 @@ solution_html = _HTML.whole
 
 
 def image_path(figure: Figure) -> str:
-    return f"images/{figure.file_name}"
+    return IMAGES + figure.file_name
 
 
 def question_html(

@@ -20,11 +20,12 @@ from exgen.exporters.lms.qti21.marking import Marking
 from exgen.exporters.lms.qti21.names import FEEDBACK, SOLUTION, Names, verdict
 from exgen.exporters.lms.questions import IMPRECISE, TYPE_A_DECIMAL, Question, data_html
 from exgen.exporters.lms.xml import clean
-from exgen.exporters.markup.html import to_mathml_html
+from exgen.exporters.markup.html import to_mathml_html, with_linked_icons
 from exgen.exporters.solution_html import SolutionHtml
 from exgen.exporters.svg import as_file
 from exgen.exporters.wording import box_label, places_asked
 from exgen.model.definition import Definition, Part, WorkedPart
+from exgen.model.icon import icon_content
 from exgen.model.settings import Settings
 from exgen.model.variant import Key
 from exgen.phrases import counted
@@ -119,7 +120,10 @@ class ItemWriter:
             solution=_solution(problem.solution, self._definition),
             **self._marking.slots(variant),
         )
+        if self._definition.icons:
+            content = with_linked_icons(content.decode()).encode()
         files = [(f"{identifier}.xml", content)]
+        files += [(name, icon_content(url)) for name, url in question.icons(content).items()]
         figures = [*problem.figures, *(problem.solution.figures if problem.solution else ())]
         files += dict(map(as_file, figures)).items()
         if problem.data:
