@@ -1,12 +1,22 @@
 """The error that users see."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class ExgenError(Exception):
     """A failure whose message names the place, the cause and the cure."""
+
+
+class UnknownNameError(ExgenError):
+    pass
+
+
+def check_known(kind: str, known: Collection[str], *names: object) -> None:
+    for name in names:
+        if name not in known:
+            raise UnknownNameError(unknown(kind, str(name), known))
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 from exgen.authoring.working import Number, Working
-from exgen.errors import ExgenError, unknown
+from exgen.errors import ExgenError, check_known
 from exgen.formulas import matrix as algebra
 from exgen.formulas.matrix import ZERO, Matrix, dot, grouped, identity, minus, over
 from exgen.formulas.notation import UNLESS_EXACT, written
@@ -44,8 +44,7 @@ class Matrices(Working):
         sizes = size if isinstance(size, tuple) and len(size) == 2 else (size, size)
         if not all(isinstance(n, int) and 1 <= n <= algebra.MOST_ROWS for n in sizes):
             raise ExgenError(f"the size is n or (rows, columns), from 1 to {algebra.MOST_ROWS}.")
-        if shape not in _DRAWN:
-            raise ExgenError(unknown("shape", shape, _DRAWN))
+        check_known("shape", _DRAWN, shape)
         if shape != "full" and sizes[0] != sizes[1]:
             raise ExgenError(f"a {shape} matrix must be square.")
         if not (diagonal is None or (isinstance(diagonal, tuple | list) and len(diagonal) == 2)):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
-from exgen.errors import ExgenError, unknown
+from exgen.errors import ExgenError, check_known
 from exgen.formulas.notation import in_symbols
 from exgen.formulas.tree import (
     CONDITIONS,
@@ -238,6 +238,5 @@ def as_number(term: Formula) -> Formula:
 
 
 def _position(label: str, labels: Sequence[str]) -> int:
-    if label not in labels:
-        raise ExgenError(unknown("group", str(label), labels))
+    check_known("group", labels, label)
     return labels.index(label)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from exgen.authoring.sample_book import Groups, as_number
-from exgen.errors import ExgenError, unknown
+from exgen.errors import ExgenError, check_known
 from exgen.formulas.distributions import normal_cdf, t_cdf
 from exgen.formulas.operators import exp, sqrt
 from exgen.formulas.tree import CONDITIONS, Formula, Operand, as_formula, total
@@ -69,8 +69,7 @@ class Fit:
         prefix = f"{self._book.model.name}."
         under = (name for term in self._terms for name in term.names() if "." in name)
         needed = [name.removeprefix(prefix) for name in dict.fromkeys(under)]
-        for heading in columns.keys() - needed:
-            raise ExgenError(unknown("predictor", heading, needed))
+        check_known("predictor", needed, *columns)
         if missing := [heading for heading in needed if heading not in columns]:
             raise ExgenError(f"give a value for each predictor, as in {missing[0]}=....")
         point = list(map(as_number, self._terms))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 from exgen.authoring.grid import LARGEST, Grid
 from exgen.authoring.sample import Sample
 from exgen.authoring.working import Working
-from exgen.errors import ExgenError, unknown
+from exgen.errors import ExgenError, check_known
 from exgen.formulas.exact import evaluate
 from exgen.formulas.operators import ceil
 from exgen.formulas.tree import Formula, Operand, as_decimal, as_formula, named
@@ -81,8 +81,7 @@ def _in_units(model: SampleModel, columns: object) -> dict[str, list[int]]:
     if not isinstance(columns, Mapping):
         first = next(iter(model.columns))
         raise ExgenError(f'give the data by column: {model.name}={{"{first}": [...]}}.')
-    for heading in columns.keys() - model.columns.keys():
-        raise ExgenError(unknown("column", str(heading), model.columns))
+    check_known("column", model.columns, *columns)
     sizes = {len(values) if isinstance(values, Sequence) else 0 for values in columns.values()}
     if len(columns) < len(model.columns) or len(sizes) > 1 or 0 in sizes:
         raise ExgenError(f"give a list of one length for each of {', '.join(model.columns)}.")
@@ -91,8 +90,7 @@ def _in_units(model: SampleModel, columns: object) -> dict[str, list[int]]:
 
 def _units(heading: str, variable: Variable, value: str | float | Decimal) -> int:
     if variable.labels:
-        if value not in variable.labels:
-            raise ExgenError(unknown("group", str(value), variable.labels))
+        check_known("group", variable.labels, value)
         return variable.labels.index(value)
     units = as_decimal(value).scaleb(variable.places)
     if units != int(units):

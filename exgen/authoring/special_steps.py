@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from exgen.authoring.source_lines import blamed
-from exgen.errors import ExgenError, unknown
+from exgen.errors import ExgenError, check_known
 from exgen.formulas.tree import Condition, Formula, as_condition, as_formula, where
 
 
@@ -55,6 +55,5 @@ class Choice(Formula):
         return chosen
 
     def _position(self, option: str) -> int:
-        if option not in self.options:
-            raise ExgenError(unknown("option", option, self.options))
+        check_known("option", self.options, option)
         return self.options.index(option)

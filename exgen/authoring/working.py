@@ -15,13 +15,14 @@ from exgen.authoring.requirement import Case, Requirement, positive_definite
 from exgen.authoring.source_lines import authors_line
 from exgen.authoring.special_steps import Function
 from exgen.authoring.tables import table_methods
-from exgen.errors import ExgenError, unknown
-from exgen.formulas import DEEPEST
+from exgen.errors import ExgenError, check_known
 from exgen.formulas.matrix import Matrix
 from exgen.formulas.tree import (
+    DEEPEST,
     Condition,
     Formula,
     Operand,
+    allow_deep_formulas,
     as_condition,
     as_decimal,
     as_formula,
@@ -41,6 +42,12 @@ _MOST_IN_LIST = 50
 _ESCAPED = re.compile(r"[\a\b\f\v\r\t]|\n(?=(?:u|eq?|otin|abla)(?![a-z.]))")
 
 
+class EscapeError(ExgenError):
+    def __init__(self, character: str, raw: str = 'r"..." strings') -> None:
+        super().__init__(f"the text holds the control character {character!r}. Write TeX in {raw}.")
+        self.character = character
+
+
 class Route(NamedTuple):
     step: str
     formula: Formula
@@ -52,6 +59,7 @@ class Working:
     """What is drawn and what follows from it. `Exercise` adds the words."""
 
     def __init__(self, definition: Definition) -> None:
+        allow_deep_formulas()
         self.definition = definition
         self.grids: dict[str, Grid] = {}
         self.lists: dict[str, list[str]] = {}  # the names of each list's givens
@@ -247,8 +255,7 @@ class Working:
 
     def in_case(self, name: str) -> Formula:
         """The condition that a variant is of this case."""
-        if name not in self.case_list:
-            raise ExgenError(unknown("case", name, self.case_list))
+        check_known("case", self.case_list, name)
         case = self.case_list[name]
         special = [] if case.on_request else [c for c in self.case_list.values() if c.on_request]
         return reduce(Formula.__and__, (~other.condition for other in special), case.condition)
@@ -379,9 +386,7 @@ def intact(text: str) -> str:
     if not isinstance(text, str):
         raise ExgenError("a text in quotes is needed here. Check the order of the arguments.")
     if control := _ESCAPED.search(text):
-        raise ExgenError(
-            f'the text holds the control character {control[0]!r}. Write TeX in r"..." strings.'
-        )
+        raise EscapeError(control[0])
     return text
 
 

@@ -9,9 +9,9 @@ from exgen.authoring.bank import Bank
 from exgen.authoring.exercise import Exercise
 from exgen.authoring.working import offering_software
 from exgen.building.assignment import Assignment, ProblemRequest
-from exgen.building.scheme import case_weights, check_names, check_policy, issued_problem
+from exgen.building.scheme import case_weights, check_policy, issued_problem
 from exgen.building.written import written_exercise
-from exgen.errors import ExgenError, located
+from exgen.errors import ExgenError, check_known, located
 from exgen.generator.request import narrow
 from exgen.generator.space import Space
 from exgen.model.manifest import IssuedProblem
@@ -59,8 +59,10 @@ def plan(assignment: Assignment, folder: Path) -> list[Plan]:
 
 def _sources(request: ProblemRequest, exercises: Sequence[Exercise]) -> dict[str, Source]:
     settable = {e: [*e.lists, *e.matrices, *e.grids] for e in exercises}
-    check_names("given", request.set, (name for names in settable.values() for name in names))
-    check_names("case", request.cases, (name for e in exercises for name in e.case_list))
+    check_known(
+        "given", {name: None for names in settable.values() for name in names}, *request.set
+    )
+    check_known("case", {name: None for e in exercises for name in e.case_list}, *request.cases)
     cases = case_weights(request)
     if request.cases and not cases:
         raise ExgenError("every case has the weight 0. Give one a weight above 0.")

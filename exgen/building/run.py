@@ -14,7 +14,7 @@ from exgen.building.issuing import issue
 from exgen.building.origin import check_owner, source_of
 from exgen.building.planning import plan
 from exgen.building.seeds import check_secret, fingerprint
-from exgen.errors import ExgenError, located, unknown
+from exgen.errors import ExgenError, check_known, located
 from exgen.exporters import tables
 from exgen.exporters.compose import Composer
 from exgen.exporters.formats import (
@@ -63,8 +63,7 @@ def build(
     path, notes = Path(assignment), list[str]()
     folder = Path("output", path.stem) if out is None else Path(out)
     formats = chosen_formats(to)
-    if engine not in ENGINES:
-        raise ExgenError(unknown("engine", engine, ENGINES))
+    check_known("engine", ENGINES, engine)
     request = read_assignment(path, notes.append)
     if roster is None and request.roster:
         roster = path.parent / request.roster

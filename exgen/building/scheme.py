@@ -2,12 +2,12 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 from exgen.building.assignment import ProblemRequest
-from exgen.errors import ExgenError, located, unknown
+from exgen.errors import ExgenError, check_known, located
 from exgen.model.definition import Definition
 from exgen.model.manifest import IssuedProblem
 from exgen.model.settings import PolicySettings
@@ -20,9 +20,9 @@ def issued_problem(
     policy: PolicySettings,
 ) -> IssuedProblem:
     """The problem, with its pool still empty."""
-    check_names("mistake", request.mistakes, _mistakes(definitions))
-    parts = (part.id for definition in definitions for part in definition.parts)
-    check_names("part", [*request.weights, *request.drop], parts)
+    check_known("mistake", _mistakes(definitions), *request.mistakes)
+    parts = {part.id: None for definition in definitions for part in definition.parts}
+    check_known("part", parts, *request.weights, *request.drop)
     weights, totals = {}, []
     for definition in definitions:
         shares = {part.id: request.weights.get(part.id, Decimal(1)) for part in definition.parts}
@@ -51,14 +51,7 @@ def case_weights(request: ProblemRequest) -> dict[str, int]:
 
 def check_policy(policy: PolicySettings, definitions: Iterable[Definition]) -> None:
     with located("[policy]"):
-        check_names("mistake", policy.mistakes, _mistakes(definitions))
-
-
-def check_names(kind: str, names: Iterable[str], known: Iterable[str]) -> None:
-    allowed = dict.fromkeys(known)
-    for name in names:
-        if name not in allowed:
-            raise ExgenError(unknown(kind, name, allowed))
+        check_known("mistake", _mistakes(definitions), *policy.mistakes)
 
 
 def _whole_weights(weights: Mapping[str, Decimal]) -> dict[str, int]:
@@ -69,5 +62,5 @@ def _whole_weights(weights: Mapping[str, Decimal]) -> dict[str, int]:
     return {name: weight // common for name, weight in whole.items()}
 
 
-def _mistakes(definitions: Iterable[Definition]) -> Iterator[str]:
-    return (mistake.id for definition in definitions for mistake in definition.mistakes)
+def _mistakes(definitions: Iterable[Definition]) -> Collection[str]:
+    return {mistake.id: None for definition in definitions for mistake in definition.mistakes}

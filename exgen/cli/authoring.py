@@ -13,7 +13,7 @@ import click
 
 import exgen
 from exgen.cli.options import as_json, set_givens
-from exgen.cli.terminal import hanging, printable, progress
+from exgen.cli.terminal import hanging, headed, printable, progress
 from exgen.phrases import counted
 
 if TYPE_CHECKING:
@@ -80,9 +80,7 @@ def _print(report: "Report") -> None:
     status = click.style(report.status, fg=_COLOURS.get(report.status, "red"), bold=True)
     click.echo(f"{click.style(printable(report.target), bold=True)}: {status}")
     for heading, lines in _summary(report):
-        for line in lines:
-            hanging(f"  {heading:12}", line)
-            heading = ""
+        headed(heading, lines, 12)
     for finding in report.findings:
         colour = _COLOURS.get(finding.severity, "red")
         click.secho(f"\n  {finding.severity.title()}: {printable(finding.place)}", fg=colour)

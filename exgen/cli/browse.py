@@ -9,7 +9,7 @@ import click
 
 import exgen
 from exgen.cli.options import as_json, set_givens
-from exgen.cli.terminal import hanging, note
+from exgen.cli.terminal import headed, note
 
 if TYPE_CHECKING:
     from exgen.authoring.bank import Bank
@@ -83,9 +83,7 @@ def _print_details(entry: "Entry", bank: "Bank") -> None:
     }
     click.echo(f"{click.style(entry.name, bold=True)}  {entry.title}")
     for heading, lines in rows.items():
-        for line in filter(None, lines):
-            hanging(f"  {heading:10}", line)
-            heading = ""
+        headed(heading, filter(None, lines), 10)
     click.echo()
 
 
@@ -96,20 +94,13 @@ def _print_details(entry: "Entry", bank: "Bank") -> None:
 @click.option("--seed", help="Draw the same variants each time.")
 @click.option("--count", default=1, help="How many variants to draw.")
 @as_json
-def show(
-    exercise: str,
-    case: str | None,
-    settings: dict[str, Any],
-    seed: str | None,
-    count: int,
-    as_json: bool,
-) -> None:
+def show(exercise: str, as_json: bool, **options: Any) -> None:
     """Draw and solve variants of EXERCISE, a built-in name or a file."""
     from exgen.authoring.bank import Bank
     from exgen.tools.catalogue import describe, sample
 
     found = Bank().find(exercise)
-    variants = sample(found, case, settings, seed, count, note)
+    variants = sample(found, warn=note, **options)
     if as_json:
         click.echo(json.dumps([describe(found.definition, v) for v in variants], indent=2))
     else:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -31,27 +32,10 @@ def init(folder: Path, example: str | None) -> None:
 @click.option("--out", type=PATH, help="The folder to write. Default: output/ASSIGNMENT.")
 @click.option("--reissue", is_flag=True, help="Allow issued numbers or part labels to change.")
 @click.option("--same-people", is_flag=True, help="Changed names and emails are not newcomers'.")
-def build(
-    assignment: Path,
-    roster: Path | None,
-    to: str | None,
-    engine: str,
-    out: Path | None,
-    reissue: bool,
-    same_people: bool,
-) -> None:
+def build(assignment: Path, **options: Any) -> None:
     """Write sheets, solutions, LMS banks and the key for ASSIGNMENT."""
     with progress("Building") as report:
-        built = exgen.build(
-            assignment,
-            roster=roster,
-            to=to,
-            engine=engine,
-            out=out,
-            reissue=reissue,
-            same_people=same_people,
-            progress=report,
-        )
+        built = exgen.build(assignment, progress=report, **options)
     manifest = built.manifest
     sheets = sum(sheet.current for sheet in manifest.sheets)
     pooled = sum(len(problem.pool) for problem in manifest.problems)

@@ -29,6 +29,13 @@ def hanging(start: str, text: str) -> None:
     click.echo(wrapper.fill(printable(text)))
 
 
+def headed(heading: str, lines: Iterable[str], width: int) -> None:
+    """Lines in a column, with the heading beside the first."""
+    for line in lines:
+        hanging(f"  {heading:{width}}", line)
+        heading = ""
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     lines = [header, *([" ".join(printable(cell).split()) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]

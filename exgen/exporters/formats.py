@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 
 from exgen.aliases import Warn
-from exgen.errors import ExgenError, unknown
+from exgen.errors import check_known
 from exgen.exporters.compose import Composer
 from exgen.exporters.document import File
 from exgen.model.manifest import Manifest
@@ -19,9 +19,7 @@ def chosen_formats(to: str | Iterable[str] | None) -> list[str]:
     if to is None:
         return list(FORMATS)
     names = [name.strip().lower() for name in (to.split(",") if isinstance(to, str) else to)]
-    for name in names:
-        if name not in FORMATS:
-            raise ExgenError(unknown("format", name, FORMATS))
+    check_known("format", FORMATS, *names)
     return [name for name in FORMATS if name in names]
 
 

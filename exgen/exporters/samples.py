@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from exgen.exporters.document import Text
+from exgen.exporters.document import Figure, Text
 from exgen.formulas.tree import named
 from exgen.model.definition import Definition
 from exgen.model.sample import SampleModel
@@ -25,17 +25,17 @@ def conventions(definition: Definition) -> Iterator[str]:
 
 
 def with_samples(
-    statement: Iterable[Text],
+    statement: Iterable[Text | Figure],
     definition: Definition,
     variant: Variant,
     shipped: SampleModel | None,
     file: str,
-) -> Iterator[Text]:
+) -> Iterator[Text | Figure]:
     """The statement, with each sample where its slot stands alone."""
     places = {"{{" + model.checksum + "}}": model for model in definition.samples.values()}
-    for text in statement:
-        if (model := places.get(text.source)) is None:
-            yield text
+    for block in statement:
+        if not (isinstance(block, Text) and (model := places.get(block.source))):
+            yield block
             continue
         if model.printed:
             yield _table(model, cells(definition, variant, model))

@@ -104,6 +104,22 @@ class Batch:
         units = round_half_away(halves / 2)
         return Column(units.astype(np.int64), places), halves == 2 * units
 
+    def rounded_each(self, formula: Formula, places: Floats | Integers) -> tuple[Floats, Flags]:
+        """Like `rounded`, with each variant in units of a last place of its own."""
+        units, ends = np.empty(self.size), np.empty(self.size, dtype=bool)
+        for count in np.unique(places).astype(int).tolist():
+            rows = places == count
+            own = self if rows.all() else self.take(rows)
+            column, ends[rows] = own.rounded(formula * Decimal(10) ** count, 0)
+            units[rows] = column.units
+        return units, ends
+
+    def rows(self) -> list[dict[str, str]]:
+        """Each variant's givens, as they are printed."""
+        columns = (column.texts() for column in self.givens.values())
+        rows = zip(*columns, strict=True) if self.givens else [()] * self.size
+        return [dict(zip(self.givens, row, strict=True)) for row in rows]
+
     def _compute(self, node: Formula) -> Floats:
         match node.op:
             case "number":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
@@ -15,6 +16,7 @@ Operand: TypeAlias = "Formula | int | float | Decimal"
 Condition: TypeAlias = "Formula | bool"
 Data: TypeAlias = tuple[Any, ...]
 
+DEEPEST = 1000  # operations one inside another, through steps too
 CONDITIONS = frozenset({"lt", "le", "eq", "and", "or", "not"})
 _LEAVES = frozenset({"number", "name", "frozen"})
 
@@ -158,6 +160,11 @@ class Formula:
         if self.op in _LEAVES:
             return (self.op, str(self.value))
         return (self.op, *(arg.as_data() for arg in self.args))
+
+
+def allow_deep_formulas() -> None:
+    """Whatever walks a formula takes a few of Python's frames for each level."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 8 * DEEPEST))
 
 
 def reached(

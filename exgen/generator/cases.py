@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from exgen.aliases import Warn
-from exgen.errors import ExgenError, unknown
+from exgen.errors import ExgenError, check_known
 from exgen.generator.space import Space
 
 
@@ -13,9 +13,7 @@ def settle_cases(
     """The space to draw from and each case's weight. The case "" stands for any."""
     exercise = space.exercise
     known = exercise.case_list
-    for case in asked:
-        if case not in known:
-            raise ExgenError(unknown(f"case of {exercise.name}", case, known))
+    check_known(f"case of {exercise.name}", known, *asked)
     default = [name for name, case in known.items() if not (case.on_request or space.fixed)]
     # In the exercise's order, so that reordering `cases` changes nobody's draw.
     wanted = [name for name in known if name in asked] or default or [""]

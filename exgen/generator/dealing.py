@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exgen.aliases import Warn
-from exgen.formulas.batch import Batch, Integers
+from exgen.formulas.batch import Integers
 from exgen.formulas.tree import named
 from exgen.generator import streams
 from exgen.generator.cases import of_case, settle_cases
@@ -75,7 +75,7 @@ class Generator:
         dealt = self._deal_apart(takers, issued, pool)
         short = [taker for taker in takers if taker not in dealt]
         for case, count in Counter(taker.case for taker in short).items():
-            spare = [row for batch in self._survey(case) for row in _givens(batch)]
+            spare = list(self._survey(case))
             sharing = [taker for taker in short if taker.case == case]
             dealt |= {taker: spare[i % len(spare)] for i, taker in enumerate(sharing)}
             if not self._space.fixed:
@@ -112,9 +112,8 @@ class Generator:
 
     def surveyed(self, case: str, count: int, avoided: Collection[Numbers] = ()) -> list[Variant]:
         """Different variants for nobody in particular, which are far quicker to find."""
-        found = (row for batch in self._survey(case) for row in _givens(batch))
         kept: dict[Numbers, Givens] = {}
-        for givens in found:
+        for givens in self._survey(case):
             if numbers(givens) not in avoided:
                 kept[numbers(givens)] = givens
             if len(kept) == count:
@@ -136,8 +135,9 @@ class Generator:
             kept[taker] = dealt[taker]
         return kept
 
-    def _survey(self, case: str) -> Iterator[Batch]:
-        return self._space.survey(case, streams.key(*self._labels, "survey"))
+    def _survey(self, case: str) -> Iterator[Givens]:
+        for batch in self._space.survey(case, streams.key(*self._labels, "survey")):
+            yield from batch.rows()
 
     def _deal_apart(
         self, takers: Sequence[Taker], issued: Iterable[Variant], others: Iterable[Variant]
@@ -157,8 +157,7 @@ class Generator:
             for row, givens in self._from_own_streams(group, case, taken).items():
                 dealt[group[row]] = givens
                 taken.add(numbers(givens))
-            spare = (row for batch in self._survey(case) for row in _givens(batch))
-            unused = (givens for givens in spare if numbers(givens) not in taken)
+            unused = (givens for givens in self._survey(case) if numbers(givens) not in taken)
             for taker, givens in zip([t for t in group if t not in dealt], unused, strict=False):
                 dealt[taker] = givens
                 taken.add(numbers(givens))
@@ -206,7 +205,7 @@ class Generator:
         good = tried[self._space.sound(batch.take(tried))]
         first = good[np.unique(owners[good], return_index=True)[1]]
         cursors[owners[first]] = counters[first] + 1
-        return zip(owners[first].tolist(), _givens(batch.take(first)), strict=True)
+        return zip(owners[first].tolist(), batch.take(first).rows(), strict=True)
 
     def _finish(self, dealt: Mapping[Taker, Givens], codes: set[str]) -> list[Variant]:
         if not dealt:
@@ -238,12 +237,6 @@ def _story(stories: Sequence[str], told: Sequence[str], labels: tuple[str, ...])
     fewest = min(map(told.count, stories))
     fresh = {story: 1 for story in stories if told.count(story) == fewest}
     return streams.pick(fresh, *labels, "story")
-
-
-def _givens(batch: Batch) -> list[Givens]:
-    columns = (column.texts() for column in batch.givens.values())
-    rows = zip(*columns, strict=True) if batch.givens else [()] * batch.size
-    return [dict(zip(batch.givens, row, strict=True)) for row in rows]
 
 
 def apportion(size: int, weights: Mapping[str, int], *labels: str) -> dict[str, int]:

@@ -15,7 +15,8 @@ class Why(Enum):
     WRITTEN = "a written answer, for you to mark"
     NO_COLUMN = "the file has no column for this part"
     UNSPLIT = "the report's cell cannot be split into this problem's parts"
-    REPEATED = "answered more than once, and no timestamp shows which is the {end}: {places}"
+    UNDATED = "answered more than once, and no timestamp shows which is the {end}"
+    REPEATED = "{told}: {places}"  # the student is not told the places in the instructor's files
     MAY_FOLLOW = (
         "it may follow from {part}, whose value is not known; "
         "give a reading for {part}, or decide here"

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from exgen.grading.doubts import Doubts, worded
 from exgen.model.manifest import Manifest
 from exgen.model.students import Student
-from exgen.model.variant import Variant
+from exgen.model.variant import Key, Variant
 from graders import Mark
 
 Status = Literal["graded", "review", "absent", "unfinished"]
@@ -30,6 +30,10 @@ class PartResult:
     comment: str = ""
     accepted: bool = False  # the instructor has looked, and lets the mark stand
     reading: str = ""  # what the instructor takes the response to be; the mark is for this
+
+    @property
+    def key(self) -> Key:
+        return self.variant.keys[self.position]
 
     @property
     def points(self) -> Fraction:

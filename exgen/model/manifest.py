@@ -19,6 +19,7 @@ from pydantic import TypeAdapter
 from pydantic_core import from_json
 
 from exgen.errors import ExgenError
+from exgen.formulas.tree import allow_deep_formulas
 from exgen.model import format1
 from exgen.model.definition import Definition
 from exgen.model.peers import FEWEST_PEERS, Peers, peers_of
@@ -85,13 +86,16 @@ class Manifest:
             first = [self.seed_check, self.settings.title, [p.id for p in self.problems]]
             self.identity = hashlib.sha256(json.dumps(first).encode()).hexdigest()[:16]
 
-    def labels(self) -> list[str]:
-        """Every part label that some sheet may have."""
-        return [
-            label(number, position)
+    def places(self) -> dict[str, tuple[int, int]]:
+        """Every part label that some sheet may have, with its problem's number and its position."""
+        return {
+            label(number, position): (number, position)
             for number, problem in enumerate(self.problems, start=1)
             for position in range(max(map(len, problem.weights.values())))
-        ]
+        }
+
+    def labels(self) -> list[str]:
+        return list(self.places())
 
     @property
     def points(self) -> Decimal:
@@ -175,6 +179,7 @@ def refuse_newer(path: Path, opening: bytes, newest: int) -> int:
 
 
 def _parsed(lines: Iterable[bytes], stated: int, most_sheets: int | None = None) -> Manifest:
+    allow_deep_formulas()
     rest, sheets = [], deque[IssuedSheet](maxlen=most_sheets)
     for line in lines:
         if line.startswith(b'{"kind":'):

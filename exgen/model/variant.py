@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -37,6 +38,16 @@ class Key:
         """The key's own window, then those of the other accepted methods."""
         own = [(self.low, self.high)]
         return list(dict.fromkeys(own + [m[2:] for m in self.methods])) if self.methods else own
+
+    @property
+    def spans(self) -> list[tuple[str, str]]:
+        """The windows in order, with those that overlap as one."""
+        found: list[tuple[str, str]] = []
+        for low, high in sorted(self.windows, key=lambda window: Decimal(window[0])):
+            if found and Decimal(low) <= Decimal(found[-1][1]):
+                low, high = found[-1][0], max(found.pop()[1], high, key=Decimal)
+            found.append((low, high))
+        return found
 
     @property
     def mistake_by_option(self) -> dict[str, str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from exgen.aliases import PathName, Warn
 from exgen.building.staleness import PACKS
-from exgen.errors import ExgenError, unknown
+from exgen.errors import ExgenError, check_known
 from exgen.files.output import Output, writing
 from exgen.files.spreadsheet import csv_bytes
 from exgen.garbage import seldom_collected
@@ -76,8 +76,7 @@ def pack(
 
 
 def _check_request(what: str, target: str, download: PathName | None, for_feedback: bool) -> None:
-    if what not in PACKS:
-        raise ExgenError(unknown("thing to pack", what, PACKS))
+    check_known("thing to pack", PACKS, what)
     if target not in PACKS[what]:
         raise ExgenError(f"{what} can be packed for {', '.join(PACKS[what])}, not '{target}'.")
     if download is None and target in _DOWNLOADS:

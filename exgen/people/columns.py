@@ -180,13 +180,8 @@ class Identity:
 
 
 def _headed(header: Sequence[str], accepted: Sequence[str]) -> list[int]:
-    wanted = _headings(tuple(accepted))
+    wanted = set(map(heading, accepted))
     return [at for at, text in enumerate(header) if heading(text) in wanted]
-
-
-@cache
-def _headings(texts: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(map(heading, texts))
 
 
 def _holding_emails(header: Sequence[str], rows: Sequence[Row], ids: int | None) -> list[int]:

@@ -28,11 +28,7 @@ class Formatted(NamedTuple):
         places = np.full(batch.size, form.places)
         if form.figures:
             places = places_for(form.figures, np.nan_to_num(batch.signed(value))).astype(int)
-        units = np.zeros(batch.size, dtype=np.int64)
-        for count in np.unique(places).tolist():
-            rows = places == count
-            own = batch if rows.all() else batch.take(rows)
-            units[rows] = own.rounded(value * Decimal(1).scaleb(count), 0)[0].units
+        units = batch.rounded_each(value, places)[0].astype(np.int64)
         if form.figures:
             carried = np.abs(units) == 10**form.figures  # 9.996 is 10.0, not 10.00
             units, places = np.where(carried, units // 10, units), places - carried

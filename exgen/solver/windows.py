@@ -81,7 +81,7 @@ class Windows:
             places: Floats | int = part.places
             if part.figures:
                 places = places_for(part.figures, value).clip(-_FINEST, _FINEST + 1)
-                answer, ends = _rounded_each(work.batch, step, places)
+                answer, ends = work.batch.rounded_each(step, places)
                 defined = work.batch.defined(step) & (places <= _FINEST)
             else:
                 column, ends = work.batch.rounded(step, part.places)
@@ -211,16 +211,6 @@ def _outside(known: list[Result], others: list[Result]) -> list[Result]:
         if (new := result.applies & ~np.any(held, axis=0)).any():
             found.append(result.where(new))
     return found
-
-
-def _rounded_each(batch: Batch, step: Formula, places: Floats) -> tuple[Floats, Flags]:
-    """`Batch.rounded`, with each variant at places of its own."""
-    units, ends = np.empty(batch.size), np.empty(batch.size, dtype=bool)
-    for count in np.unique(places).astype(int).tolist():
-        rows = places == count
-        column, ends[rows] = batch.take(rows).rounded(step * Decimal(10) ** count, 0)
-        units[rows] = column.units
-    return units, ends
 
 
 def batch_of(exercise: Exercise, givens: Sequence[dict[str, str]]) -> Batch:

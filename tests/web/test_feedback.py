@@ -104,7 +104,7 @@ def test_a_tick_list_says_which_ticks_were_wrong(course):
 @pytest.mark.parametrize("name", FEATURED)
 def test_own_numbers_agree_with_the_grader(name):
     definition = exercise(name).definition
-    own_numbers, places = OwnNumbers(definition), definition.asked_places
+    places = definition.asked_places
     for variant in variants(name, count=4):
         typed = {part: f"{float(variant.values[part]) * 0.9:.{n}f}" for part, n in places.items()}
         for position, mark in enumerate(marker(name).mark(variant, typed)):
@@ -113,7 +113,10 @@ def test_own_numbers_agree_with_the_grader(name):
                 own = dict(mark.own)
                 ways = reworks(definition, variant, part)
                 assert mark.expected in [way(own) for uses, way in ways if set(uses) == set(own)]
-                source, values = own_numbers.lines(variant, position, mark, own)[-1]
+                way = next(
+                    way for route, *way in definition.carried_ways(part) if route == mark.way
+                )
+                source, values = OwnNumbers(definition, part, *way).lines(variant, mark, own)[-1]
                 assert f"{{{{{part}}}}}" in source
                 assert float(values[part]) == pytest.approx(mark.expected, abs=10 ** -places[part])
 

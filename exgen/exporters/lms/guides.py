@@ -7,11 +7,11 @@ from typing import NamedTuple
 from exgen.exporters.compose import Composer
 from exgen.exporters.lms.canvas.groups import NUMERICAL_PLACES, Form, departures, groups
 from exgen.exporters.lms.moodle import category_name
-from exgen.exporters.lms.questions import Pool, pools
-from exgen.exporters.lms.slots import Slot, slots
+from exgen.exporters.lms.questions import pools
+from exgen.exporters.lms.slots import Slot, quiz_slots
 from exgen.files.spreadsheet import points_text
 from exgen.model.definition import Definition, Part
-from exgen.model.manifest import label
+from exgen.model.manifest import IssuedProblem, label
 from exgen.phrases import listed
 
 _IN_REVIEW = "or in review.csv, after exgen grade. Neither sees the other's marks."
@@ -23,6 +23,13 @@ class Row(NamedTuple):
     name: str
     questions: int
     points: Fraction
+
+
+class MarkedPart(NamedTuple):
+    label: str
+    part: Part
+    definition: Definition
+    issued: IssuedProblem
 
 
 class _Asked(NamedTuple):
@@ -44,7 +51,7 @@ def problem_rows(composer: Composer) -> list[Row]:
 def moodle_rows(composer: Composer) -> list[Row]:
     return [
         Row(category_name(slot), len(slot.pool.issued.pool), Fraction(slot.points))
-        for slot in _slots(composer)
+        for slot in quiz_slots(composer)
     ]
 
 
@@ -57,18 +64,16 @@ def canvas_rows(composer: Composer) -> list[Row]:
 
 def moodle_differences(composer: Composer) -> list[str]:
     carried = [
-        label(pool.number, position)
-        for pool, definition, position, part in _marked_parts(composer)
-        if _sources(definition, part)
+        each.label for each in marked_parts(composer) if _sources(each.definition, each.part)
     ]
-    numbers = any(part.kind == "number" for *_, part in _marked_parts(composer))
+    numbers = any(each.part.kind == "number" for each in marked_parts(composer))
     return _differences(
         _follow_through(composer, "Moodle", carried),
         numbers
         and "Moodle reads plain decimals only, as each question says. It takes 6/19 for 6, and on "
         "an English site it marks a decimal comma or a percentage wrong. exgen reads all of these.",
         *word_differences(composer, "Moodle", _IN_MOODLE),
-        _own_numbers(_slots(composer), "Moodle"),
+        _own_numbers(quiz_slots(composer), "Moodle"),
     )
 
 
@@ -82,9 +87,9 @@ def canvas_differences(composer: Composer) -> list[str]:
     imprecise = composer.manifest.settings.policy.imprecise
     credited = _listed(
         mistake.id
-        for pool, definition, _, _ in _marked_parts(composer)
-        for mistake in definition.mistakes
-        if pool.issued.mistakes.get(mistake.id)
+        for each in marked_parts(composer)
+        for mistake in each.definition.mistakes
+        if each.issued.mistakes.get(mistake.id)
     )
     return _differences(
         _follow_through(composer, "Canvas", [each.label for each in asked if each.carried]),
@@ -116,8 +121,8 @@ def canvas_differences(composer: Composer) -> list[str]:
 def word_differences(composer: Composer, system: str, by_hand: str) -> Iterator[str]:
     """`by_hand` says how a written answer is marked there."""
     texts, written = (
-        _listed(label(p.number, at) for p, _, at, part in _marked_parts(composer) if part.kind == k)
-        for k in ("text", "written")
+        _listed(each.label for each in marked_parts(composer) if each.part.kind == kind)
+        for kind in ("text", "written")
     )
     if texts:
         yield (
@@ -137,10 +142,6 @@ def _own_numbers(asked: Iterable[Slot], system: str) -> str:
     )
 
 
-def _slots(composer: Composer) -> Iterator[Slot]:
-    return (slot for pool in pools(composer) for slot in slots(pool))
-
-
 def _differences(*found: str | bool) -> list[str]:
     return list(dict.fromkeys(text for text in found if isinstance(text, str) and text)) or [
         "None: the marks are the same."
@@ -156,12 +157,14 @@ def _follow_through(composer: Composer, system: str, labels: list[str]) -> str:
     )
 
 
-def _marked_parts(composer: Composer) -> Iterator[tuple[Pool, Definition, int, Part]]:
+def marked_parts(composer: Composer) -> Iterator[MarkedPart]:
     for pool in pools(composer):
         for each in pool.composers.values():
             for position, part in enumerate(each.definition.parts):
                 if each.part_points[part.id]:
-                    yield pool, each.definition, position, part
+                    yield MarkedPart(
+                        label(pool.number, position), part, each.definition, pool.issued
+                    )
 
 
 def _canvas_parts(composer: Composer) -> Iterator[_Asked]:

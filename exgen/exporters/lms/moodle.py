@@ -13,7 +13,7 @@ from lxml import etree
 
 from exgen.aliases import Warn
 from exgen.exporters.compose import Composer
-from exgen.exporters.document import Figure, File, Part, Solution, Text
+from exgen.exporters.document import Figure, File, Part, Solution
 from exgen.exporters.lms.questions import (
     IMPRECISE,
     OWN_NUMBERS,
@@ -21,15 +21,14 @@ from exgen.exporters.lms.questions import (
     Question,
     data_html,
     feedback_html,
-    pools,
     with_ruled_tables,
 )
-from exgen.exporters.lms.slots import Slot, slots
+from exgen.exporters.lms.slots import Slot, quiz_slots
 from exgen.exporters.lms.xml import add, clean
 from exgen.exporters.markup.html import to_html
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.svg import as_file
-from exgen.exporters.wording import places_asked
+from exgen.exporters.wording import box_label, places_asked
 from exgen.model.settings import Settings
 from exgen.model.variant import Key
 
@@ -71,7 +70,7 @@ def files(composer: Composer, warn: Warn) -> Iterator[File]:
     with etree.xmlfile(buffer, encoding="UTF-8") as file:
         file.write_declaration()
         with file.element("quiz"):
-            for slot in (slot for pool in pools(composer) for slot in slots(pool)):
+            for slot in quiz_slots(composer):
                 file.write("\n", _category(settings.title, slot))
                 for question in bank_questions(slot, settings):
                     file.write("\n", _element(question))
@@ -189,7 +188,8 @@ def _asked(
     match part.kind:
         case "number":
             blank = f"{{{weight}:NUMERICAL:{'~'.join(_numbers(question, part, key, imprecise))}}}"
-            return f"<p>{prompt}<br/>{_label(part.symbol)} {blank} ({places_asked(part)})</p>"
+            label = _inert(to_html(box_label(part), inline=True))
+            return f"<p>{prompt}<br/>{label} {blank} ({places_asked(part)})</p>"
         case "text":
             answers = (f"={_as_pattern(text)}" for text in question.accepted(part))
             return f"<p>{prompt}<br/>{{{weight}:SHORTANSWER:{'~'.join(answers)}~{_TEXT_WIDTH}}}</p>"
@@ -211,10 +211,6 @@ def _weights(question: Question) -> list[int]:
     if total <= _HEAVIEST:
         return weights
     return [-(-weight * _HEAVIEST // total) for weight in weights]
-
-
-def _label(symbol: str) -> str:
-    return _inert(to_html(Text(f"${symbol} =$", {}), inline=True))
 
 
 def _numbers(question: Question, part: Part, key: Key, imprecise: Decimal) -> Iterator[str]:

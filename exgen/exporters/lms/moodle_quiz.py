@@ -10,8 +10,7 @@ from exgen.exporters.document import File
 from exgen.exporters.lms.moodle import bank_questions, category_name, plain_name, stored_html
 from exgen.exporters.lms.moodle_records import CONTEXT, HTML, Record, Records, as_xml
 from exgen.exporters.lms.package import zipped
-from exgen.exporters.lms.questions import pools
-from exgen.exporters.lms.slots import Slot, slots
+from exgen.exporters.lms.slots import Slot, quiz_slots
 from exgen.exporters.lms.xml import clean
 from exgen.exporters.wording import paragraphs
 from exgen.model.deadlines import last_arrival
@@ -57,7 +56,7 @@ def closing_time(settings: Settings) -> int:
 def _members(composer: Composer) -> Iterator[tuple[str, bytes | Iterable[bytes]]]:
     manifest = composer.manifest
     title, stamp = plain_name(manifest.settings.title), f"exgen+{manifest.identity}"
-    asked = [slot for pool in pools(composer) for slot in slots(pool)]
+    asked = quiz_slots(composer)
     records = Records(stamp)
     # Without these references the restore succeeds, but the slots have nothing to draw.
     categories: list[Record] = [{"id": str(_TOP + number)} for number in range(len(asked) + 1)]

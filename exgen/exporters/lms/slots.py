@@ -10,8 +10,8 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from exgen.errors import ExgenError
-from exgen.exporters.compose import ProblemComposer
-from exgen.exporters.lms.questions import Pool
+from exgen.exporters.compose import Composer, ProblemComposer
+from exgen.exporters.lms.questions import Pool, pools
 from exgen.files.spreadsheet import points_text
 from exgen.model.definition import Part, WrittenPart
 from exgen.model.manifest import label
@@ -51,6 +51,10 @@ def slots(pool: Pool, *, separate: bool = False) -> Iterator[Slot]:
         )
     for share in first:
         yield Slot(pool, share.label, share.points, {n: own[share] for n, own in split.items()})
+
+
+def quiz_slots(composer: Composer) -> list[Slot]:
+    return [slot for pool in pools(composer) for slot in slots(pool)]
 
 
 def _split(composer: ProblemComposer, separate: bool) -> dict[_Share, list[Part]]:

@@ -30,16 +30,12 @@ _SOLUTION = SolutionHtml(
 )
 
 
-def _blocks(texts: Iterable[Text]) -> str:
-    return "\n".join(map(to_blocks, texts))
-
-
 def _points(points: str, worth: str) -> str:
     return f'<span class="points">{escape(points or counted(worth, "point"))}</span>'
 
 
 def blocks(texts: Iterable[Text]) -> Markup:
-    return Markup(_blocks(texts))
+    return Markup("\n".join(map(to_blocks, texts)))
 
 
 def inline(text: Text) -> Markup:
@@ -60,7 +56,8 @@ def statement(problem: Problem, points: str = "") -> Markup:
     """With the heading and the data. `points` are words in place of what the problem is worth."""
     body, download = _SOLUTION.blocks(problem.statement, data_url), ""
     if problem.data:
-        name, url = escape(problem.data.name), _data_url(problem.data.content(), "text/csv")
+        name = escape(problem.data.name)
+        url = f"data:text/csv;base64,{b64encode(problem.data.content()).decode()}"
         download = f'<p><a class="button" download="{name}" href="{url}">Download {name}</a></p>'
     return Markup(
         f"<header><h2>{escape(heading_of(problem))}</h2>{_points(points, problem.points)}"
@@ -141,7 +138,3 @@ def solved(problem: Problem) -> Markup:
     )
     ending = working(problem.solution)
     return Markup(f'<section class="problem">{statement(problem)}{parts}{ending}</section>')
-
-
-def _data_url(content: bytes, media_type: str) -> str:
-    return f"data:{media_type};base64,{b64encode(content).decode()}"

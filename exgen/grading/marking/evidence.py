@@ -167,13 +167,9 @@ def _trials(manifest: Manifest, sample: Sequence[StudentResult]) -> Iterator[_Tr
             there = [
                 other.mark.outcome
                 for other in filter(None, (parts.get(part.label) for parts in elsewhere))
-                if _answer(other) != _answer(part)
+                if other.key.answer != part.key.answer
             ]
             yield _Trial(part.mark.outcome, there)
-
-
-def _answer(part: PartResult) -> str:
-    return part.variant.keys[part.position].answer
 
 
 def _numbers(parts: Iterable[PartResult], *outcomes: Outcome) -> list[PartResult]:

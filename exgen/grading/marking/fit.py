@@ -118,7 +118,7 @@ def _key(sheet: IssuedSheet, part: PartResult) -> Key | None:
 
 def is_number(part: PartResult) -> bool:
     """A 0 is the answer on many sheets, and the easiest guess."""
-    return bool(part.variant.keys[part.position].low and part.as_float)
+    return bool(part.key.low and part.as_float)
 
 
 def typed_number(part: PartResult) -> Number:

@@ -52,7 +52,7 @@ def answer_in(rows: Sequence[Matched], part: str, end: str) -> Answer:
         places.setdefault(matched.submission.answers[part], matched.submission.place)
     if len(places) == 1:
         return Answer(next(iter(places)))
-    doubt = Why.REPEATED.of(end=end, places=tuple(places.values()))
+    doubt = Why.REPEATED.of(told=Why.UNDATED.of(end=end), places=tuple(places.values()))
     return Answer(" | ".join(text or "(blank)" for text in places), (doubt,))
 
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from math import comb, prod
 from typing import NamedTuple
 
-from exgen.model.manifest import IssuedSheet, Manifest, label
+from exgen.model.manifest import IssuedSheet, Manifest
 from graders import UnreadableError, read_number
 
 # In at most this share of classes may chance alone name somebody, by a cautious estimate.
@@ -51,11 +51,7 @@ class KeyIndex:
     def __init__(self, manifest: Manifest) -> None:
         self._sheets = manifest.sheets
         self._decimal_mark = manifest.settings.policy.decimal_mark
-        self._places = {
-            label(number, position): (number, position)
-            for number, problem in enumerate(manifest.problems, start=1)
-            for position in range(max(map(len, problem.weights.values())))
-        }
+        self._places = manifest.places()
         self._column = cache(self._sorted_keys)
         # Each student could be taken for each of the others.
         self._most_chance = _FALSE_ALARMS / max(len(self._sheets), 1) ** 2

@@ -15,7 +15,7 @@ from exgen.grading.grades import Gradebook, Marked, StudentResult
 from exgen.grading.reports.gradebook_download import Export, read_score
 from exgen.model.students import Student
 from exgen.people.directory import AmbiguousError, Directory
-from exgen.people.sameness import address, names_clash
+from exgen.people.sameness import names_clash, same_email
 from exgen.phrases import some
 
 FILE_NAME = "gradebook.csv"
@@ -163,11 +163,10 @@ def _matched(
 def _check_same(who: Student, canvas_id: str, result: StudentResult, listed: bool) -> None:
     """Without a roster, nothing has checked the id that a student typed."""
     student = result.student
-    by_email = address(who) and address(who) == address(student)
     if canvas_id and result.canvas_id:
         if canvas_id != result.canvas_id:
             raise AmbiguousError(f"{student.id} took the quiz with another Canvas id")
-    elif not (listed or by_email) and names_clash(who.name, student.name):
+    elif not (listed or same_email(who, student)) and names_clash(who.name, student.name):
         raise AmbiguousError(f"the answers with this id are those of {student.name}")
 
 

@@ -209,7 +209,7 @@ class _Judge:
     def _rubric(self, part: PartResult) -> RubricKey | None:
         """Only a written part has one."""
         keys = self._markers[part.number, part.variant.exercise].keys(part.variant)
-        key = keys[part.variant.keys[part.position].id]
+        key = keys[part.key.id]
         return key if isinstance(key, RubricKey) else None
 
     def _by_hand(self, part: PartResult, decision: Decision, rubric: RubricKey) -> PartResult:

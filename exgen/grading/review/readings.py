@@ -31,8 +31,8 @@ def unread_sources(parts: Sequence[PartResult], markers: Markers) -> Iterator[tu
         marker = markers[unread.number, unread.variant.exercise]
         for later in _with(unread, parts):
             if later.mark.outcome in _MIGHT_CARRY and later.mark.credit < marker.policy.carried:
-                ways = marker.definition.carried_ways(_id(later))
-                if any(_id(unread) in uses for _, _, uses in ways):
+                ways = marker.definition.carried_ways(later.key.id)
+                if any(unread.key.id in uses for _, _, uses in ways):
                     yield later.label, unread.label
 
 
@@ -45,10 +45,6 @@ def _settled_unread(part: PartResult) -> bool:
 def _with(part: PartResult, parts: Sequence[PartResult]) -> Iterator[PartResult]:
     """Usually its whole problem, but an LMS may draw each part from another variant."""
     return (other for other in parts if other.variant is part.variant)
-
-
-def _id(part: PartResult) -> str:
-    return part.variant.keys[part.position].id
 
 
 def _answer(part: PartResult, reading: str | None) -> Answer:

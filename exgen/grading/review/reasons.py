@@ -138,7 +138,7 @@ def decided_fall(before: str, after: str) -> Fraction:
 
 
 def _trace(part: PartResult) -> Trace:
-    key, most = part.variant.keys[part.position], part.max_points
+    key, most = part.key, part.max_points
     return Trace(
         part.label,
         part.variant.code,

@@ -9,7 +9,7 @@ import numpy as np
 from exgen.authoring.exercise import Example, Exercise
 from exgen.authoring.source_lines import blamed, located_cause
 from exgen.authoring.working import gathered, needs
-from exgen.errors import ExgenError, unknown
+from exgen.errors import ExgenError, check_known
 from exgen.formulas.batch import Batch
 from exgen.formulas.tree import named
 from exgen.generator.dealing import numbers
@@ -101,8 +101,7 @@ def _check_oracle(subject: Subject, variants: Sequence[Variant], batch: Batch) -
         try:
             answers = _ask(exercise, variant)
             for name, stated in answers.items():
-                if name not in positions:
-                    raise ExgenError(unknown("part", str(name), positions))
+                check_known("part", positions, name)
                 at = positions[name]
                 kind = kind_of(exercise.definition.parts[at])
                 for what, ours, theirs in kind.against_oracle(batch, row, variant.keys[at], stated):

@@ -67,8 +67,7 @@ def nearby(place: str) -> str:
 
 def first(batch: Batch, rows: Flags) -> dict[str, str]:
     """The givens of the first of these rows."""
-    one = batch.take(rows.nonzero()[0][:1])
-    return {name: column.texts()[0] for name, column in one.givens.items()}
+    return batch.take(rows.nonzero()[0][:1]).rows()[0]
 
 
 def among(rows: Flags, noun: str, of: Flags | None = None) -> str:

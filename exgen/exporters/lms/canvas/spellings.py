@@ -83,11 +83,7 @@ def _units(text: str, places: int) -> int:
 
 
 def _decimal(units: int, places: int) -> str:
-    if places < 0:
-        return str(units * 10**-places)
-    digits = str(abs(units)).zfill(places + 1)
-    text = f"{digits[:-places]}.{digits[-places:]}" if places else digits
-    return f"-{text}" if units < 0 else text
+    return format(Decimal(f"{units}e{-places}"), "f")
 
 
 def _scientific(decimal: str, part: NumberPart) -> Iterator[str]:

@@ -1,15 +1,13 @@
 """What an instructor must do with the package, and how its marks can differ from exgen's."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 
 from exgen.exporters.compose import Composer
-from exgen.exporters.lms.guides import word_differences
+from exgen.exporters.lms.guides import marked_parts, word_differences
 from exgen.exporters.lms.qti21.formulas import beyond_qti
 from exgen.exporters.lms.qti21.marking import PEERS_AN_ITEM
 from exgen.files.spreadsheet import points_text
 from exgen.model.definition import Definition
-from exgen.model.manifest import label
 from exgen.model.peers import FEWEST_PEERS
 from exgen.phrases import counted, listed
 
@@ -57,7 +55,10 @@ def steps(composer: Composer) -> tuple[list[str], list[str]]:
         "The LMS does not see zeros typed at the end of a number. It takes 0.3100 for 0.31, which "
         "can earn the credit for too few places where exgen gives none.",
     ]
-    if (lost := listed(dict.fromkeys(_not_carried(composer)))) and settings.policy.carried:
+    beyond = (
+        p.label for p in marked_parts(composer) if _looks_up_an_answer(p.definition, p.part.id)
+    )
+    if (lost := listed(dict.fromkeys(beyond))) and settings.policy.carried:
         differences.insert(
             0,
             "QTI lacks some functions, such as the distributions, so right work that takes a wrong "
@@ -69,14 +70,6 @@ def steps(composer: Composer) -> tuple[list[str], list[str]]:
         "feedback comes at once."
     )
     return to_do, [*differences, *word_differences(composer, "the LMS", by_hand)]
-
-
-def _not_carried(composer: Composer) -> Iterator[str]:
-    for number, composers in enumerate(composer.problems, start=1):
-        for each in composers.values():
-            for position, part in enumerate(each.definition.parts):
-                if each.part_points[part.id] and _looks_up_an_answer(each.definition, part.id):
-                    yield label(number, position)
 
 
 def _looks_up_an_answer(definition: Definition, part_id: str) -> bool:

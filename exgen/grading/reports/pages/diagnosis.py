@@ -26,7 +26,11 @@ class Diagnoser:
     def __init__(self, composer: ProblemComposer) -> None:
         self._composer = composer
         self._definition = composer.definition
-        self._own_numbers = OwnNumbers(self._definition)
+        self._ways = {
+            (part.id, route): OwnNumbers(self._definition, part.id, formula, uses)
+            for part in self._definition.parts
+            for route, formula, uses in self._definition.carried_ways(part.id)
+        }
 
     def explain(
         self, result: PartResult, asked: Sequence[Part], marks: Mapping[str, Mark]
@@ -67,7 +71,7 @@ class Diagnoser:
             )
 
     def _tally(self, result: PartResult, part: Part) -> str:
-        true, ticked = result.variant.keys[result.position].answer.split(), result.mark.chosen
+        true, ticked = result.key.answer.split(), result.mark.chosen
         false = [o.letter for o in part.options if o.id in ticked and o.id not in true]
         missed = [o.letter for o in part.options if o.id in true and o.id not in ticked]
         words = [f"You ticked {len(ticked) - len(false)} of {counted(len(true), 'true claim')}."]
@@ -101,7 +105,8 @@ class Diagnoser:
             yield _words(f"Carrying forward {yours} would have given:")
         else:
             return
-        yield from self._own_numbers.lines(result.variant, result.position, mark, own)
+        assert mark.way is not None
+        yield from self._ways[result.key.id, mark.way].lines(result.variant, mark, own)
 
     def _quoted(self, opening: str, own: Mapping[str, Fraction]) -> Text:
         definition, numbers = self._definition, self._definition.numbers

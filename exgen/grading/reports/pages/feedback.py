@@ -10,6 +10,7 @@ from exgen.exporters.compose import Composer
 from exgen.exporters.document import Part, Problem, ShownAnswer, Text
 from exgen.exporters.wording import one_line
 from exgen.files.spreadsheet import points_text
+from exgen.grading.doubts import Why
 from exgen.grading.grades import Grades, PartResult, StudentResult, total
 from exgen.grading.reports.pages.diagnosis import Diagnoser, sentence
 from exgen.model.students import Student, file_stem
@@ -132,7 +133,7 @@ class _FeedbackWriter:
         withheld = any(result.awaits_review and not result.response for result in results)
         stem = self._stems.get(variant.code, "")
         problem = composer.problem(variant, stem, solved=not withheld)._replace(data=None)
-        marks = {variant.keys[result.position].id: result.mark for result in results}
+        marks = {result.key.id: result.mark for result in results}
         diagnoser, parts = self._diagnoser(composer), []
         ratios = tuple(map(_ratios, results))
         for result, own in zip(results, ratios, strict=True):
@@ -158,9 +159,9 @@ def _part(
 ) -> PartFeedback:
     mark, remark = result.mark, sentence(result.mark.note)
     verdict, (tone, points) = _FOR_REASON.get(mark.reason, _VERDICTS[mark.outcome]), standing
-    if mark.outcome is Outcome.UNREADABLE:
-        # After a colon come the places in the instructor's files.
-        remark = sentence(mark.note.partition(": ")[0])
+    for doubt in result.doubts:
+        if doubt.kind is Why.REPEATED:
+            remark = sentence(str(doubt.fact("told")))
     if result.awaits_review:
         tone, verdict, points = "open", "Awaiting review", f"? of {counted(part.points, 'point')}"
         remark = remark if result.response else "No answer to this part has been received."

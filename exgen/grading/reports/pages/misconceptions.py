@@ -55,7 +55,7 @@ def misconceptions(
 
 def _traps(definition: Definition, part: PartResult) -> Iterator[tuple[str, str]]:
     """The mistakes that this variant's part can tell, with words for those that are claims."""
-    key, asked = part.variant.keys[part.position], definition.parts[part.position]
+    key, asked = part.key, definition.parts[part.position]
     if isinstance(asked, TicksPart):
         true = key.answer.split()
         for claim in (asked.claims[name] for name in key.options if name not in true):

@@ -32,7 +32,7 @@ def own_text(definition: Definition, name: str, value: Fraction) -> tuple[str, b
     return decimal_text(value, least, max(least, most))
 
 
-class _Way:
+class OwnNumbers:
     """One formula for a part, written out with whichever earlier answers a student gave."""
 
     def __init__(self, definition: Definition, part: str, formula: Formula, uses: tuple[str, ...]):
@@ -53,6 +53,7 @@ class _Way:
         self._line = cache(self._write)
 
     def lines(self, variant: Variant, mark: Mark, sources: Collection[str]) -> tuple[Text, ...]:
+        """The working that leads to the mark's expected value. `sources` are the student's own."""
         steps = self._definition.steps
         printed = variant.givens | variant.values
         known = {name: fraction(printed[name]) for name in self._fixed} | dict(mark.own)
@@ -78,21 +79,3 @@ class _Way:
     def _write(self, step: str, taken: tuple[bool, ...], rounded: frozenset[str]) -> str:
         branches = dict(zip(self._conditions, taken, strict=True))
         return working_line(self._definition, step, branches, set(rounded))
-
-
-class OwnNumbers:
-    def __init__(self, definition: Definition) -> None:
-        self._ways = [
-            {
-                route: _Way(definition, part.id, formula, uses)
-                for route, formula, uses in definition.carried_ways(part.id)
-            }
-            for part in definition.parts
-        ]
-
-    def lines(
-        self, variant: Variant, position: int, mark: Mark, sources: Collection[str]
-    ) -> tuple[Text, ...]:
-        """The working that leads to the mark's expected value. `sources` are the student's own."""
-        assert mark.way is not None
-        return self._ways[position][mark.way].lines(variant, mark, sources)

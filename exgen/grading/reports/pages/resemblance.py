@@ -27,7 +27,7 @@ def resemblance(definition: Definition, part: PartResult) -> str:
         return ""
     if part.mark.reason is Reason.ROUNDED:
         return "rounded too far"
-    key = part.variant.keys[part.position]
+    key = part.key
     right = float(part.variant.values[key.id])
     unit = 10.0 ** -definition.numbers[key.id].places_for(typed)
     for name, given in part.variant.givens.items():

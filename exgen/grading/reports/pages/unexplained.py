@@ -73,11 +73,11 @@ def _in_numbers(definition: Definition, answers: Sequence[PartResult]) -> Iterat
     ratios = Counter[str]()
     for group in by_value.values():
         first = group[0]
-        different = len({answer.variant.keys[first.position].answer for answer in group}) > 1
+        different = len({answer.key.answer for answer in group}) > 1
         words = f"The same number{', although their keys differ' * different}:"
         yield Pattern(len(group), Text(words, {}), quoted(first.reading or first.response))
         for answer in group:
-            right = float(answer.variant.values[answer.variant.keys[answer.position].id])
+            right = float(answer.variant.values[answer.key.id])
             if right and answer.as_float and (different or len(group) == 1):
                 ratios[f"{answer.as_float / right:.3g}"] += 1
     for ratio, count in ratios.items():
@@ -99,7 +99,7 @@ def _in_options(
         return  # There is only one way to be wrong.
     groups: dict[tuple[str, str], list[PartResult]] = {}
     for answer in answers:
-        true, chosen = answer.variant.keys[answer.position].answer.split(), answer.mark.chosen
+        true, chosen = answer.key.answer.split(), answer.mark.chosen
         errors = [("Ticked" if ticks else "Chose", o) for o in chosen if o not in true]
         errors += [("Did not tick", option) for option in true if ticks and option not in chosen]
         for error in errors:
