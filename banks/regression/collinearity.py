@@ -98,8 +98,9 @@ figure.point((0, 0), hollow=True, label="Both slopes 0")
 
 # Mistakes
 ex.mistake("r_not_squared", vif, 1 / (1 - r), "Square the correlation: $R_1^2 = r_{12}^2$.")
-ex.mistake("vif_for_its_root", factor, vif,
-           "The VIF multiplies the variance. The standard error grows by its square root.")
+ex.mistake("vif_for_its_root", [factor, se], [vif, vif * plain],
+           "The VIF multiplies the variance. The standard error grows by its square root.",
+           slip=True)
 ex.mistake("not_inflated", se, plain,
            "That would hold for uncorrelated predictors. Multiply it by the root of the VIF.")
 ex.mistake("no_sample_size", plain, s / s1,

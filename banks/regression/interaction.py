@@ -39,7 +39,7 @@ ex.cases(cross=inside, apart=~inside)
 ex.stories({
     "pay": {"who": "An economist", "y": "yearly pay in thousands of euros", "unit": "worker",
             "x": "years of experience", "base": "public-sector", "other": "private-sector"},
-    "trees": {"who": "A nursery", "y": "height in centimetres", "unit": "seedling",
+    "trees": {"who": "A nursery", "y": "height in centimetres", "unit": "sapling",
               "x": "weeks since planting out", "base": "shaded", "other": "unshaded"},
 })
 ex.question(r"""{{who}} regressed {{y}} ($y$) on {{x}} ($x$), a dummy $D$ and their product. $D$ is

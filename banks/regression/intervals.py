@@ -13,12 +13,12 @@ ex.about("Finds a confidence and a prediction interval, and picks the one that j
 ex.accept_tables()
 
 # Givens
-n = ex.given("n", "n", 8, 20, least=3)
+n = ex.given("n", "n", 7, 14, least=3)
 b0 = ex.given("b0", "b_0", "12.0", "30.0", "0.1")
 b1 = ex.given("b1", "b_1", "1.20", "2.40", "0.01")
 s = ex.given("s", "s", "2.50", "6.00", "0.01")
 x_mean = ex.given("x_mean", r"\bar x", "18.0", "26.0", "0.1")
-sxx = ex.given("sxx", "S_{xx}", 150, 700)
+sxx = ex.given("sxx", "S_{xx}", 100, 600)
 x0 = ex.given("x0", "x_0", 10, 35)
 y0 = ex.given("y0", "y_0", -18, 18, around=rounded(b0 + b1 * x0, 0))
 ex.require("the spreads are positive", (s > 0) & (sxx > 0))
@@ -40,6 +40,7 @@ miss = ex.step("miss", "d", abs(y0 - fitted))
 ex.prefer("the new value is clearly outside the narrower interval", miss > 1.1 * for_mean)
 ex.prefer("the new value is clear of the wider interval's end",
           (abs(miss - for_one) > 0.08 * for_one) & (miss < 1.6 * for_one))
+ex.prefer("no delivery is faster than a kilometre a minute", y0 > x0)
 ex.cases(ordinary=miss <= for_one, surprising=miss > for_one)
 
 # Question
@@ -90,6 +91,10 @@ ex.mistake("distance_left_out", h, 1 / n,
            r"$s / \sqrt n$ holds only at $\bar x$. Add $(x_0 - \bar x)^2 / S_{xx}$ under the root.")
 ex.mistake("z_for_t", t, normal_quantile(0.975),
            "$s$ is an estimate, so use $t$ with $n - 2$ degrees of freedom, not 1.96.", slip=True)
+ex.mistake("one_tail", t, t_quantile(0.95, n - 2),
+           "That $t^*$ leaves 5% in each tail. A 95% interval leaves 2.5% in each.", slip=True)
+ex.mistake("df_of_a_mean", t, t_quantile(0.975, n - 1),
+           "A line has two coefficients, so $t^*$ has $n - 2$ degrees of freedom.", slip=True)
 ex.mistake("prediction_for_confidence", for_mean, t * s * sqrt(1 + h),
            "That is the margin for one new value. A mean has no scatter of its own to allow for.")
 ex.mistake("confidence_for_prediction", for_one, t * se,

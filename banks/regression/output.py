@@ -84,6 +84,14 @@ ex.explain(r"$\lvert t_1\rvert > t^*$, so `{{x1}}` adds to what `{{x2}}` predict
            when=significant)
 ex.explain(r"""$\lvert t_1\rvert \le t^*$, so a coefficient of 0 is compatible with the data. That
     does not show that it is 0.""", when=~significant)
+figure = ex.figure("""Each estimate, with $t^*$ standard errors either side. A slope is significant
+    when this 95% interval misses 0.""", x="Slope", y=("", 0, 3))
+figure.line((0, 0), (0, 3), colour="grey")
+for height, b, se, colour, label in ((2, b1, se1, "blue", "{{x1}}"),
+                                     (1, b2, se2, "orange", "{{x2}}")):
+    figure.line((b - critical * se, height), (b + critical * se, height), colour=colour,
+                dashed=height == 1, label=label)
+    figure.point((b, height), colour=colour)
 
 # Mistakes
 ex.mistake("t_inverted", t1, se1 / b1, "Divide the estimate by its standard error.")

@@ -56,9 +56,8 @@ ex.written(
     ahead of $x_{{k}}$?""",
     rubric=[
         r"Shows that $F$ rises with $\lvert r\rvert$, so the larger absolute correlation enters.",
-        """Says that the high correlation between the candidates makes a near tie, which the
-        revision reverses.""",
-        """Says no: with $z$ forced in, partial correlations decide, and their order can differ.""",
+        "Says that the candidates are near substitutes, and that the revision reverses a near tie.",
+        "Says no: with $z$ forced in, partial correlations decide, and their order can differ.",
     ],
     answer=r"""At the first step $F = (n - 2)r^2/(1 - r^2)$, which rises with $\lvert r\rvert$, so
     the larger absolute correlation enters. With $r_{12} = {{r12}}$ the candidates are near
