@@ -1,22 +1,21 @@
 """Figures as an author writes them: their axes, charts, marks and readings, and images."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Any, Literal
 
 from exgen.authoring.images import Frozen, frozen
-from exgen.authoring.sampling import per_row
-from exgen.authoring.source_lines import authors_line
+from exgen.authoring.sampling import Sampling, per_row
+from exgen.authoring.source_lines import authors_line, file_of
 from exgen.authoring.working import intact
-from exgen.errors import ExgenError, unknown
+from exgen.errors import ExgenError, check_known, unknown
 from exgen.formulas.tree import Condition, Formula, Operand, as_condition, as_formula, as_quantity
 from exgen.model.definition import SLOT
 from exgen.model.icon import Icon
 from exgen.model.plot import COLOURS, Axis, Kind, Mark, Plot, Reading, Remark, Series, SeriesKind
 from exgen.model.sample import samples_in
-
-if TYPE_CHECKING:
-    from exgen.authoring.exercise import Exercise
 
 Place = tuple[Operand, Operand]
 Scale = str | tuple[str, Operand, Operand]
@@ -26,81 +25,84 @@ MOST_POINTS = 10_000
 _MOST_CATEGORIES, _MOST_SERIES, _MOST_BAR_SERIES = 12, 6, 4
 
 
-def add_figure(
-    ex: "Exercise", description: str, x: Scale, y: Scale, when: Condition, in_question: bool
-) -> "Figure":
-    if not ex._text(description):
-        raise ExgenError("describe the figure in a sentence, which is its caption.")
-    return _added(ex, description, _axis(ex, "x", x), _axis(ex, "y", y), when, in_question)
-
-
-def add_image(
-    ex: "Exercise",
-    file: str | Path,
-    alt: str,
-    caption: str,
-    width: float | None,
-    story: str,
-    when: Condition,
-    in_question: bool,
-) -> None:
-    if not ex._text(alt):
-        raise ExgenError("say what the image shows, for a student who cannot see it.")
-    if story and story not in ex.definition.stories:
-        raise ExgenError(unknown("story", story, ex.definition.stories))
-    image = _frozen(file, width, 15)
-    ex.definition.images[image.name] = image.content
-    x, y = (Axis("", as_formula(0), as_formula(end)) for end in (image.width, image.height))
-    _added(ex, caption, x, y, when, in_question, story, image.name).describe(alt)
-
-
-def add_icon(ex: "Exercise", name: str, file: str | Path, alt: str, width: float) -> None:
-    alt = " ".join(intact(alt).split())
-    if not alt or SLOT.search(alt):
-        raise ExgenError("say in plain words what it shows, for a student who cannot see it.")
-    if any(alt == other.alt for other in ex.definition.icons.values()):
-        raise ExgenError(f"another icon is also '{alt}'. Say what tells them apart.")
-    image = _frozen(file, width, 5)
-    url = f"data:image/{image.name.rpartition('.')[2]};base64,{image.content}"
-    ex._declare(name)
-    ex.definition.icons[name] = Icon(url, alt, image.width, image.height)
-
-
 def _frozen(file: str | Path, width: float | None, widest: int) -> Frozen:
     if width is not None and not (isinstance(width, int | float) and 0.5 <= width <= widest):
         raise ExgenError(f"width is in centimetres, from 0.5 to {widest}.")
-    return frozen(Path(authors_line().rpartition(", line ")[0]).parent / file, width)
+    return frozen(file_of(authors_line()).parent / file, width)
 
 
-def _added(
-    ex: "Exercise",
-    caption: str,
-    x: Axis,
-    y: Axis,
-    when: Condition,
-    in_question: bool,
-    story: str = "",
-    image: str = "",
-) -> "Figure":
-    after = len(ex.definition.statement) if in_question else None
-    plot = Plot(ex._text(caption), x, y, ex._when(when), after=after, story=story, image=image)
-    ex.definition.figures.append(plot)
-    ex.places[f"figure {len(ex.definition.figures)}"] = authors_line()
-    return Figure(ex, plot)
+class Figures(Sampling):
+    def figure(
+        self,
+        description: str,
+        *,
+        x: Scale,
+        y: Scale,
+        when: Condition = True,
+        in_question: bool = False,
+    ) -> Figure:
+        """Add a figure to the solution, or at this point of the question, with its caption.
 
+        An axis is its title, low end and high end, or only its title, to fit what is drawn.
+        """
+        if not self._text(description):
+            raise ExgenError("describe the figure in a sentence, which is its caption.")
+        return self._plot(description, self._axis("x", x), self._axis("y", y), when, in_question)
 
-def _axis(ex: "Exercise", name: str, scale: Scale) -> Axis:
-    if isinstance(scale, str):
-        return Axis(ex._text(scale), as_formula(0), as_formula(1), fitted=True)
-    if not isinstance(scale, tuple | list) or len(scale) != 3:
-        raise ExgenError(f'write an axis as {name}="Title", or as {name}=("Title", low, high).')
-    return Axis(ex._text(scale[0]), ex._checked(scale[1]), ex._checked(scale[2]))
+    def image(
+        self,
+        file: str | Path,
+        alt: str,
+        *,
+        caption: str = "",
+        width: float | None = None,
+        story: str = "",
+        when: Condition = True,
+        in_question: bool = False,
+    ) -> None:
+        """Like `figure`, for a PNG, JPEG or SVG beside the exercise. `width` is in centimetres."""
+        if not self._text(alt):
+            raise ExgenError("say what the image shows, for a student who cannot see it.")
+        if story:
+            check_known("story", self.definition.stories, story)
+        image = _frozen(file, width, 15)
+        self.definition.images[image.name] = image.content
+        x, y = (Axis("", as_formula(0), as_formula(end)) for end in (image.width, image.height))
+        self._plot(caption, x, y, when, in_question, story=story, image=image.name).describe(alt)
+
+    def icon(self, name: str, file: str | Path, alt: str, *, width: float = 1) -> None:
+        """A small image that `{{name}}` shows in any text, such as an option or a table's cell."""
+        alt = " ".join(intact(alt).split())
+        if not alt or SLOT.search(alt):
+            raise ExgenError("say in plain words what it shows, for a student who cannot see it.")
+        if any(alt == other.alt for other in self.definition.icons.values()):
+            raise ExgenError(f"another icon is also '{alt}'. Say what tells them apart.")
+        image = _frozen(file, width, 5)
+        url = f"data:image/{image.name.rpartition('.')[2]};base64,{image.content}"
+        self._declare(name)
+        self.definition.icons[name] = Icon(url, alt, image.width, image.height)
+
+    def _plot(
+        self, caption: str, x: Axis, y: Axis, when: Condition, in_question: bool, **image: Any
+    ) -> Figure:
+        after = len(self.definition.statement) if in_question else None
+        plot = Plot(self._text(caption), x, y, self._when(when), after=after, **image)
+        self.definition.figures.append(plot)
+        self.places[f"figure {len(self.definition.figures)}"] = authors_line()
+        return Figure(self, plot)
+
+    def _axis(self, name: str, scale: Scale) -> Axis:
+        if isinstance(scale, str):
+            return Axis(self._text(scale), as_formula(0), as_formula(1), fitted=True)
+        if not isinstance(scale, tuple | list) or len(scale) != 3:
+            raise ExgenError(f'write an axis as {name}="Title", or as {name}=("Title", low, high).')
+        return Axis(self._text(scale[0]), self._checked(scale[1]), self._checked(scale[2]))
 
 
 class Figure:
     """Adds charts and marks to a figure. Their labels make up the legend."""
 
-    def __init__(self, ex: "Exercise", plot: Plot) -> None:
+    def __init__(self, ex: Sampling, plot: Plot) -> None:
         self._ex = ex
         self._plot = plot
         self._checked = ex._checked
@@ -257,7 +259,7 @@ class Figure:
         if len(points) < (fewest := {"line": 2, "dashes": 2, "area": 3}.get(kind, 1)):
             raise ExgenError(f"give at least {fewest} points, each as a pair, (x, y).")
         checked = tuple(map(self._pair, points))
-        shown = self._checked(as_condition(when))
+        shown = self._ex._when(when)
         self._plot.marks.append(Mark(kind, checked, colour, self._text(label), shown, places))
 
     def _pair(self, point: Place) -> tuple[Formula, Formula]:

@@ -13,6 +13,7 @@ from exgen.formulas.matrix import ZERO, Matrix, dot, grouped, identity, minus, o
 from exgen.formulas.notation import UNLESS_EXACT, written
 from exgen.formulas.operators import sqrt
 from exgen.formulas.tree import Formula, Operand, as_decimal
+from exgen.model.definition import Definition
 
 Shape = Literal["full", "symmetric", "lower", "upper", "diagonal"]
 Passage = tuple[str, Sequence[Formula]]  # a text, and the steps whose working follows it
@@ -28,6 +29,11 @@ _DRAWN: dict[str, Callable[[int, int], bool]] = {
 
 
 class Matrices(Working):
+    def __init__(self, definition: Definition) -> None:
+        super().__init__(definition)
+        self.passages: dict[Matrix | Formula, list[Passage]] = {}
+        self.derived: dict[tuple[Matrix, str], Matrix] = {}  # its determinant, adjugate and inverse
+
     def given_matrix(
         self,
         name: str,

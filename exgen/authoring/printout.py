@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import inspect
-from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from exgen.authoring.working import Working, intact
+from exgen.authoring.wording import Wording
+from exgen.authoring.working import intact
 from exgen.errors import ExgenError
 from exgen.formulas.tree import Condition, Formula
 from exgen.model.definition import GAP
@@ -18,11 +18,8 @@ Rows = Mapping[str, Sequence[Cell]]
 Columns = Sequence[str] | Mapping[str, str]
 
 
-class Printouts(Working):
+class Printouts(Wording):
     """Each table is lowered to Markdown, so every format sets it as it sets any other."""
-
-    @abstractmethod
-    def question(self, text: str, *, when: Condition = True) -> None: ...
 
     def two_way(
         self, columns: Columns, rows: Rows, *, corner: str = "", when: Condition = True

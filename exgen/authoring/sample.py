@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import accumulate, count
-from typing import TYPE_CHECKING
 
 from exgen.authoring.grid import MOST_PLACES
 from exgen.authoring.sample_book import Book, Groups, first_that_holds
 from exgen.authoring.sample_summaries import Summaries
+from exgen.authoring.wording import Wording
 from exgen.authoring.working import NAME, Number
 from exgen.errors import ExgenError
 from exgen.formulas.batch import decimal_places
@@ -17,9 +17,6 @@ from exgen.formulas.operators import exp
 from exgen.formulas.tree import Formula, Operand, as_decimal, as_formula, named, total, where
 from exgen.model.definition import DATA_FILE
 from exgen.model.sample import MOST_PRINTED, SampleModel, Variable
-
-if TYPE_CHECKING:
-    from exgen.authoring.exercise import Exercise
 
 _MOST_COLUMNS, _MOST_PRINTED_COLUMNS = 20, 8
 _LABEL = re.compile(r"[^\W\d_](?:[\w -]*\w)?")
@@ -31,7 +28,7 @@ _RESERVED_IN_R = ("if", "else", "repeat", "while", "function", "for", "in", "nex
 class Sample(Summaries):
     """Raw data. Each call for noise, such as `normal`, makes a fresh value for every row."""
 
-    def __init__(self, exercise: Exercise, model: SampleModel) -> None:
+    def __init__(self, exercise: Wording, model: SampleModel) -> None:
         super().__init__(Book(exercise, model))
         self.row = named(f"{model.name}.#")  # counted from 1
         self._model = model

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import count
-from typing import TYPE_CHECKING
 
+from exgen.authoring.wording import Wording
 from exgen.errors import ExgenError, check_known
 from exgen.formulas.notation import in_symbols
 from exgen.formulas.tree import (
@@ -21,9 +21,6 @@ from exgen.formulas.tree import (
 from exgen.model.sample import SampleModel, Variable, samples_in
 from exgen.samples.measures import Measure, Measures, Statistic, Work
 from exgen.samples.rows import checksum
-
-if TYPE_CHECKING:
-    from exgen.authoring.exercise import Exercise
 
 _RELATIONS = {"lt": "<", "le": r"\le", "eq": "=", "and": ",", "or": r"\text{ or }"}
 
@@ -49,7 +46,7 @@ class Groups(Formula):
 
 
 class Book:
-    def __init__(self, exercise: Exercise, model: SampleModel) -> None:
+    def __init__(self, exercise: Wording, model: SampleModel) -> None:
         self.model = model
         self.routes: dict[Formula, Formula] = {}  # for statistics that may become steps
         self._exercise = exercise

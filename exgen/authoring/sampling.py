@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from exgen.authoring.grid import LARGEST, Grid
 from exgen.authoring.sample import Sample
-from exgen.authoring.working import Working
+from exgen.authoring.wording import Wording
 from exgen.errors import ExgenError, check_known
 from exgen.formulas.exact import evaluate
 from exgen.formulas.operators import ceil
@@ -18,11 +18,8 @@ from exgen.model.definition import Definition
 from exgen.model.sample import MOST_ROWS, SampleModel, Variable, samples_in
 from exgen.samples.measures import beyond_data
 
-if TYPE_CHECKING:
-    from exgen.authoring.exercise import Exercise
 
-
-class Sampling(Working):
+class Sampling(Wording):
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
         self.samples: dict[str, Sample] = {}
@@ -37,7 +34,7 @@ class Sampling(Working):
         self._limit(f"{name} has a whole number of rows from 2 to {MOST_ROWS:,}", possible)
         self._given(model.seed, r"\text{seed}", Grid(range(1, LARGEST + 1), 0))
         self.definition.samples[name] = model
-        self.samples[name] = Sample(cast("Exercise", self), model)
+        self.samples[name] = Sample(self, model)
         self.samples[name].book.check_drawn(model.rows)
         return self.samples[name]
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from exgen.errors import ExgenError, unknown
+from exgen.errors import ExgenError, check_known
 from exgen.formulas.matrix import Matrix, bracketed
 from exgen.formulas.tree import Formula
 from exgen.model.definition import GAP, SLOT, Definition
@@ -58,5 +58,4 @@ def check_slots(text: str, definition: Definition, words: Sequence[str]) -> None
     for name in map(slot_name, SLOT.findall(text)):
         if name in definition.steps.keys() - known:
             raise ExgenError(f"the step '{name}' needs a symbol to be shown.")
-        if name not in known:
-            raise ExgenError(unknown("name in a text", name, known))
+        check_known("name in a text", known, name)

@@ -64,8 +64,6 @@ class Working:
         self.grids: dict[str, Grid] = {}
         self.lists: dict[str, list[str]] = {}  # the names of each list's givens
         self.matrices: dict[str, Matrix] = {}
-        self.passages: dict[Matrix | Formula, list[tuple[str, Sequence[Formula]]]] = {}  # working
-        self.derived: dict[tuple[Matrix, str], Matrix] = {}  # its determinant, adjugate and inverse
         self.limits: list[Requirement] = []
         self.requirements: list[Requirement] = []
         self.case_list: dict[str, Case] = {}

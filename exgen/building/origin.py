@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from exgen.authoring.words import weighted_lines
+from exgen.authoring.parts import weighted_lines
 from exgen.building.assignment import Assignment, ProblemRequest, read_assignment
 from exgen.building.exercise_files import edited
 from exgen.building.scheme import check_policy, issued_problem

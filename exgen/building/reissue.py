@@ -1,6 +1,7 @@
 """Whether what was issued still stands after a change, and its keys solved afresh."""
 
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from exgen.authoring.working import needs
 from exgen.building.planning import Plan, Source
@@ -11,7 +12,9 @@ from exgen.model.definition import (
     Definition,
     NumberPart,
     Part,
+    TextPart,
     TicksPart,
+    WrittenPart,
     options_of,
 )
 from exgen.model.manifest import IssuedProblem, Manifest
@@ -122,18 +125,24 @@ def _unsolvable(source: Source, variants: Sequence[Variant]) -> Iterator[str]:
 def _unanswerable(part: Part, windows: Windows, shown: list[tuple[str, ...]]) -> Iterator[str]:
     """Issued options stay as they are, so a corrected key must still be among them."""
     holds = windows.batch.holds
-    if isinstance(part, TicksPart):
-        for row, claims in enumerate(shown):
-            if not any(c == NONE_OF_THESE or holds(part.claims[c].true)[row] for c in claims):
-                yield f"an issued list of {part.id} is left with no true claim"
-    elif isinstance(part, ChoicePart) and part.count:
-        for row, options in enumerate(shown):
-            if sum(holds(part.right[option])[row] for option in options) != 1:
-                yield f"the issued options of {part.id} no longer have exactly one that is right"
-    elif isinstance(part, NumberPart) and part.choices:
-        accepted = (result.landings() for result in (windows.result(part), *windows.methods(part)))
-        for options, key, *methods in zip(shown, *accepted, strict=True):
-            spans = [(float(m.low), float(m.high)) for m in (key, *methods) if m]
-            right = [o for o in options if any(low <= float(o) <= high for low, high in spans)]
-            if not key or right != [key.answer]:
-                yield f"the issued options of {part.id} no longer have exactly one that is right"
+    not_one = f"the issued options of {part.id} no longer have exactly one that is right"
+    match part:
+        case TicksPart():
+            for row, claims in enumerate(shown):
+                if not any(c == NONE_OF_THESE or holds(part.claims[c].true)[row] for c in claims):
+                    yield f"an issued list of {part.id} is left with no true claim"
+        case ChoicePart() if part.count:
+            for row, options in enumerate(shown):
+                if sum(holds(part.right[option])[row] for option in options) != 1:
+                    yield not_one
+        case NumberPart() if part.choices:
+            accepted = (r.landings() for r in (windows.result(part), *windows.methods(part)))
+            for options, key, *methods in zip(shown, *accepted, strict=True):
+                spans = [(float(m.low), float(m.high)) for m in (key, *methods) if m]
+                right = [o for o in options if any(low <= float(o) <= high for low, high in spans)]
+                if not key or right != [key.answer]:
+                    yield not_one
+        case NumberPart() | ChoicePart() | TextPart() | WrittenPart():
+            pass
+        case _:
+            assert_never(part)

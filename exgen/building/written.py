@@ -1,10 +1,9 @@
 """A written question that is asked in the assignment file, as an exercise."""
 
-import re
-
 from exgen.authoring.exercise import Exercise
+from exgen.authoring.working import EscapeError
 from exgen.building.assignment import ProblemRequest
-from exgen.errors import ExgenError
+from exgen.errors import ExgenError, UnknownNameError
 
 PREFIX = "written."  # of its name
 
@@ -21,10 +20,9 @@ def written_exercise(request: ProblemRequest, number: int) -> Exercise:
             answer=request.answer,
             lines=request.lines,
         )
-    except ExgenError as error:
-        # The cures are worded for Python.
-        message = re.sub(r'r"\.\.\." strings', "single quotes", str(error))
-        if "name in a text" in message:
-            message = "a written question has no {{values}}. For those, write an exercise."
+    except UnknownNameError:
+        message = "a written question has no {{values}}. For those, write an exercise."
         raise ExgenError(message) from None
+    except EscapeError as error:
+        raise EscapeError(error.character, "single quotes") from None
     return exercise

@@ -1,14 +1,13 @@
 """From the manifest to the neutral document."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property, partial
-from itertools import starmap
+from functools import cache, partial
 from string import ascii_uppercase
 from typing import NamedTuple, assert_never, overload
 
+from exgen.exporters.answers import shown_answer
 from exgen.exporters.document import (
     DataFile,
     Figure,
@@ -16,17 +15,15 @@ from exgen.exporters.document import (
     Part,
     Problem,
     Sheet,
-    ShownAnswer,
     ShownOption,
     Solution,
     Text,
 )
 from exgen.exporters.figures import figures
-from exgen.exporters.samples import conventions, with_samples
+from exgen.exporters.samples import with_samples
+from exgen.exporters.stated_rules import stated_rules
 from exgen.files.spreadsheet import points_text
-from exgen.formulas.intervals import significant_digits
 from exgen.formulas.notation import with_relations, working_line
-from exgen.model import definition as model
 from exgen.model.definition import (
     DATA_FILE,
     ChoicePart,
@@ -39,33 +36,20 @@ from exgen.model.definition import (
 )
 from exgen.model.manifest import IssuedProblem, IssuedSheet, Manifest, label
 from exgen.model.sample import shipped_sample
-from exgen.model.variant import Key, Variant
-from exgen.phrases import counted
+from exgen.model.variant import Variant
 from exgen.samples.written import sample_csv
 
-_ROUNDING = (
-    "**Rounding.** Keep at least {} decimal places in intermediate results, and at least {} "
-    "significant digits. You may reuse your answers to earlier parts. Give each answer to the "
-    "{} asked, or to more."
-)
-_TABLES = (
-    "**Tables.** You may use software, or printed tables for the normal distribution and for "
-    "critical values. Take the nearest entry, or interpolate. Where a table lacks your degrees of "
-    "freedom, take the next fewer."
-)
-_TICKS = "**Tick lists.** Each false statement that you tick cancels a true one, down to no marks."
-_STATED_TICKS = (
-    "**Tick lists.** Each false statement that you tick cancels a true one, down to no marks. "
-    "Where fewer are false than true, it cancels more: ticking all the false ones leaves nothing."
-)
 _DATA = (
     "The file `%s` holds {{_rows}} observations of %s, already centred and scaled, with these "
     "correlations. If you use software, round its results to the places asked."
 )
 
-_MARKUP = re.compile(r"[!-/:-@\[-`{-~]")
 
 _Values = dict[str, str]
+
+
+def as_told(definition: Definition, variant: Variant, source: str) -> Text:
+    return Text(definition.told(source, variant.story), variant.slots())
 
 
 class _Sources(NamedTuple):
@@ -89,6 +73,7 @@ class ProblemComposer:
         self.part_points = issued.part_points(definition.name)
         self._points = [points_text(points, 2) for points in self.part_points.values()]
         self._total = points_text(Fraction(issued.points), 2)
+        self.rules = cache(partial(stated_rules, definition))
         self._sources: dict[tuple[str, str, str], _Sources] = {}
 
     @staticmethod
@@ -98,58 +83,24 @@ class ProblemComposer:
         issued = IssuedProblem("", "", Decimal(len(definition.parts)), weights, {}, [])
         return ProblemComposer(1, issued, definition)
 
-    @cached_property
-    def rules(self) -> tuple[Text, ...]:
-        parts = sorted(self.definition.parts, key=lambda part: part.kind)
-        tables = _TABLES if self.definition.accepts_tables else ""
-        stated = [self.definition.convention, tables, *conventions(self.definition)]
-        rules = dict.fromkeys([*stated, *map(self._rule, parts)])
-        return tuple(Text(rule, {}) for rule in rules if rule)
-
-    def _rule(self, part: model.Part) -> str:
-        match part:
-            case NumberPart() if self._read_off(part.id):
-                return ""  # the figure states its own tolerance
-            case NumberPart():
-                places = self.definition.working_places
-                figures = any(number.figures for number in self.definition.numbers.values())
-                asked = "places or significant figures" if figures else "decimal places"
-                return _ROUNDING.format(places, significant_digits(places), asked)
-            case ChoicePart() | TextPart() | WrittenPart():
-                return ""
-            case TicksPart():
-                return _STATED_TICKS if part.mostly_true else _TICKS
-            case _:
-                assert_never(part)
-
-    def _read_off(self, step: str) -> bool:
-        """Whether it is a reading or a sum or difference of them, which leaves nothing to round."""
-        if step in self.definition.readings:
-            return True
-        formula = self.definition.steps.get(step)
-        return (
-            formula is not None
-            and formula.op in ("add", "sub")
-            and all(term.op == "name" and self._read_off(term.value) for term in formula.args)
-        )
-
     def problem(self, variant: Variant, stem: str = "", *, solved: bool = True) -> Problem:
         """`stem` is that of the sheet, which names the data file; a pool variant has none."""
         values, sources, data = variant.slots(), self._sources_of(variant), None
         # A slot keeps a pool's text to one source; a stem may hold what a slot cannot.
         name = f"{stem}-data{self.number}.csv" if stem else "data-{{_code}}.csv"
+        content: Callable[[], bytes] | None = None
         if shipped := shipped_sample(self.definition.samples, self.issued.data):
-            values["_code"] = variant.code
             code = self._code(shipped.code, name, variant.story)
             sources = sources._replace(working=(*sources.working, *code))
             content = partial(sample_csv, self.definition, variant, shipped)
-            data = DataFile(name.replace("{{_code}}", variant.code), content)
         elif self.issued.data:
             from exgen.generator.sample_data import data_csv, row_count
 
-            values |= {"_code": variant.code, "_rows": str(row_count(self.definition, variant))}
+            values["_rows"] = str(row_count(self.definition, variant))
             sources = self._with_data(sources, name, variant.story)
             content = partial(data_csv, self.definition, variant)
+        if content:
+            values["_code"] = variant.code
             data = DataFile(name.replace("{{_code}}", variant.code), content)
         parts = tuple(
             self._part(position, key.options, variant.story, values)
@@ -157,20 +108,12 @@ class ProblemComposer:
         )
         statement = self._statement(variant, sources.statement, values)
         if self.definition.samples:
-            statement = [
-                block
-                for own in statement
-                for block in (
-                    with_samples([own], self.definition, variant, shipped, name)
-                    if isinstance(own, Text)
-                    else iter([own])
-                )
-            ]
+            statement = list(with_samples(statement, self.definition, variant, shipped, name))
         return Problem(
             self.number,
             self.title,
             self._total,
-            self.rules,
+            self.rules(or_more=True),
             tuple(statement),
             parts,
             self._solution(variant, parts, sources.working, values) if solved else None,
@@ -192,10 +135,14 @@ class ProblemComposer:
         self, variant: Variant, parts: Sequence[Part], working: Sequence[str], values: _Values
     ) -> Solution:
         shown = figures(self.definition, variant, values, in_question=False)
-        answers = zip(parts, self.definition.parts, variant.keys, strict=True)
+        answers = zip(
+            parts, self.definition.parts, variant.keys, self.part_points.values(), strict=True
+        )
         return Solution(
             tuple([Text(source, values) for source in working]),
-            tuple([self._answer(*each, variant.story, values) for each in answers]),
+            tuple(
+                [shown_answer(self.definition, *each, variant.story, values) for each in answers]
+            ),
             tuple([figure for _, figure in shown]) if self._illustrated else (),
         )
 
@@ -268,84 +215,6 @@ class ProblemComposer:
                 return asked(lines=part.lines)
             case _:
                 assert_never(part)
-
-    def _answer(
-        self, asked: Part, part: model.Part, key: Key, story: str, values: _Values
-    ) -> ShownAnswer:
-        answer = partial(ShownAnswer, asked.label, asked.letter)
-        right = [option for option in asked.options if option.id in key.answer.split()]
-        letters = ", ".join([option.letter for option in right])
-        match part:
-            case NumberPart() if part.choices:
-                source = f"**{letters}.** ${self.definition.symbols[part.id]} = {{{{answer}}}}$"
-                return answer(letters, "", Text(source, {"answer": key.answer}))
-            case NumberPart():
-                windows = ", or ".join(starmap(_span, _joined(key.windows)))
-                text = Text(f"${asked.symbol} = {{{{answer}}}}$", {"answer": key.answer})
-                others = tuple(self._other_answers(key, story, values)) if key.methods else ()
-                return answer(key.answer, "" if windows == key.answer else windows, text, others)
-            case ChoicePart():
-                reasons = (
-                    Text(
-                        f"**{option.letter} is {'right' if option in right else 'wrong'}** "
-                        f"({option.text.source}). "
-                        + self.definition.told(part.reasons[option.id], story),
-                        values,
-                    )
-                    for option in asked.options
-                    if part.reasons.get(option.id)
-                )
-                text = Text(f"**{letters}.** {right[0].text.source}", values)
-                return answer(letters, "", text, tuple(reasons))
-            case TicksPart():
-                reasons = (
-                    Text(
-                        f"**{option.letter} is {'true' if option in right else 'false'}.** "
-                        + self.definition.told(part.claims[option.id].reason, story),
-                        values,
-                    )
-                    for option in asked.options
-                )
-                return answer(letters, "", Text(f"**{letters}**", values), tuple(reasons))
-            case TextPart():
-                every = "; ".join(self.definition.told(text, story) for text in part.accept)
-                accepted = "" if every == key.answer else every
-                return answer(key.answer, accepted, Text(_MARKUP.sub(r"\\\g<0>", key.answer), {}))
-            case WrittenPart():
-                example = self.definition.told(part.answer, story) or "Marked by your instructor."
-                rubric = tuple(Text(line, values) for line in self._rubric(part, story))
-                return answer("written", "", Text(example, values), rubric)
-            case _:
-                assert_never(part)
-
-    def _rubric(self, part: WrittenPart, story: str) -> Iterator[str]:
-        each = self.part_points[part.id] / Fraction(sum(line.weight for line in part.rubric) or 1)
-        for letter, line in zip(ascii_uppercase, part.rubric, strict=False):
-            worth = counted(points_text(each * Fraction(line.weight), 2), "point")
-            yield f"**Rubric {letter}** ({worth}). {self.definition.told(line.text, story)}"
-
-    def _other_answers(self, key: Key, story: str, values: _Values) -> Iterator[Text]:
-        about = {m.id: self.definition.told(m.text, story) for m in self.definition.methods}
-        for name, text in about.items():
-            answers = {m.answer for m in key.methods if m.id == name} - {key.answer}
-            if others := sorted(answers, key=Decimal):
-                slots = {f"_answer{n}": answer for n, answer in enumerate(others)}
-                shown = " or ".join(f"{{{{{slot}}}}}" for slot in slots)
-                yield Text(f"Also accepted: {shown}. {text}", values | slots)
-
-
-def _joined(windows: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """In order, with those that overlap as one."""
-    found: list[tuple[str, str]] = []
-    for low, high in sorted(windows, key=lambda window: Decimal(window[0])):
-        if found and Decimal(low) <= Decimal(found[-1][1]):
-            low, high = found[-1][0], max(found.pop()[1], high, key=Decimal)
-        found.append((low, high))
-    return found
-
-
-def _span(low: str, high: str) -> str:
-    return low if low == high else f"{low} to {high}"
 
 
 class Composer:

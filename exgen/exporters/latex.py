@@ -10,8 +10,8 @@ from exgen.exporters.document import Drawing, File, Layout, Picture, Sheet, Text
 from exgen.exporters.markup import latex
 from exgen.exporters.markup.scripts import font_advice
 from exgen.exporters.paper.picture import to_picture
-from exgen.exporters.paper.run import Binder, print_class
-from exgen.exporters.paper.typesetter import Typesetter
+from exgen.exporters.paper.run import print_class
+from exgen.exporters.paper.typesetter import Binder, Typesetter
 from exgen.exporters.svg import data_url
 from exgen.exporters.wording import title_of
 from exgen.model.icon import DATA_URL, icon_content, icon_name
@@ -37,7 +37,7 @@ def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]
 def compiled_files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     """The files of `pdf.files`, typeset by XeLaTeX."""
     engine = _LatexPress(layout)
-    yield from print_class(engine, engine, sheets, warn)
+    yield from print_class(engine, sheets, warn)
     for font in sorted(engine.lacking):
         warn(font_advice(font))
 

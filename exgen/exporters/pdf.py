@@ -24,7 +24,7 @@ _PAPERS = {"a4": "a4", "letter": "us-letter"}
 def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     """Each student's sheet and solution, `handouts/all.pdf` and `key.pdf`."""
     engine = Typst(layout)
-    yield from print_class(engine, engine, sheets, warn)
+    yield from print_class(engine, sheets, warn)
     engine.advise_fonts(warn)
 
 
@@ -75,7 +75,7 @@ class Typst(Typesetter):
         try:
             return [compile_pdf(head + self._printable(body)) for body in bodies]
         except TypstError as error:
-            raise ExgenError(f"'{title}' cannot be typeset: {error.message}") from None
+            raise ExgenError(f"'{title}' cannot be typeset: {error.message}") from error
 
     def binder(self, *, two_sided: bool) -> TaggedBinder:
         return TaggedBinder(two_sided=two_sided)

@@ -3,14 +3,21 @@
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 import numpy as np
 
 from exgen.formulas.batch import Batch, Column, Flags, Floats, Integers
 from exgen.formulas.intervals import hull, places_for
 from exgen.formulas.tree import Formula, named
-from exgen.model.definition import SLOT, ChoicePart, Definition, NumberPart, Part, TicksPart
+from exgen.model.definition import (
+    SLOT,
+    ChoicePart,
+    Definition,
+    NumberPart,
+    TicksPart,
+    WorkedPart,
+)
 from exgen.model.slot_format import SlotFormat, slot_name
 from exgen.solver.windows import Windows
 
@@ -69,7 +76,7 @@ def unshown_digits(windows: Windows) -> Iterator[tuple[str, str, Flags]]:
     texts = [p.text for p in definition.statement] + [part.prompt for part in definition.parts]
     slots = slots_in(definition, texts)
     read = {s: as_read(windows, s) for s in slots if ":" in s and slot_name(s) not in slots}
-    for part in definition.parts if read else ():
+    for part in definition.worked_parts if read else ():
         under = {name for answer in _answers(part) for name in definition.reached(answer)}
         used = [slot for slot in read if slot_name(slot) in under]
         for taken in [[slot] for slot in used] + [used] * (len(used) > 1):
@@ -84,13 +91,16 @@ def unshown_digits(windows: Windows) -> Iterator[tuple[str, str, Flags]]:
             yield name, cause, _misses(windows, part, batch)
 
 
-def _answers(part: Part) -> list[Formula]:
-    if isinstance(part, TicksPart):
-        return [claim.true for claim in part.claims.values()]
-    return [named(part.id)] if isinstance(part, NumberPart | ChoicePart) else []
+def _answers(part: WorkedPart) -> list[Formula]:
+    match part:
+        case NumberPart() | ChoicePart():
+            return [named(part.id)]
+        case TicksPart():
+            return [claim.true for claim in part.claims.values()]
+    assert_never(part)
 
 
-def _misses(windows: Windows, part: Part, batch: Batch) -> Flags:
+def _misses(windows: Windows, part: WorkedPart, batch: Batch) -> Flags:
     if isinstance(part, NumberPart):
         key = windows.result(part)
         units = batch.values(named(part.id)) * 10.0**key.places

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from exgen.aliases import Warn
 from exgen.exporters.document import File, Sheet
@@ -18,34 +18,15 @@ _MOST_THREADS = 8  # each holds a document in memory
 T = TypeVar("T")
 
 
-class Binder(Protocol):
-    def add(self, pdf: bytes) -> None: ...
-
-    def finish(self) -> bytes: ...
-
-
-class Press(Protocol):
-    """An engine. `typeset` is called from several threads."""
-
-    batch: int
-
-    def typeset(self, bodies: Sequence[str], kind: str) -> list[bytes]:
-        """A PDF for each composed body; `kind` ends its title."""
-
-    def binder(self, *, two_sided: bool) -> Binder: ...
-
-
-def print_class(
-    typesetter: Typesetter, press: Press, sheets: Sequence[Sheet], warn: Warn
-) -> Iterator[File]:
+def print_class(typesetter: Typesetter, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     key: dict[str, str] = {}
 
     def job(folder: str, kind: str, stems: list[str], bodies: list[str]) -> list[File]:
         paths = [f"{folder}/{stem}.pdf" for stem in stems]
-        return list(zip(paths, press.typeset(bodies, kind), strict=True))
+        return list(zip(paths, typesetter.typeset(bodies, kind), strict=True))
 
     def jobs(volume: Sequence[Sheet]) -> Iterator[Callable[[], list[File]]]:
-        for lazy in _slices(volume, press.batch):
+        for lazy in _slices(volume, typesetter.batch):
             batch = list(lazy)
             stems = [sheet.stem for sheet in batch]
             key.update({sheet.code: typesetter.key_entry(sheet) for sheet in batch})
@@ -60,7 +41,7 @@ def print_class(
             "The rest follow in 'all (2).pdf' and so on."
         )
     for number, volume in enumerate(_slices(sheets, SHEETS_A_VOLUME), 1):
-        binder = press.binder(two_sided=True)
+        binder = typesetter.binder(two_sided=True)
         for files in in_order(jobs(volume)):
             for path, pdf in files:
                 if path.startswith("handouts/"):
@@ -71,8 +52,10 @@ def print_class(
     for number, own in enumerate(_slices(entries, KEYS_A_VOLUME), 1):
         lines = sum(len(problem.parts) for problem in sheets[0].problems) + 1
         batches = _slices(own, KEY_LINES_A_BATCH // lines + 1)
-        binder = press.binder(two_sided=False)
-        for (pdf,) in in_order(partial(press.typeset, [typesetter.key(b)], "Key") for b in batches):
+        binder = typesetter.binder(two_sided=False)
+        for (pdf,) in in_order(
+            partial(typesetter.typeset, [typesetter.key(b)], "Key") for b in batches
+        ):
             binder.add(pdf)
         yield _volume("key", number), binder.finish()
 

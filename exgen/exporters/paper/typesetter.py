@@ -5,7 +5,7 @@ Both engines' templates define the commands called here, and decide only how eac
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import assert_never
+from typing import Protocol, assert_never
 
 from exgen.exporters.document import (
     Drawing,
@@ -35,9 +35,24 @@ from exgen.phrases import counted
 _LINES_KEPT = 8  # on the page of their question; a page may break among the rest
 
 
+class Binder(Protocol):
+    def add(self, pdf: bytes) -> None: ...
+
+    def finish(self) -> bytes: ...
+
+
 class Typesetter(ABC):
+    batch: int  # how many sheets it typesets at once
+
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
+
+    @abstractmethod
+    def typeset(self, bodies: Sequence[str], kind: str) -> list[bytes]:
+        """A PDF for each composed body; `kind` ends its title. Several threads call it."""
+
+    @abstractmethod
+    def binder(self, *, two_sided: bool) -> Binder: ...
 
     @abstractmethod
     def call(self, command: str, *arguments: str) -> str: ...

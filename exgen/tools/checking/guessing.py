@@ -6,7 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 from exgen.errors import ExgenError
-from exgen.exporters.document import Text
+from exgen.exporters.compose import as_told
 from exgen.exporters.markup.plain import to_plain
 from exgen.formulas.batch import Batch
 from exgen.model.definition import NONE_OF_THESE, Claim, TicksPart
@@ -83,7 +83,7 @@ def _check_lengths(
     definition, sample = subject.exercise.definition, variants[0]
     try:
         lengths = {
-            name: len(to_plain(Text(definition.told(claim.text, sample.story), sample.slots())))
+            name: len(to_plain(as_told(definition, sample, claim.text)))
             for name, claim in claims.items()
         }
     except ExgenError:

@@ -135,7 +135,7 @@ def _compile(subject: Subject, texts: Sequence[_Written], problem: Problem) -> N
         try:
             list(pdf.files(Layout("Check"), [sheet], notes.append))
         except ExgenError as error:
-            return str(error).partition("typeset: ")[2] or str(error)
+            return str(getattr(error.__cause__, "message", error))  # Typst's own words
         return ""
 
     assert problem.solution is not None

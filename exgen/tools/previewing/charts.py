@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, assert_never
 
+from exgen.exporters.compose import as_told
 from exgen.exporters.document import Text
 from exgen.model.definition import (
     NONE_OF_THESE,
@@ -88,10 +90,7 @@ def _binned(answers: list[str]) -> _Tally:
 
 def results(definition: Definition, variant: Variant, key: Key) -> list[Result]:
     """Where the key, each method and each mistake land; for a number, on a common scale."""
-
-    def told(text: str) -> Text:
-        return Text(definition.told(text, variant.story), variant.slots())
-
+    told = partial(as_told, definition, variant)
     methods = {method.id: method.text for method in definition.methods}
     found = [
         Result("key", Landing("", key.answer, key.low, key.high), told("")),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from exgen.authoring.exercise import Exercise
+from exgen.exporters.compose import as_told
 from exgen.exporters.document import Text
 from exgen.model.definition import Claim, TicksPart
 from exgen.model.variant import Variant
@@ -32,10 +33,7 @@ def claim_pools(exercise: Exercise, variants: Sequence[Variant]) -> dict[int, li
     def judged(name: str, claim: Claim) -> Judged:
         possible, true = batch.holds(claim.when), batch.holds(claim.true)
         row = int(possible.argmax())
-        text, reason = (
-            Text(definition.told(source, variants[row].story), variants[row].slots())
-            for source in (claim.text, claim.reason)
-        )
+        text, reason = (as_told(definition, variants[row], s) for s in (claim.text, claim.reason))
         share = float(true[possible].mean()) if possible.any() else None
         return Judged(name, claim.topic, text, reason, bool(true[row]), share, claim.mistake)
 

@@ -22,7 +22,6 @@ from exgen.exporters.wording import places_asked
 IMAGES = "images/"
 LONGEST = 16_000  # Canvas discards a text of over 16,384, counted after it has rewritten the links
 
-_OR_MORE = ", or to more"  # how the sheet's rounding rule ends
 _EXACTLY = (
     "Answers are compared as text. Round each number to exactly the {} asked, and "
     "type it as a plain decimal, such as -0.25, with nothing else in the box."
@@ -70,8 +69,7 @@ def question_html(
 
 def _opening(question: Question, asking: Asking, data: str, apart: bool) -> Iterator[str]:
     problem, typed = question.problem, asking.form is Form.BLANKS
-    for rule in problem.rules:
-        yield html(rule._replace(source=rule.source.replace(_OR_MORE, "")) if typed else rule)
+    yield from map(html, question.composer.rules(or_more=not typed))
     if apart:
         yield f"<p><em>{OWN_NUMBERS}</em></p>"
     yield _HTML.blocks(problem.statement, image_path)

@@ -13,6 +13,7 @@ from exgen.files.spreadsheet import points_text
 from exgen.grading.doubts import Why
 from exgen.grading.grades import Grades, PartResult, StudentResult, total
 from exgen.grading.reports.pages.diagnosis import Diagnoser, sentence
+from exgen.model.definition import WorkedPart
 from exgen.model.students import Student, file_stem
 from exgen.phrases import counted, listed
 from graders import Outcome, Reason
@@ -137,11 +138,11 @@ class _FeedbackWriter:
         diagnoser, parts = self._diagnoser(composer), []
         ratios = tuple(map(_ratios, results))
         for result, own in zip(results, ratios, strict=True):
-            part = problem.parts[result.position]
+            part, asked = problem.parts[result.position], composer.definition.parts[result.position]
             diagnosis: tuple[Text, ...] = ()
             answer, right = None, result.mark.outcome is Outcome.CORRECT
             # The rubric and the accepted answers wait for the mark.
-            pending = result.awaits_review and part.kind in ("text", "written")
+            pending = result.awaits_review and not isinstance(asked, WorkedPart)
             if problem.solution and not pending and (not right or part.has_reasons):
                 answer = problem.solution.answers[result.position]
                 diagnosis = tuple(diagnoser.explain(result, problem.parts, marks))

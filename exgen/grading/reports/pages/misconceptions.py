@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from exgen.exporters.compose import as_told
 from exgen.exporters.document import Text
 from exgen.grading.grades import PartResult, StudentResult
 from exgen.model.definition import Definition, TicksPart
@@ -40,8 +41,8 @@ def misconceptions(
             for name, words in dict(_traps(definition, part)).items():
                 identity = (name, texts.get(name, variant.exercise))
                 if identity not in found:
-                    source = definition.told(texts.get(name, words), variant.story)
-                    found[identity] = Misconception(name, Text(source, variant.slots()))
+                    text = as_told(definition, variant, texts.get(name, words))
+                    found[identity] = Misconception(name, text)
                 exposed.add(identity)
                 if name in mark.mistakes:
                     shown[identity] += 1

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exgen.exporters.compose import as_told
 from exgen.exporters.document import Text
 from exgen.files.spreadsheet import points_text
 from exgen.grading.grades import Grades, PartResult, StudentResult
@@ -198,16 +199,14 @@ def _title(manifest: Manifest, number: int, exercise: str) -> str:
 def _item(definition: Definition, title: str, column: _Column) -> Item:
     first, students = column.parts[0], len(column.shares)
     part = definition.parts[first.position]
-    subject = definition.told(part.prompt, first.variant.story)
-    if isinstance(part, NumberPart):
-        subject = f"${definition.symbols[part.id]}$"
+    subject = f"${definition.symbols[part.id]}$" if isinstance(part, NumberPart) else part.prompt
     kinds = Counter(_KIND[p.mark.outcome] for p in column.parts if not p.awaits_review)
     unexplained = list(filter(is_unexplained, column.parts))
     return Item(
         first.label,
         first.number,
         title,
-        Text(subject, first.variant.slots()),
+        as_told(definition, first.variant, subject),
         isinstance(part, NumberPart),
         not first.max_points,
         students,

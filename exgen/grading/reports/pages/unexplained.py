@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, assert_never
 
+from exgen.exporters.compose import as_told
 from exgen.exporters.document import Text
 from exgen.grading.grades import PartResult
-from exgen.grading.reports.pages.diagnosis import sentence
 from exgen.grading.reports.pages.feedback import quoted
 from exgen.grading.reports.pages.resemblance import resemblance
 from exgen.model.definition import (
@@ -69,7 +69,7 @@ def _in_numbers(definition: Definition, answers: Sequence[PartResult]) -> Iterat
     for answer in alike.pop("", []):
         by_value.setdefault(answer.mark.value, []).append(answer)
     for words, group in alike.items():
-        yield Pattern(len(group), Text(sentence(words).removesuffix("."), {}))
+        yield Pattern(len(group), Text(words[0].upper() + words[1:], {}))
     ratios = Counter[str]()
     for group in by_value.values():
         first = group[0]
@@ -105,6 +105,5 @@ def _in_options(
         for error in errors:
             groups.setdefault(error, []).append(answer)
     for (verb, option), group in groups.items():
-        variant = group[0].variant
-        text = definition.told(asked.options[option], variant.story)
-        yield Pattern(len(group), Text(f"{verb}: {text}", variant.slots()))
+        text = as_told(definition, group[0].variant, f"{verb}: {asked.options[option]}")
+        yield Pattern(len(group), text)
