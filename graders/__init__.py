@@ -2,11 +2,12 @@
 
 from graders.choice import ChoiceKey, Option, TickKey, grade_choice, grade_ticks
 from graders.marks import Mark, Outcome, Policy, Reason
-from graders.number import NumberKey, Window, grade_number, places_typed
+from graders.number import NOISE, NumberKey, Window, grade_number, places_typed
 from graders.typed import UnreadableError, read_number
 from graders.words import RubricKey, TextKey, grade_by_rubric, grade_text, grade_written
 
 __all__ = [
+    "NOISE",
     "ChoiceKey",
     "Mark",
     "NumberKey",

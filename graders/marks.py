@@ -50,7 +50,7 @@ _NOTES = {
     Reason.UNFOUNDED: "this follows from the earlier answers, but a conclusion is carried forward "
     "only from numbers that are right, carried, or a recognised mistake or slip",
     Reason.CONVENIENT: "this follows from an earlier wrong answer, but that value takes the work "
-    "out of this part, as 0 or 1 would, so it is not carried forward",
+    "out of this part, as 0, 1 or a copied given would, so it is not carried forward",
     Reason.LONE_ZERO: "a 0 is carried forward from a wrong choice only beside a number other than "
     "0 that is right for that choice",
     Reason.COMMON: "this follows from an earlier wrong answer, but that is no recognised mistake "

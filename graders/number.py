@@ -9,7 +9,7 @@ from graders.marks import DEFAULT_POLICY, FULL, Mark, Outcome, Policy
 from graders.typed import UnreadableError, read_number
 
 _MOST_PLACES = 30
-_NOISE = 10**8  # a float's error is under one part in this many of the last place asked
+NOISE = 10**8  # a float's error is under one part in this many of the last place asked
 _EXACT = Context(prec=MAX_PREC)
 _DECIMALS = re.compile(r"[.,](\d+)\s*$")
 
@@ -45,12 +45,12 @@ def places_typed(typed: str, value: Fraction) -> int | None:
     return next((p for p in range(_MOST_PLACES) if not 10**p % denominator), None)
 
 
-def _without_noise(value: Fraction, places: int) -> Fraction | None:
-    """0.72 for the 0.7199999999999998 that software prints, and None for most numbers."""
-    if value.denominator < _NOISE:
-        return None
+def _without_noise(value: Fraction, places: int) -> Fraction:
+    """0.72 for the 0.7199999999999998 that software prints."""
+    if value.denominator < NOISE:
+        return value
     nearest = round(value, places)
-    return nearest if abs(value - nearest) * _NOISE < Fraction(10) ** -places else None
+    return nearest if abs(value - nearest) * NOISE < Fraction(10) ** -places else value
 
 
 def grade_number(typed: str, key: NumberKey, policy: Policy = DEFAULT_POLICY) -> Mark:
@@ -60,12 +60,10 @@ def grade_number(typed: str, key: NumberKey, policy: Policy = DEFAULT_POLICY) ->
         return Mark(Outcome.UNREADABLE, note=str(error))
     if value is None:
         return Mark(Outcome.BLANK)
+    value = _without_noise(value, key.places)
     for window in key.windows:
         if window.holds(value):
             return Mark(Outcome.CORRECT, FULL, value)
-    meant = _without_noise(value, key.places)
-    if meant is not None and any(window.holds(meant) for window in key.windows):
-        return Mark(Outcome.CORRECT, FULL, meant)
     for mistake, window in key.mistakes:
         if window.holds(value):
             return Mark(Outcome.MISTAKE, policy.for_mistake(mistake), value, mistakes=(mistake,))

@@ -12,7 +12,7 @@ from exgen.model.definition import ChoicePart, Definition, NumberPart, Part
 from exgen.model.twins import right_options
 from exgen.model.variant import Key, Variant, fraction
 from exgen.samples.unseen import unseen_givens
-from graders import Window
+from graders import NOISE, Window
 
 NEAR = Decimal("0.05")  # of the key: a near miss
 ALMOST = Decimal("0.01")  # of a ready-made result: an answer this close needs no work either
@@ -35,17 +35,23 @@ def accepted(definition: Definition, part: Part, variant: Variant) -> list[Windo
         return [_point(_place(part, option)) for option in right]
     if not isinstance(part, NumberPart):
         return [_point(right_value(part, variant))]
-    return [Window(Decimal(low), Decimal(high)) for low, high in key_of(part, variant).windows]
+    return [_with_noise(part, low, high) for low, high in key_of(part, variant).windows]
 
 
 def mistaken(part: Part, mistake: str, variant: Variant) -> list[Window]:
     return [
-        Window(Decimal(landing.low), Decimal(landing.high))
+        _with_noise(part, landing.low, landing.high)
         if isinstance(part, NumberPart)
         else _point(_place(part, landing.answer))
         for landing in key_of(part, variant).mistakes
         if landing.id == mistake
     ]
+
+
+def _with_noise(part: NumberPart, low: str, high: str) -> Window:
+    """Wide enough for the 0.7199999999999998 that software prints for 0.72."""
+    noise = part.unit_for(Decimal(high) or Decimal(1)) / NOISE
+    return Window(Decimal(low) - noise, Decimal(high) + noise)
 
 
 def imprecise(part: NumberPart, variant: Variant) -> list[Window]:
@@ -103,14 +109,28 @@ def slips(part: NumberPart, variant: Variant) -> list[Window]:
     if not answer:
         return []
     found = [Window(-high, -low)]
-    for power in (-3, -2, -1, 1, 2, 3):
+    for power in slipped_powers(part, answer):
         unit = part.unit_for(answer.scaleb(power))
-        if power > 0 or abs(answer).scaleb(power) >= 10 * unit:
-            found.append(Window(low.scaleb(power) - unit / 2, high.scaleb(power) + unit / 2))
+        found.append(Window(low.scaleb(power) - unit / 2, high.scaleb(power) + unit / 2))
     right = abs(int(answer / size))
     near, signed = int(NEAR * right), size.copy_sign(answer)
     far = sorted({n for n in _misspellings(right, part.places) if abs(n - right) > near})
     return found + [_point(n * signed) for n in far]
+
+
+def slipped_powers(part: NumberPart, answer: Decimal) -> list[int]:
+    """The powers of ten that count as slips. What shrinks to one digit could be any guess."""
+    moved = {power: abs(answer).scaleb(power) for power in (-3, -2, -1, 1, 2, 3)}
+    return [p for p, size in moved.items() if p > 0 or size >= 10 * part.unit_for(size)]
+
+
+def copies(part: NumberPart, names: Collection[str], variant: Variant) -> list[Window]:
+    """The sizes of some givens, as answers to a part, with the point moved by up to two places."""
+    shown = variant.givens | variant.values
+    sizes = {abs(Decimal(shown[name])).scaleb(power) for name in names for power in range(-2, 3)}
+    # One more in the last place would serve as well, unless the number is too short to tell.
+    leeway = ((size, min(part.unit_for(size), ALMOST * size)) for size in sorted(sizes) if size)
+    return [Window(size - by, size + by) for size, by in leeway]
 
 
 def _misspellings(right: int, places: int) -> Iterator[int]:

@@ -128,7 +128,7 @@ class _Answer:
 
     @cached_property
     def power_of_ten(self) -> Formula:
-        """Such a factor only moves a point, and such a quotient comes of copying a given."""
+        """Such a factor only moves a point, and such a quotient of repeating its numerator."""
         return self.program.among(f"{self.part.id}-power", abs(self.value), lambda _: _POWERS)
 
     def _ready_made(self, name: str, share: Decimal, find: _Finder) -> Formula:
@@ -291,7 +291,7 @@ class _Way:
             (no(every(*(source.usable for source in self._sources), self._defined)), Reason.NONE),
             (some(no(answer.given), answer.value != self._expected), Reason.MISSED),
             # Two made-up numbers must not buy the verdict.
-            (some(*(source.unexplained for source in self._numbers)), Reason.UNFOUNDED),
+            (some(*(s.unexplained for s in self._numbers), self._copied), Reason.UNFOUNDED),
             otherwise=Reason.CARRIED,
         )
 
@@ -327,6 +327,19 @@ class _Way:
     @cached_property
     def _unexplained(self) -> Formula:
         return some(*(every(source.unexplained, source.departs) for source in self._numbers))
+
+    @cached_property
+    def _copied(self) -> Formula:
+        """Whether an invented number is a copy of a given of this formula, which it may cancel."""
+        names = shapes.givens(self._answer.definition, self._formula, self._uses)
+        copied = []
+        for source in self._numbers if names else ():
+            assert isinstance(source.part, NumberPart)
+            sizes = partial(constants.copies, source.part, names)
+            name = f"{self._name}-copied-{source.part.id}"
+            is_copy = self._answer.program.among(name, abs(source.value), sizes)
+            copied.append(every(source.departs, source.invented, is_copy))
+        return some(*copied)
 
     @cached_property
     def _slack(self) -> Formula:
@@ -378,7 +391,7 @@ class _Way:
         return self._define("matches", every(self._answer.given, self._defined, near))
 
     def _convenient(self, part: NumberPart, zero: Formula) -> Formula:
-        """An invented number took the work out: it is plain, or leaves 0 or a ready-made result."""
+        """An invented number took the work out: a copy, plain, or leaving a ready-made result."""
         if not self._numbers:
             return NEVER
         answer, definition = self._answer, self._answer.definition
@@ -387,6 +400,7 @@ class _Way:
             almost = some(almost, answer.power_of_ten)
         factors = set(shapes.factors(definition, self._formula, self._uses))
         return some(
+            self._copied,
             *(every(s.departs, s.invented, free) for s in self._numbers),
             *(
                 every(s.departs, s.unexplained, some(almost, *self._idle(part, s)))

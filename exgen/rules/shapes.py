@@ -7,6 +7,7 @@ from random import Random
 from exgen.formulas.exact import evaluate
 from exgen.formulas.tree import CONDITIONS, Formula
 from exgen.model.definition import Definition
+from exgen.samples.unseen import unseen_givens
 
 Way = tuple[int, Formula, tuple[str, ...]]
 
@@ -62,8 +63,14 @@ def _unknowns(definition: Definition, formula: Formula, uses: Collection[str]) -
         yield from _unknowns(definition, definition.steps[formula.value], uses)
 
 
+def givens(definition: Definition, formula: Formula, uses: Collection[str]) -> set[str]:
+    """The numbers in the question that a formula uses beside the earlier answers."""
+    shown = {*definition.givens, *definition.printed_steps} - unseen_givens(definition) - {*uses}
+    return shown.intersection(definition.reached(formula, [*uses, *definition.printed_steps]))
+
+
 def divides(definition: Definition, formula: Formula, uses: Collection[str]) -> bool:
-    """Whether an earlier answer is part of a quotient, which copying a given could cancel."""
+    """Whether an earlier answer is part of a quotient, which one like the rest would cancel."""
     if set(uses).isdisjoint(definition.reached(formula, [*uses, *definition.function_steps])):
         return False
     if formula.op == "name":

@@ -92,3 +92,9 @@ def test_a_slip_that_is_not_carried_lowers_the_rate(write):
     (report,) = exgen.check(write(OPENING % ("u * x", "900 * a", "")), count=200).reports
     assert report.carried.kinds["sign"] == 1 and report.carried.kinds["other arithmetic"] < 0.2
     assert 0.5 < report.carried.share < 1
+
+
+def test_a_tenth_that_leaves_one_digit_is_no_slip_to_carry(write):
+    source = (OPENING % ("u + x / 100", "900 * a", "")).replace("places=4", "places=2")
+    (report,) = exgen.check(write(source), count=200).reports
+    assert report.carried.kinds["power of ten"] == 1

@@ -26,6 +26,12 @@ def test_a_float_s_error_is_forgiven(typed, answer):
     assert outcome(typed, answer) == Outcome.CORRECT
 
 
+def test_a_named_mistake_is_known_through_it():
+    right, wrong = Decimal("0.72"), Decimal("-0.72")
+    key = NumberKey(right, 2, (Window(right, right),), (("sign", Window(wrong, wrong)),))
+    assert grade_number("-0.7199999999999998", key).mistakes == ("sign",)
+
+
 @pytest.mark.parametrize("typed", ["0.7201", "0.720000001", "0.7299999999999998"])
 def test_any_larger_error_is_not(typed):
     assert outcome(typed, "0.72") == Outcome.WRONG

@@ -80,7 +80,11 @@ def test_tao_s_engine_accepts_every_item_and_gives_exgen_s_marks(package, tmp_pa
     ("b1", "resid2", "kkt", "score"),
     [
         ("0.6", "0.19", "holds", 3),
+        ("0.5999999999999999", "0.19000000000000006", "holds", 3),  # as software prints them
+        ("0.600000001", "0.19", "holds", 2),
         ("0.8", "0.01", "holds", 2),  # no shrinkage, carried on
+        ("0.8000000000000002", "0.01", "holds", 2),
+        ("0.73", "0.073", "holds", 1),  # a copy of c2
         ("0.5", "0.28", "fails", 2),
         ("0.5", "0.2802", "fails", 2),  # 0.73 - 0.9 * 0.5, and all that rounding can add
         ("0.5", "0.2803", "fails", 0),

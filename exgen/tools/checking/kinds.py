@@ -25,6 +25,7 @@ from exgen.model.definition import (
     WrittenPart,
 )
 from exgen.model.variant import Key
+from exgen.rules.constants import slipped_powers
 from exgen.tools.checking.report import Guess
 from graders.words import folded
 
@@ -143,7 +144,7 @@ class Number(Kind):
             option = chance.choice([option for option in key.options if option != key.answer])
             yield Slip("wrong option", option, Fraction(option))
             return
-        for kind, number in _miscalculated(key, chance).items():
+        for kind, number in _miscalculated(self.part, key, chance).items():
             typed = self.typed(Fraction(number))
             low, high = (
                 Decimal(typed) if b is None else b for b in (self.part.least, self.part.most)
@@ -244,11 +245,11 @@ def _spans(key: Key) -> Iterator[tuple[float, float]]:
             reach = high
 
 
-def _miscalculated(key: Key, chance: Random) -> dict[str, Decimal]:
+def _miscalculated(part: NumberPart, key: Key, chance: Random) -> dict[str, Decimal]:
     right, text, side = Decimal(key.answer), key.answer, chance.choice((-1, 1))
     slips = {
         "sign": -right,
-        "power of ten": right.scaleb(side if "." in text else 1),  # a tenth of a count is no count
+        "power of ten": right.scaleb(side if side in slipped_powers(part, right) else 1),
         "near miss": right * (1 + side * Decimal(chance.uniform(0.002, 0.03))),
         "other arithmetic": right * Decimal(chance.uniform(1.1, 2)) ** side,
     }
