@@ -80,7 +80,7 @@ def grade(
 
     with writing(folder, warn) as output:
         progress("reading the answers")
-        submissions = read_submissions(paths, built, issues, warn)
+        submissions = read_submissions(paths, built, issues, warn, export)
         submissions, trial = sift(submissions, built, warn, mark_anyway)
         matching = match(built, issues, submissions, warn)
         table = None if extensions is None else Path(extensions)

@@ -162,9 +162,18 @@ class _Matcher:
     def _as_uploaded(self, submission: Submission, student: Student) -> tuple[Student, Doubts]:
         """A file handed in by a classmate must not replace this student's own."""
         name = submission.uploader.name if submission.uploader else ""
-        if other := self._directory.other_named(name, student):
+        other = self._account(submission.uploader) or self._directory.other_named(name, student)
+        if other and other != student:
             return other, (Why.OTHERS_FILE.of(student=student.id, place=submission.place),)
         return student, ()
+
+    def _account(self, uploader: Uploader | None) -> Student | None:
+        """Whose account handed a file in. Unlike a name, it tells twins apart."""
+        for known_as in uploader.known_as if uploader else ():
+            with suppress(AmbiguousError):
+                if student := self._directory.find(Student(known_as)):
+                    return student
+        return None
 
     def _on_unnamed_sheet(
         self, submission: Submission, student: Student | None, sheet: IssuedSheet | None, code: str
@@ -204,8 +213,8 @@ class _Matcher:
 
     def _sender_of_faulty(self, submission: Submission) -> Student:
         uploader = submission.uploader
-        if uploader in self._uploaders:
-            return self._uploaders[uploader]
+        if sender := self._account(uploader) or (uploader and self._uploaders.get(uploader)):
+            return sender
         namesakes = self._directory.named(uploader.name) if uploader else []
         if len(namesakes) == 1:
             return namesakes[0]

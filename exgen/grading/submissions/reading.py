@@ -7,13 +7,13 @@ from pathlib import Path
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.files.sources import File, read_files
-from exgen.files.tables import tables_in
+from exgen.files.tables import Table, tables_in
 from exgen.grading.submissions import canvas, moodle, responses
 from exgen.grading.submissions.answers_file import AnswersReader, is_answers_file
 from exgen.grading.submissions.lms import Pools
 from exgen.grading.submissions.receipts import with_receipts
 from exgen.grading.submissions.submission import Submission, Uploader
-from exgen.grading.submissions.uploads import is_cover_note, upload_of
+from exgen.grading.submissions.uploads import is_cover_note, upload_of, with_accounts
 from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.model.manifest import Manifest
 from exgen.model.students import Student
@@ -21,7 +21,11 @@ from exgen.people.worksheet import Worksheet, worksheets_in
 
 
 def read_submissions(
-    paths: Sequence[Path], manifest: Manifest, issues: OtherIssues, warn: Warn
+    paths: Sequence[Path],
+    manifest: Manifest,
+    issues: OtherIssues,
+    warn: Warn,
+    gradebook: Table | None = None,
 ) -> list[Submission]:
     skipped: list[str] = []
 
@@ -32,7 +36,8 @@ def read_submissions(
     worksheets: list[tuple[str, Worksheet]] = []
     submissions = list(_submissions(paths, manifest, issues, worksheets, note))
     if any(not submission.fault for submission in submissions):
-        return list(with_receipts(submissions, worksheets))
+        timed = with_receipts(submissions, worksheets)
+        return list(with_accounts(timed, (sheet for _, sheet in worksheets), gradebook))
     if submissions:
         first = submissions[0]
         raise ExgenError(f"no file can be marked. For one, {first.place}: {first.fault}.")

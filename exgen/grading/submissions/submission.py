@@ -16,6 +16,7 @@ class Uploader(NamedTuple):
 
     name: str
     number: str  # the LMS's own, which tells namesakes apart
+    known_as: tuple[str, ...] = ()  # ids or emails that the LMS has for them, the surest first
 
 
 class Receipt(NamedTuple):

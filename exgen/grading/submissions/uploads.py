@@ -1,9 +1,14 @@
 """The names that drop boxes give to what is handed in: whose it is, and sometimes when it came."""
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from exgen.files.tables import Table
 from exgen.grading.submissions.stamps import Stamp
-from exgen.grading.submissions.submission import Receipt, Uploader
+from exgen.grading.submissions.submission import Receipt, Submission, Uploader
+from exgen.people.columns import Identity
+from exgen.people.worksheet import Worksheet, participant
 
 # Ada Example_12_assignsubmission_file/s1-answers.json, or with _ for / when there are no folders.
 _MOODLE_UPLOAD = re.compile(r"(?P<name>[^_]+)_(?P<number>\d+)_assignsubmission_")
@@ -26,7 +31,34 @@ _BRIGHTSPACE_UPLOAD = re.compile(
 def upload_of(name: str) -> tuple[str, Uploader | None]:
     """The drop box that a file's name puts it in, and who handed it in there."""
     box, found = _named(name)
-    return box, Uploader(found["name"], found["number"]) if found else None
+    if found is None:
+        return box, None
+    # Where Blackboard's title ends and the username begins, only the roster can tell.
+    words = found["number"].split("_") if found.re is _BLACKBOARD_UPLOAD else []
+    usernames = tuple("_".join(words[at:]) for at in range(1, len(words)))
+    return box, Uploader(found["name"], found["number"], usernames)
+
+
+def with_accounts(
+    submissions: Iterable[Submission], worksheets: Iterable[Worksheet], gradebook: Table | None
+) -> Iterator[Submission]:
+    """Moodle's worksheet and Canvas's gradebook say whose an uploader's number is."""
+    known = {}
+    for worksheet in worksheets:
+        identity = Identity.of(worksheet.table)
+        for row in worksheet.table.rows:
+            known[_MOODLE_UPLOAD, participant(row)] = identity.student(row)
+    if gradebook:
+        identity = Identity.of(gradebook)
+        for row in gradebook.rows:
+            known[_CANVAS_UPLOAD, identity.canvas_id(row)] = identity.student(row)
+    for one in submissions:
+        # A class's table may merely be named like an upload.
+        found = None if one.table else _named(one.source or one.place)[1]
+        if found and one.uploader and (who := known.get((found.re, one.uploader.number))):
+            own = tuple(text for text in (who.email, who.id) if text not in ("", found["number"]))
+            one = replace(one, uploader=one.uploader._replace(known_as=own))
+        yield one
 
 
 def receipt_in(name: str) -> Receipt | None:
