@@ -20,6 +20,7 @@ from exgen.exporters.document import (
     Text,
 )
 from exgen.exporters.figures import figures
+from exgen.exporters.markup.formatted import with_exponents
 from exgen.exporters.samples import with_samples
 from exgen.exporters.stated_rules import stated_rules
 from exgen.files.spreadsheet import points_text
@@ -139,7 +140,7 @@ class ProblemComposer:
             parts, self.definition.parts, variant.keys, self.part_points.values(), strict=True
         )
         return Solution(
-            tuple([Text(source, values) for source in working]),
+            tuple(with_exponents(working, values)),
             tuple(
                 [shown_answer(self.definition, *each, variant.story, values) for each in answers]
             ),

@@ -8,7 +8,7 @@ from exgen.exporters.document import File, Part, ShownAnswer
 from exgen.exporters.wording import marking_guide
 from exgen.files.spreadsheet import csv_bytes, points_text
 from exgen.model.manifest import Manifest, label
-from exgen.model.variant import Variant
+from exgen.model.variant import Key, Variant
 from graders.choice import as_answered
 
 _KEY_COLUMNS = "student code part exercise case id givens answer low high points guide"
@@ -25,11 +25,13 @@ def files(manifest: Manifest) -> Iterator[File]:
     yield "responses-template.csv", csv_bytes(["student", "sheet", *labels], rows)
 
 
-def _guide(part: Part, answer: ShownAnswer) -> str:
+def _guide(part: Part, key: Key, answer: ShownAnswer) -> str:
     match part.kind:
-        case "number" | "choice" | "ticks":
+        case "choice" | "ticks":
             return ""
-        case "text":
+        case "number" if not key.methods:
+            return ""  # `low` and `high` say it all
+        case "number" | "text":
             return answer.accepted and f"Accepted: {answer.accepted}"
         case "written":
             return "\n".join(marking_guide(answer))
@@ -51,11 +53,13 @@ def _key_rows(manifest: Manifest) -> Iterator[tuple[str, ...]]:
 
     def guides(number: int, v: Variant) -> list[str]:
         composer = composers[number - 1][v.exercise]
-        if len(composer.definition.worked_parts) == len(v.keys):
+        if len(composer.definition.worked_parts) == len(v.keys) and not any(
+            k.methods for k in v.keys
+        ):
             return [""] * len(v.keys)
         problem = composer.problem(v)
         assert problem.solution is not None
-        return list(map(_guide, problem.parts, problem.solution.answers))
+        return list(map(_guide, problem.parts, v.keys, problem.solution.answers))
 
     def rows(student: str, code: str, number: int, v: Variant) -> Iterator[tuple[str, ...]]:
         givens = " ".join(f"{name}={value}" for name, value in v.givens.items())

@@ -9,6 +9,7 @@ from exgen.formulas.operator_record import ATOM, POWER, PRODUCT, SUM, Piece
 from exgen.formulas.operators import OPERATORS
 from exgen.formulas.tree import CONDITIONS, Data, Formula, reached
 
+_MOST_TERMS = 25
 _WRITTEN_OUT = 4  # the most terms of a sum over a list that are all shown
 _ONE_LINE = 62  # about as many characters as fit across a page, or a phone held sideways
 
@@ -63,12 +64,14 @@ class _Writer(NamedTuple):
         return self._replace(leading=False).write(node)
 
     def _over_a_list(self, node: Formula) -> list[Formula]:
-        """The terms of a long sum, if they differ only in counting through a list."""
+        """The terms of a long sum, if they only count through a list, or are too many to read."""
         terms: list[Formula] = []
         while node.op == "add":
             node, term = node.args
             terms.insert(0, term)
         terms.insert(0, node)
+        if len(terms) > _MOST_TERMS:
+            return terms
         shapes = {self._shape(term).replace(f"_{i}'", "_'") for i, term in enumerate(terms, 1)}
         return terms if len(terms) > _WRITTEN_OUT and len(shapes) == 1 else []
 

@@ -8,6 +8,8 @@ from lxml import html
 from pypdf import PdfReader
 
 import exgen
+from exgen.grading.marking.marker import Marker
+from exgen.model.manifest import read_manifest
 from tests.course import Course
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">{}</svg>'
@@ -74,6 +76,20 @@ def test_a_package_holds_and_lists_each_icon_that_it_links_to(built, package):
     assert len(linked) == 3 and linked == set(held)
     assert all(name in listing and own.startswith(b"\x89PNG") for name, own in held.items())
     assert "multiple_dropdowns" not in items
+
+
+def test_an_option_is_known_as_a_report_names_it(built):
+    manifest = read_manifest(built.out)
+    problem, variant = manifest.problems[0], manifest.sheets[0].variants[0]
+    marker = Marker(manifest.exercises["shapes"], problem, manifest.settings.policy)
+    letter = "AB"[variant.keys[1].options.index("b")]
+    for typed, outcome in (
+        (f"{letter}. [a box]", "correct"),
+        (f"{letter}.", "correct"),
+        (f"[{DOT}]", "wrong"),
+        ("", "blank"),
+    ):
+        assert marker.mark(variant, {"square": typed})[1].outcome == outcome, typed
 
 
 @pytest.mark.parametrize(

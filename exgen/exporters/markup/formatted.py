@@ -1,15 +1,28 @@
 """A formatted value as source, so that each writer sets its comma, its bound or its exponent."""
 
 import re
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 
 from exgen.exporters.document import SLOT, Text
 from exgen.model.definition import with_bounds
 
 _COMMA, _EXPONENT, _PERCENT = "\ue000", "\ue001", "\ue002"  # which differ between prose and maths
 _NUMBER = re.compile(r"(-?[\d.]+)")
+_TINY = "0." + "0" * 12, "-0." + "0" * 12
 _SHAPE = str.maketrans({",": _COMMA, "e": _EXPONENT, "%": _PERCENT})
 IN_PROSE = str.maketrans({_COMMA: ",", _EXPONENT: "e", _PERCENT: "%"})
 IN_MATHS = str.maketrans({_COMMA: "{,}", _EXPONENT: r"\times 10^", _PERCENT: r"\%"})
+
+
+def with_exponents(sources: Sequence[str], values: Mapping[str, str]) -> Iterator[Text]:
+    """Written out in full, a tiny p-value would run off the page."""
+    for name in [name for name, value in values.items() if value.startswith(_TINY)]:
+        slot, value = f"{name}:.3e", Decimal(values[name])
+        values = {**values, slot: f"{value:.3e}" if value else "0"}
+        unraised = re.compile(rf"\{{\{{{name}\}}\}}(?!\^)")
+        sources = [unraised.sub("{{" + slot + "}}", source) for source in sources]
+    return (Text(source, values) for source in sources)
 
 
 def spelled_out(text: Text) -> Text:

@@ -267,7 +267,8 @@ def _spellings(source: str, values: tuple[tuple[str, str], ...]) -> tuple[str, .
     """An option as paper shows it, as `show --json` does, and as an LMS report does."""
     text = Text(source, dict(values))
     markdown = filled(source, text.values)
-    return tuple(dict.fromkeys([to_plain(text), markdown, _untagged(to_html(text, inline=True))]))
+    spellings = to_plain(text), markdown, _untagged(to_html(text, inline=True))
+    return tuple(dict.fromkeys(filter(None, spellings)))  # an icon, untagged, leaves nothing
 
 
 def _untagged(html: str) -> str:
