@@ -14,7 +14,17 @@ from exgen.errors import ExgenError, check_known, unknown
 from exgen.formulas.tree import Condition, Formula, Operand, as_condition, as_formula, as_quantity
 from exgen.model.definition import SLOT
 from exgen.model.icon import Icon
-from exgen.model.plot import COLOURS, Axis, Kind, Mark, Plot, Reading, Remark, Series, SeriesKind
+from exgen.model.plot import (
+    COLOURS,
+    Axis,
+    Kind,
+    Plot,
+    PlotMark,
+    Reading,
+    Remark,
+    Series,
+    SeriesKind,
+)
 from exgen.model.sample import samples_in
 
 Place = tuple[Operand, Operand]
@@ -260,7 +270,7 @@ class Figure:
             raise ExgenError(f"give at least {fewest} points, each as a pair, (x, y).")
         checked = tuple(map(self._pair, points))
         shown = self._ex._when(when)
-        self._plot.marks.append(Mark(kind, checked, colour, self._text(label), shown, places))
+        self._plot.marks.append(PlotMark(kind, checked, colour, self._text(label), shown, places))
 
     def _pair(self, point: Place) -> tuple[Formula, Formula]:
         if not isinstance(point, tuple | list) or len(point) != 2:

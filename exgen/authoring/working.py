@@ -14,7 +14,7 @@ from exgen.authoring.grid import Grid
 from exgen.authoring.requirement import Case, Requirement, positive_definite
 from exgen.authoring.source_lines import authors_line
 from exgen.authoring.special_steps import Function
-from exgen.authoring.tables import table_methods
+from exgen.authoring.table_readings import table_methods
 from exgen.errors import ExgenError, check_known
 from exgen.formulas.matrix import Matrix
 from exgen.formulas.tree import (

@@ -14,7 +14,15 @@ from exgen.aliases import Warn
 from exgen.errors import ExgenError, unknown
 from exgen.files.text import decode
 from exgen.model.deadlines import instant, zone_of
-from exgen.model.settings import Credit, LatePolicy, Line, PolicySettings, Section, Settings, Words
+from exgen.model.settings import (
+    Credit,
+    LatePolicy,
+    Line,
+    PolicySettings,
+    Settings,
+    TomlTable,
+    Words,
+)
 from exgen.model.students import Role
 
 MOST_COPIES = 50_000
@@ -38,7 +46,7 @@ Names = Annotated[list[str], BeforeValidator(_listed)]
 Weight = Annotated[Decimal, Field(ge=0, le=1000, decimal_places=4)]
 
 
-class ProblemRequest(Section):
+class ProblemRequest(TomlTable):
     exercise: Annotated[Names, Field(min_length=1)] = []  # several: each student gets one of them
     id: Line = ""
     cases: Annotated[dict[str, Weight], BeforeValidator(_weighted), Field(min_length=1)] = {}

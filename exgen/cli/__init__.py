@@ -10,9 +10,9 @@ import click
 
 from exgen.cli.authoring import check, new, preview
 from exgen.cli.browse import list_, show
-from exgen.cli.course import build, init
-from exgen.cli.handing import pack
-from exgen.cli.marking import grade, simulate
+from exgen.cli.building import build, init
+from exgen.cli.grading import grade, simulate
+from exgen.cli.packing import pack
 from exgen.errors import ExgenError
 from exgen.garbage import seldom_collected
 

@@ -34,10 +34,10 @@ def export(name: str, engine: str, composer: Composer, warn: Warn) -> Iterator[F
 
         return sheet.files(composer.layout, composer.sheets(solved=False), warn)
     if name == "pdf" and engine == "typst":
-        from exgen.exporters import pdf
+        from exgen.exporters.paper import pdf
 
         return pdf.files(composer.layout, composer.sheets(solved=True), warn)
-    from exgen.exporters import latex
+    from exgen.exporters.paper import latex
 
     write = latex.compiled_files if name == "pdf" else latex.files
     return write(composer.layout, composer.sheets(solved=True), warn)

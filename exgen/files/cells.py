@@ -30,7 +30,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 _SPLIT_DECIMAL = re.compile(r"(?<![\w.])\d+,\d+(?![\d.])")
 
 
-class Number(str):
+class NumericCell(str):
     """A cell that was stored as a number, so that its point can only be a decimal point."""
 
     __slots__ = ()
@@ -86,7 +86,7 @@ def _filled(row: Row) -> int:
 
 
 def _clean(text: str) -> str:
-    if not text or isinstance(text, Number):
+    if not text or isinstance(text, NumericCell):
         return text
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
@@ -223,7 +223,7 @@ def _numbered(rows: Iterable[Iterable[str]], start: int = 1) -> list[Row]:
 def _spreadsheet_text(value: object) -> str:
     if isinstance(value, float):
         # Spreadsheets show 15 significant digits; the rest is binary noise.
-        return Number(int(value) if value.is_integer() else f"{Decimal(f'{value:.15g}'):f}")
+        return NumericCell(int(value) if value.is_integer() else f"{Decimal(f'{value:.15g}'):f}")
     if isinstance(value, date | time):
         return value.isoformat()
     # An error such as #DIV/0! carries its text as `value`.
@@ -235,8 +235,8 @@ def read_json(file: File, warn: Warn) -> object:
     try:
         return json.loads(
             file.text(warn),
-            parse_float=Number,
-            parse_int=Number,
+            parse_float=NumericCell,
+            parse_int=NumericCell,
             parse_constant=str,
             object_pairs_hook=tuple,
         )
@@ -251,7 +251,7 @@ def read_json(file: File, warn: Warn) -> object:
 
 def json_text(value: object) -> str:
     """A value from `read_json` as a cell. A list, such as of ticks, is joined."""
-    if isinstance(value, Number):
+    if isinstance(value, NumericCell):
         return value
     items = value if isinstance(value, list) else [value]
     text = "; ".join(

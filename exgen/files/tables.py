@@ -11,7 +11,7 @@ from exgen.errors import ExgenError
 from exgen.files.cells import (
     Cells,
     HeaderTest,
-    Number,
+    NumericCell,
     Row,
     Unit,
     check_extent,
@@ -39,7 +39,9 @@ class Table(NamedTuple):
 
 def as_written(cell: str, decimal_mark: str | None) -> str:
     """An answer as its student wrote it, before a spreadsheet stored it."""
-    return cell.replace(".", decimal_mark or ".") if isinstance(cell, Number) else as_typed(cell)
+    return (
+        cell.replace(".", decimal_mark or ".") if isinstance(cell, NumericCell) else as_typed(cell)
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -40,8 +40,8 @@ from exgen.formulas.precision import (
     in_decimals,
     uncancelled,
 )
+from exgen.formulas.printed_tables import TABLES
 from exgen.formulas.rounding import round_half_away
-from exgen.formulas.tables import TABLES
 from exgen.formulas.tree import Formula, Operand, as_formula
 
 if TYPE_CHECKING:

@@ -26,7 +26,7 @@ _NEWCOMER = ""  # in place of an id: anybody who joins the class afterwards
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class Recipient:
     student: Student
     stem: str
     status: Status
@@ -49,7 +49,7 @@ class Handback:
     manifest: str
     decisions: dict[str, str]
     responses: dict[str, str]
-    students: list[Standing]
+    students: list[Recipient]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ def handback_file(
         if isinstance(part, WrittenPart)
     }
     students = [
-        Standing(
+        Recipient(
             student=result.student,
             stem=stem,
             status=result.status,
@@ -118,7 +118,7 @@ def base_name(file: str) -> str:
 
 
 def packed_file(
-    build: Path, manifest: Manifest, students: Sequence[Standing], reached: Collection[str]
+    build: Path, manifest: Manifest, students: Sequence[Recipient], reached: Collection[str]
 ) -> tuple[str, bytes]:
     """A student's first feedback is the one that counts. A shared solution can reach anybody."""
     assignments = _read_packed(build)

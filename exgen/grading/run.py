@@ -16,7 +16,7 @@ from exgen.grading.grades import Grades, Marked
 from exgen.grading.handback import after_feedback, handback_file, was_packed
 from exgen.grading.marking.attempts import Attempt, mark
 from exgen.grading.matching.matcher import match
-from exgen.grading.reports import pages, tables
+from exgen.grading.reports import pages, scores
 from exgen.grading.reports.gradebook import FILE_NAME as GRADEBOOK
 from exgen.grading.reports.gradebook import fill
 from exgen.grading.reports.gradebook_download import read_export
@@ -119,7 +119,7 @@ def grade(
                 warn(f"{GRADEBOOK} holds simulated marks. Do not import it into a real course.")
         elif output.standing(["gradebook"]):
             outdated += _outdated_gradebook(grades, warn)
-        output.add("grades", tables.files(grades))
+        output.add("grades", scores.files(grades))
         output.add("pages", reported(pages.files(grades, pdf=pdf), progress))
         output.add("grades", [handback_file(grades, manifest, paths, decisions, as_built)])
         # Last, so that the run after an interrupted one lists the same changes.

@@ -32,7 +32,7 @@ class Axis:
 
 
 @dataclass(frozen=True, eq=False)
-class Mark:
+class PlotMark:
     kind: Kind
     points: tuple[tuple[Stored, Stored], ...]
     colour: str
@@ -93,7 +93,7 @@ class Plot:
     x: Axis
     y: Axis
     when: Stored
-    marks: list[Mark] = field(default_factory=list)
+    marks: list[PlotMark] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     recorded: list[Stored] = field(default_factory=list)  # its formulas, once it is issued
     series: list[Series] = field(default_factory=list)

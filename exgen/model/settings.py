@@ -58,19 +58,19 @@ Line = Annotated[str, BeforeValidator(_as_text), Field(max_length=200)]
 Credit = Annotated[Decimal, Field(ge=0, le=1, decimal_places=4)]
 
 
-class Section(BaseModel):
+class TomlTable(BaseModel):
     """A table of the assignment file. A misspelt key is refused."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
-class LatePolicy(Section):
+class LatePolicy(TomlTable):
     per_day: Credit = Decimal(0)  # of the maximum, for each day begun
     grace_minutes: Annotated[int, Field(ge=0, le=100_000)] = 0
     until: Moment | None = None
 
 
-class PolicySettings(Section):
+class PolicySettings(TomlTable):
     carried: Credit = Decimal(1)
     imprecise: Credit = Decimal("0.5")
     mistakes: dict[str, Credit] = {}
@@ -78,7 +78,7 @@ class PolicySettings(Section):
     late: LatePolicy | None = None
 
 
-class Settings(Section):
+class Settings(TomlTable):
     title: Annotated[Line, Field(min_length=1)]
     course: Line = ""
     deadline: Moment | None = None

@@ -11,7 +11,7 @@ from exgen.errors import ExgenError
 from exgen.exporters.lms.package import zipped
 from exgen.files.sources import read_files
 from exgen.files.tables import heading
-from exgen.grading.handback import Standing, base_name
+from exgen.grading.handback import Recipient, base_name
 from exgen.packing.parcels import LeftOut, Packing, Parcel
 from exgen.people.directory import Directory
 from exgen.people.sameness import words_of
@@ -27,7 +27,7 @@ class _Upload(NamedTuple):
 
 def feedback(
     parcels: Sequence[Parcel],
-    students: Sequence[Standing],
+    students: Sequence[Recipient],
     submissions: Path,
     left_out: LeftOut,
     warn: Warn,
@@ -53,7 +53,7 @@ def feedback(
 
 
 def _owners(
-    students: Sequence[Standing], uploads: dict[str, _Upload], warn: Warn
+    students: Sequence[Recipient], uploads: dict[str, _Upload], warn: Warn
 ) -> dict[str, _Upload]:
     """By student id: the upload that was marked as theirs, or one under their Canvas id."""
     directory = Directory((each.student for each in students), (), warn)

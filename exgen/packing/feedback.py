@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from exgen.building.origin import check_current
 from exgen.errors import ExgenError
 from exgen.files.output import Written, digest_of
-from exgen.grading.handback import HANDBACK, Handback, Standing, responses_digest
+from exgen.grading.handback import HANDBACK, Handback, Recipient, responses_digest
 from exgen.grading.review.extensions import kept_extensions
 from exgen.model.deadlines import last_arrival
 from exgen.model.manifest import FILE_NAME, Manifest
@@ -61,7 +61,7 @@ class Graded:
         settings = self._manifest.settings
         return bool(settings.policy.late.until if settings.policy.late else settings.deadline)
 
-    def _parcel(self, each: Standing) -> Parcel:
+    def _parcel(self, each: Recipient) -> Parcel:
         """Its names differ from the sheet's, which Moodle would otherwise replace."""
         endings = ["html", *["pdf"] * (f"feedback/{each.stem}.pdf" in self._source.names)]
         files = {f"{each.stem}-feedback.{end}": f"feedback/{each.stem}.{end}" for end in endings}

@@ -23,7 +23,7 @@ _GRADES = "moodle-grades.csv"
 _GROUP_HEADINGS = ("group", "groupe", "Gruppe", "grupo", "gruppo", "groep", "grupa", "grupp")
 
 
-class Assignment:
+class MoodleAssignment:
     """`students` are the whole class, so that one who is held back is not taken for another."""
 
     def __init__(

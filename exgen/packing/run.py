@@ -109,7 +109,9 @@ class _Job:
         students = [parcel.student for parcel in parcels]
         if self.target == "mail":
             return mail.table("sheets", parcels, students, self._packed, self.left_out)
-        return moodle.Assignment(self.download, students, self.left_out, self.warn).sheets(parcels)
+        return moodle.MoodleAssignment(self.download, students, self.left_out, self.warn).sheets(
+            parcels
+        )
 
     def feedback(self, marks: Path, now: bool, output: Output) -> Packing:
         graded = Graded(self.folder, self.manifest, marks)
@@ -122,7 +124,7 @@ class _Job:
                 parcels, graded.students, self.download, self.left_out, self.warn
             )
         else:
-            assignment = moodle.Assignment(self.download, students, self.left_out, self.warn)
+            assignment = moodle.MoodleAssignment(self.download, students, self.left_out, self.warn)
             handed_out = bool(output.standing([PACKS["sheets"]["moodle"]]))
             packing = assignment.feedback(parcels, handed_out)
         reached = {student.id for student in packing.reached}

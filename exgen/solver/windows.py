@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exgen.authoring.exercise import Exercise
-from exgen.authoring.tables import readings
+from exgen.authoring.table_readings import readings
 from exgen.formulas.batch import Batch, Column, Flags, Floats
 from exgen.formulas.honest_work import HonestWork
 from exgen.formulas.intervals import Interval, hull, places_for, significant_digits

@@ -8,7 +8,7 @@ from exgen import rounded
 from exgen.formulas.distributions import DISTRIBUTIONS
 from exgen.formulas.exact import UndefinedError, evaluate
 from exgen.formulas.operators import OPERATORS
-from exgen.formulas.tables import TABLES
+from exgen.formulas.printed_tables import TABLES
 from exgen.formulas.tree import CONDITIONS, Formula, as_formula, named
 
 # Tenths, whose sums and products often tie exactly and seldom do in floats.

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from exgen.errors import ExgenError
-from exgen.exporters import pdf
+from exgen.exporters.paper import pdf
 from exgen.exporters.paper.binder import TaggedBinder
 from tests.exporters.documents import LAYOUT, NOTATION, sheet_of
 

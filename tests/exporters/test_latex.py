@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from exgen.errors import ExgenError
-from exgen.exporters import latex
 from exgen.exporters.document import Text
+from exgen.exporters.paper import latex
 from tests.exporters.documents import EVERY_SYMBOL, LAYOUT, NAMES, NOTATION, sheet, sheet_of
 from tests.exporters.test_pdf import needs_tex, shows
 

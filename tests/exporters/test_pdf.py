@@ -8,9 +8,8 @@ from io import BytesIO
 import pytest
 from pypdf import PdfReader
 
-from exgen.exporters import latex, pdf
 from exgen.exporters.document import ShownOption, Text
-from exgen.exporters.paper import run
+from exgen.exporters.paper import latex, pdf, run
 from tests.exporters.documents import (
     EVERY_SYMBOL,
     LAYOUT,

@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfReader
 from pypdf.generic import DictionaryObject
 
-from exgen.exporters import pdf
+from exgen.exporters.paper import pdf
 from tests.exporters.documents import LAYOUT, sheet
 
 

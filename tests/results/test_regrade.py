@@ -8,7 +8,7 @@ import pytest
 import exgen
 from exgen.authoring.bank import BUILT_IN
 from exgen.cli.summary import summarize
-from exgen.grading.reports import tables
+from exgen.grading.reports import scores
 from tests.course import TEXTBOOK, run, snapshot
 from tests.results.instructor import RIGHT, WRONG, answers, decide, moved, totals
 
@@ -234,7 +234,7 @@ def test_marks_that_differ_from_the_lms_are_listed(graded, capsys):
     grades = graded.grade(CLASS)
     for at, points in [(1, 0), (2, 2)]:
         grades.students[at] = replace(grades.students[at], lms_points=Fraction(points))
-    assert b"s2,Student s2,0,1,3\r\n" in dict(tables.files(grades))["lms-differences.csv"]
+    assert b"s2,Student s2,0,1,3\r\n" in dict(scores.files(grades))["lms-differences.csv"]
     summarize(grades)
     shown = capsys.readouterr().out.split("LMS's (its highest attempt): 1\n")[1].splitlines()
     assert shown[1].split() == ["s2", "Student", "s2", "0", "1"]

@@ -7,8 +7,8 @@ import pytest
 from pypdf import PdfReader
 from pypdf.generic import ArrayObject, DictionaryObject, IndirectObject
 
-from exgen.exporters import pdf
 from exgen.exporters.compose import Composer
+from exgen.exporters.paper import pdf
 from exgen.exporters.web import sheet
 from tests.built_in import FEATURED
 from tests.web.pages import problem, with_another_key

@@ -8,9 +8,9 @@ from itertools import islice
 import numpy as np
 
 from exgen.exporters.document import Drawing, Figure, Picture, Text
-from exgen.exporters.figures.canvas import Canvas
+from exgen.exporters.figures.alt_text import Words
+from exgen.exporters.figures.painter import Painter
 from exgen.exporters.figures.series import Chart, chart
-from exgen.exporters.figures.words import Words
 from exgen.exporters.markup.plain import to_plain
 from exgen.formulas.batch import Floats
 from exgen.formulas.exact import UndefinedError, evaluate
@@ -93,7 +93,7 @@ def _drawing(
     ]
     readings = plot.readings if plot.in_question else ()
     within = {str(r.axis): numbers[r.within] for r in readings if numbers[r.within] > 0}
-    canvas = Canvas(plot, limits, categories, told)
+    canvas = Painter(plot, limits, categories, told)
     canvas.chart(charts)
     for mark, coordinates in marks:
         canvas.draw(mark, coordinates)

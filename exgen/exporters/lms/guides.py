@@ -19,7 +19,7 @@ _IN_MOODLE = f"Do so in Results > Manual grading, which shows the rubric, {_IN_R
 _IN_CANVAS = f"Do so in SpeedGrader, with the rubric in the question's comment, {_IN_REVIEW}"
 
 
-class Row(NamedTuple):
+class GuideRow(NamedTuple):
     name: str
     questions: int
     points: Fraction
@@ -41,23 +41,23 @@ class _Asked(NamedTuple):
     carried: bool  # the same question asks an answer that this one follows from
 
 
-def problem_rows(composer: Composer) -> list[Row]:
+def problem_rows(composer: Composer) -> list[GuideRow]:
     return [
-        Row(f"{p.number}. {p.title}", len(p.issued.pool), Fraction(p.points))
+        GuideRow(f"{p.number}. {p.title}", len(p.issued.pool), Fraction(p.points))
         for p in pools(composer)
     ]
 
 
-def moodle_rows(composer: Composer) -> list[Row]:
+def moodle_rows(composer: Composer) -> list[GuideRow]:
     return [
-        Row(category_name(slot), len(slot.pool.issued.pool), Fraction(slot.points))
+        GuideRow(category_name(slot), len(slot.pool.issued.pool), Fraction(slot.points))
         for slot in quiz_slots(composer)
     ]
 
 
-def canvas_rows(composer: Composer) -> list[Row]:
+def canvas_rows(composer: Composer) -> list[GuideRow]:
     return [
-        Row(g.slot.title, len(g.slot.pool.issued.pool), Fraction(g.slot.points))
+        GuideRow(g.slot.title, len(g.slot.pool.issued.pool), Fraction(g.slot.points))
         for g in groups(composer)
     ]
 

@@ -12,7 +12,7 @@ from exgen.errors import ExgenError
 from exgen.exporters.compose import Composer
 from exgen.exporters.document import File
 from exgen.exporters.lms.guides import (
-    Row,
+    GuideRow,
     canvas_differences,
     canvas_rows,
     moodle_differences,
@@ -39,15 +39,15 @@ _SHOWN_CODE = re.compile(f"Variant ({CODE_PATTERN})".encode())
 class _Guide(NamedTuple):
     system: str
     headings: tuple[str, str, str]
-    rows: list[Row]
+    rows: list[GuideRow]
     differences: list[str]
     steps: Sequence[str] = ()  # those that are not in its template
     behind: bool = False  # its bank holds only some of the pool
 
     @property
-    def total(self) -> Row:
+    def total(self) -> GuideRow:
         points = sum((row.points for row in self.rows), Fraction(0))
-        return Row("Total", sum(row.questions for row in self.rows), points)
+        return GuideRow("Total", sum(row.questions for row in self.rows), points)
 
 
 def files(

@@ -11,7 +11,7 @@ from exgen.grading.doubts import Doubt, Doubts, Why
 from exgen.grading.grades import PartResult, StudentResult, total
 from exgen.grading.marking.marker import markers
 from exgen.grading.marking.problem import Markers, marked_on
-from exgen.grading.matching.key_index import Number
+from exgen.grading.matching.key_index import TypedNumber
 from exgen.grading.matching.matched import called
 from exgen.grading.submissions.withdrawn import OtherIssue, OtherIssues
 from exgen.model.manifest import IssuedSheet, Manifest
@@ -30,7 +30,7 @@ class _Rival(NamedTuple):
     issue: OtherIssue | None  # None for the issue being marked
 
 
-class _Number(NamedTuple):
+class _Evidence(NamedTuple):
     part: PartResult
     value: float
 
@@ -60,7 +60,7 @@ class Fit:
         rivals = list(self._rivals(sheet)) if missed else []
         if not rivals:
             return ()
-        numbers = [_Number(p, p.as_float) for p in result.parts if is_number(p)]
+        numbers = [_Evidence(p, p.as_float) for p in result.parts if is_number(p)]
         carried = [self._carried(result, sheet, rival) for rival in rivals]
         leads = [_lead(numbers, sheet, r.sheet, c) for r, c in zip(rivals, carried, strict=True)]
         if any(leads):
@@ -121,8 +121,8 @@ def is_number(part: PartResult) -> bool:
     return bool(part.key.low and part.as_float)
 
 
-def typed_number(part: PartResult) -> Number:
-    return Number(part.number, part.position, part.as_float)
+def typed_number(part: PartResult) -> TypedNumber:
+    return TypedNumber(part.number, part.position, part.as_float)
 
 
 def _changed(sheet: IssuedSheet, other: IssuedSheet) -> list[int]:
@@ -132,11 +132,11 @@ def _changed(sheet: IssuedSheet, other: IssuedSheet) -> list[int]:
 
 
 def _lead(
-    numbers: Sequence[_Number], sheet: IssuedSheet, other: IssuedSheet, carried: Collection[str]
+    numbers: Sequence[_Evidence], sheet: IssuedSheet, other: IssuedSheet, carried: Collection[str]
 ) -> int:
     """How many more digits the other sheet explains; 0 if chance could account for them."""
 
-    def explained(number: _Number) -> bool:
+    def explained(number: _Evidence) -> bool:
         return number.part.label in carried or number.fits(other)
 
     strays = (n for n in numbers if n.part.mark.outcome not in FITTING)

@@ -19,7 +19,7 @@ _LEAST_CHANCE_IN_A_PROBLEM = 1e-6
 FEWEST_NUMBERS = 2  # one may always be luck
 
 
-class Number(NamedTuple):
+class TypedNumber(NamedTuple):
     """A typed number other than 0, which is the answer on many sheets and the easiest guess."""
 
     problem: int  # from 1
@@ -56,15 +56,17 @@ class KeyIndex:
         # Each student could be taken for each of the others.
         self._most_chance = _FALSE_ALARMS / max(len(self._sheets), 1) ** 2
 
-    def numbers_in(self, answers: Mapping[str, str]) -> list[Number]:
+    def numbers_in(self, answers: Mapping[str, str]) -> list[TypedNumber]:
         numbers = []
         for part, text in answers.items():
             with suppress(UnreadableError, OverflowError):
                 if value := float(read_number(text, self._decimal_mark) or 0):
-                    numbers.append(Number(*self._places[part], value))
+                    numbers.append(TypedNumber(*self._places[part], value))
         return sorted(numbers)
 
-    def holder(self, strays: Sequence[Number], own: Collection[Number] = ()) -> Holder | None:
+    def holder(
+        self, strays: Sequence[TypedNumber], own: Collection[TypedNumber] = ()
+    ) -> Holder | None:
         """The one sheet whose key `strays` surely are. `own` are right on the student's sheet."""
         if len(strays) < FEWEST_NUMBERS:
             return None
@@ -83,7 +85,7 @@ class KeyIndex:
         sure = chance <= self._most_chance and not (others and others[0][0] <= self._most_chance)
         return Holder(self._sheets[at], most) if sure else None
 
-    def best_version(self, numbers: Sequence[Number]) -> Holder | None:
+    def best_version(self, numbers: Sequence[TypedNumber]) -> Holder | None:
         """Versions are few, and the student surely had one, so any lead will do."""
         counts = Counter(at for number in numbers for at in self._holders(number)).most_common(2)
         if not counts or (counts[1:] and counts[0][1] == counts[1][1]):
@@ -91,7 +93,7 @@ class KeyIndex:
         return Holder(self._sheets[counts[0][0]], counts[0][1])
 
     def _chance(
-        self, at: int, holders: Mapping[Number, set[int]], own: Collection[Number]
+        self, at: int, holders: Mapping[TypedNumber, set[int]], own: Collection[TypedNumber]
     ) -> float:
         """That so many of the numbers would fit a given stranger's sheet, and `own` their own."""
         sheet = self._sheets[at]
@@ -105,13 +107,13 @@ class KeyIndex:
             chance *= max(apart, alike / len(self._sheets), _LEAST_CHANCE_IN_A_PROBLEM)
         return chance * prod(number.rarity for number in own if not number.is_key_of(sheet))
 
-    def _share(self, number: Number, sheet: IssuedSheet, holders: set[int]) -> float:
+    def _share(self, number: TypedNumber, sheet: IssuedSheet, holders: set[int]) -> float:
         """Of the keys that it fits: as counted, or as its digits and the window suggest."""
         low, high = _window(sheet, number.problem, number.position) or (0, 0)
         counted = (len(holders) - 1) / len(self._sheets)
         return min(1, max(counted, 1 / number.rarity, (high - low) / abs(number.value)))
 
-    def _holders(self, number: Number) -> set[int]:
+    def _holders(self, number: TypedNumber) -> set[int]:
         windows, widest = self._column(number.problem, number.position)
         start = bisect_left(windows, (number.value - 2 * widest,))
         end = bisect_right(windows, (number.value, float("inf")))

@@ -9,7 +9,7 @@ from functools import cached_property
 from exgen.aliases import Warn
 from exgen.grading.doubts import Doubt, Doubts, UnmatchedError, Why
 from exgen.grading.grades import Unmatched
-from exgen.grading.matching.key_index import KeyIndex, Number
+from exgen.grading.matching.key_index import KeyIndex, TypedNumber
 from exgen.grading.matching.matched import Matched, Matching, called
 from exgen.grading.matching.mixups import with_mixups
 from exgen.grading.matching.outsiders import Outsiders
@@ -103,7 +103,7 @@ class _Matcher:
             self.traces.setdefault(holder.sheet.owner, Why.UNMARKED_ROW.of(place=submission.place))
         return holder.sheet.owner if holder else None
 
-    def _numbers(self, submission: Submission) -> list[Number]:
+    def _numbers(self, submission: Submission) -> list[TypedNumber]:
         whole = submission.long and any(submission.who)
         return self.keys.numbers_in(self._long[submission.who] if whole else submission.answers)
 

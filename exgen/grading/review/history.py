@@ -13,7 +13,7 @@ from exgen.grading.grades import Change, Marked, StudentResult, total
 from exgen.grading.review.ownership import same_assignment, same_person
 from exgen.grading.review.reasons import (
     Cause,
-    Reason,
+    Explanation,
     decided_fall,
     of_lateness,
     pack,
@@ -175,25 +175,27 @@ class History:
     def _worth(self, problems: int) -> Fraction:
         return total(Fraction(p.points) for p in self._manifest.problems[:problems])
 
-    def _reasons(self, result: StudentResult, old: Standing | None, new: Standing) -> list[Reason]:
+    def _reasons(
+        self, result: StudentResult, old: Standing | None, new: Standing
+    ) -> list[Explanation]:
         why = []
         if result.state == "submitted":
             if old is None or not old.parts:
-                why.append(Reason(Cause.NEW))
+                why.append(Explanation(Cause.NEW))
             else:
-                why += [*[Reason(Cause.BACK)] * old.missing, *reasons(old, new)]
+                why += [*[Explanation(Cause.BACK)] * old.missing, *reasons(old, new)]
             if result.awarded is None:
                 why += of_lateness(old, new)
         if result.awarded is not None and any(reason.move for reason in why):
-            why.append(Reason(Cause.HIDDEN, points_text(result.net)))
+            why.append(Explanation(Cause.HIDDEN, points_text(result.net)))
         if new.awarded != (old.awarded if old and old.shown else None):
-            why.append(Reason(Cause.TOTAL_WITHDRAWN if new.awarded is None else Cause.TOTAL))
+            why.append(Explanation(Cause.TOTAL_WITHDRAWN if new.awarded is None else Cause.TOTAL))
         moved = old is not None and old.points != new.points
         if result.floor is not None and result.awarded is None and (why or moved):
-            why.append(Reason(Cause.HELD_ABOVE, points_text(result.net)))
+            why.append(Explanation(Cause.HELD_ABOVE, points_text(result.net)))
         if old and moved and not why:
             rescaled = old.max_points != new.max_points
-            why.append(Reason(Cause.RESCALED if rescaled else Cause.RELEASED))
+            why.append(Explanation(Cause.RESCALED if rescaled else Cause.RELEASED))
         return why
 
     def _unmarked(self, result: StudentResult, old: Standing, left: bool = False) -> _Step:
@@ -206,7 +208,7 @@ class History:
         if answered and old.missing and old.shown == held:
             return _Step(result, new, None)
         causes = [Cause.MISSING if answered else Cause.TOTAL_WITHDRAWN, *[Cause.HELD] * held]
-        why, before = tuple(str(Reason(c)) for c in causes), old.points if old.shown else None
+        why, before = tuple(str(Explanation(c)) for c in causes), old.points if old.shown else None
         maxima = (old.max_points, result.max_points)
         return _Step(
             result, new, Change(result.student, before, result.floor, why, *maxima, answered)

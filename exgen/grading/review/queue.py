@@ -20,7 +20,7 @@ from exgen.grading.review import grounds
 from exgen.grading.review.history import History
 from exgen.grading.review.readings import as_read, unread_sources
 from exgen.grading.review.review_file import FILE_NAME, ReviewFile, one_line, rows_bytes, whole
-from exgen.grading.review.rows import Rows
+from exgen.grading.review.row_matcher import Rows
 from exgen.grading.review.store import ACCEPT, WAIVE, Decision, merged, read_store, store_file
 from exgen.grading.review.subjects import Subjects, Unapplied, of_answer
 from exgen.model.definition import WrittenPart

@@ -56,7 +56,7 @@ class Cause(Enum):
     RELEASED = "no longer held by --never-lower"
 
 
-class Reason(NamedTuple):
+class Explanation(NamedTuple):
     cause: Cause
     detail: str = ""
     part: str = ""
@@ -90,7 +90,7 @@ def unpack(packed: str) -> dict[str, Trace]:
     return {trace.label: trace for trace in traces}
 
 
-def reasons(before: Standing, after: Standing) -> Iterator[Reason]:
+def reasons(before: Standing, after: Standing) -> Iterator[Explanation]:
     """One for each part whose points or worth moved."""
     if before.parts == after.parts:
         return
@@ -98,11 +98,11 @@ def reasons(before: Standing, after: Standing) -> Iterator[Reason]:
     reweighed = []
     for label in old | new:
         if label not in old or label not in new:
-            yield Reason(Cause.PART_ADDED if label in new else Cause.PART_GONE, part=label)
+            yield Explanation(Cause.PART_ADDED if label in new else Cause.PART_GONE, part=label)
             continue
         was, now = old[label], new[label]
         if (was.max_points == "0") != (now.max_points == "0"):
-            reason = Reason(Cause.DROPPED if now.max_points == "0" else Cause.RESTORED)
+            reason = Explanation(Cause.DROPPED if now.max_points == "0" else Cause.RESTORED)
         elif _share(was) != _share(now) and now.max_points != "0":
             earlier = [(old[p], new[p]) for p in old if p in new and _precedes(p, label)]
             reason = _own(was, now) or _outside(was, now, earlier, before, after)
@@ -112,16 +112,16 @@ def reasons(before: Standing, after: Standing) -> Iterator[Reason]:
         points = (_share(was) * Fraction(was.max_points), _share(now) * Fraction(now.max_points))
         yield reason._replace(part=label, move=points)
     if reweighed:
-        yield Reason(Cause.REWEIGHED, ", ".join(reweighed))
+        yield Explanation(Cause.REWEIGHED, ", ".join(reweighed))
 
 
-def of_lateness(before: Standing | None, after: Standing) -> Iterator[Reason]:
+def of_lateness(before: Standing | None, after: Standing) -> Iterator[Explanation]:
     was = before.penalty if before else Fraction(0)
     if was != after.penalty:
         cause = Cause.LATE if after.days_late else Cause.NOT_LATE
         move = (was * (before or after).max_points, after.penalty * after.max_points)
         days = counted(after.days_late, "day")
-        yield Reason(Cause.LATE_DECIDED if after.waived else cause, days, move=move)
+        yield Explanation(Cause.LATE_DECIDED if after.waived else cause, days, move=move)
 
 
 def decided_fall(before: str, after: str) -> Fraction:
@@ -161,54 +161,54 @@ def _precedes(label: str, other: str) -> bool:
     return label[:-1] == other[:-1] and label < other
 
 
-def _own(was: Trace, now: Trace) -> Reason | None:
+def _own(was: Trace, now: Trace) -> Explanation | None:
     """What has changed in the part itself."""
     if was.variant != now.variant:
-        return Reason(Cause.VARIANT)
+        return Explanation(Cause.VARIANT)
     if was.answer != now.answer:
-        return Reason(Cause.ANSWER)
+        return Explanation(Cause.ANSWER)
     if was.reading != now.reading and not now.awarded:
-        return Reason(Cause.READING if now.reading else Cause.READING_WITHDRAWN)
+        return Explanation(Cause.READING if now.reading else Cause.READING_WITHDRAWN)
     if was.awarded != now.awarded:
-        return Reason(Cause.DECISION if now.awarded else Cause.WITHDRAWN)
+        return Explanation(Cause.DECISION if now.awarded else Cause.WITHDRAWN)
     if was.key == now.key:
         return None
     if not now.right or was.right not in (UNKNOWN, now.right):
-        return Reason(Cause.KEY)
+        return Explanation(Cause.KEY)
     if was.outcome == now.outcome:
         return None  # a window decides an outcome, and not what it is worth
     if was.right != UNKNOWN:
-        return Reason(Cause.WINDOW)
+        return Explanation(Cause.WINDOW)
     # Format 1 cannot tell a key from its window, and its rules are not today's.
     by_key = Outcome.CORRECT in (was.outcome, now.outcome)
-    return Reason(Cause.KEY_OR_WINDOW if by_key else Cause.KEY_AND_RULES)
+    return Explanation(Cause.KEY_OR_WINDOW if by_key else Cause.KEY_AND_RULES)
 
 
 def _outside(
     was: Trace, now: Trace, earlier: list[tuple[Trace, Trace]], before: Standing, after: Standing
-) -> Reason:
+) -> Explanation:
     policy, rules = before.policy != after.policy, before.rules != after.rules
     if policy and was.outcome == now.outcome:
         # An edition may also change what an outcome is worth, but only that of a named mistake.
         both = rules and now.outcome == Outcome.MISTAKE
-        return Reason(Cause.POLICY_AND_RULES if both else Cause.POLICY)
+        return Explanation(Cause.POLICY_AND_RULES if both else Cause.POLICY)
     # A right answer, or one that cannot be read, owes nothing to the parts before it.
     if {was.outcome, now.outcome}.isdisjoint([Outcome.CORRECT, Outcome.UNREADABLE]):
         for old, new in earlier:
             if old.answer != new.answer:
-                return Reason(Cause.EARLIER_ANSWER, new.label)
+                return Explanation(Cause.EARLIER_ANSWER, new.label)
             if old.reading != new.reading:
                 cause = Cause.EARLIER_READING if new.reading else Cause.EARLIER_READING_WITHDRAWN
-                return Reason(cause, new.label)
+                return Explanation(cause, new.label)
             # In format 1, a wider window looks like a new key unless the outcome moved with it.
             fixed = old.outcome != new.outcome if old.right == UNKNOWN else old.right != new.right
             if old.key != new.key and (fixed or not new.right):
-                return Reason(Cause.EARLIER_KEY, new.label)
+                return Explanation(Cause.EARLIER_KEY, new.label)
     if policy:
-        return Reason(Cause.POLICY_AND_RULES if rules else Cause.POLICY)
+        return Explanation(Cause.POLICY_AND_RULES if rules else Cause.POLICY)
     if not rules:
-        return Reason(Cause.EXERCISE, now.outcome)
+        return Explanation(Cause.EXERCISE, now.outcome)
     named = (rule for outcome, rule in _RULES.items() if outcome in (was.outcome, now.outcome))
     rule = next(named, "accepted answers" if now.right else "reading answers")
     moved = f", from {was.outcome} to {now.outcome}" * (was.outcome != now.outcome)
-    return Reason(Cause.RULE, rule + moved)
+    return Explanation(Cause.RULE, rule + moved)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.files.tables import Table, as_written, find_column
-from exgen.grading.submissions.lms import Pools, Question, Response, by_label, read_mark
+from exgen.grading.submissions.lms import AskedQuestion, Pools, Response, by_label, read_mark
 from exgen.grading.submissions.stamps import Stamp, date_order
 from exgen.grading.submissions.submission import Submission
 from exgen.people.columns import Identity
@@ -88,7 +88,7 @@ def _question_columns(header: Sequence[str]) -> list[int]:
     ]
 
 
-def _as_asked(question: Question, text: str) -> Question:
+def _as_asked(question: AskedQuestion, text: str) -> AskedQuestion:
     """A quiz exported by 0.1.0 lists no parts, but its wording shows which had a blank.
 
     Those that carry points now cannot tell, since `drop` may have changed since the import.
@@ -102,7 +102,7 @@ def _as_asked(question: Question, text: str) -> Question:
     return question._replace(labels=tuple(asked))
 
 
-def _response(question: Question, cell: str) -> Response:
+def _response(question: AskedQuestion, cell: str) -> Response:
     if question.is_essay:
         return Response(question, cell, by_label(question, [cell]))
     # A question with one part is a native one, whose commas separate ticks or mark decimals.

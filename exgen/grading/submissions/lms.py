@@ -20,7 +20,7 @@ _SHOWN_CODE = re.compile(
 _MARK = re.compile(r"-?\d{1,9}(?:[.,]\d{1,20})?")
 
 
-class Question(NamedTuple):
+class AskedQuestion(NamedTuple):
     """A variant, or some parts of it, as an LMS asked it."""
 
     code: str
@@ -37,7 +37,7 @@ class Question(NamedTuple):
 
 
 class Response(NamedTuple):
-    question: Question
+    question: AskedQuestion
     cell: str
     blanks: dict[str, str] | None  # the cell split up, by label; None if it cannot be
 
@@ -57,23 +57,23 @@ class Pools:
                 marked = tuple(filter(parts.get, parts))
                 kinds = zip(parts, manifest.exercises[variant.exercise].parts, strict=True)
                 written = tuple(name for name, part in kinds if isinstance(part, WrittenPart))
-                self._questions[variant.code] = Question(
+                self._questions[variant.code] = AskedQuestion(
                     variant.code, number, (*parts,), marked, written=written
                 )
         self.question = cache(self._question)
 
-    def _question(self, text: str) -> Question | None:
+    def _question(self, text: str) -> AskedQuestion | None:
         """None for a text with no code, such as a question of the instructor's own."""
         shown = _SHOWN_CODE.findall(text)
         if not shown:
             return None
         code, letters = shown[-1][0].upper(), re.findall(r"\w", shown[-1][1].lower())
-        whole = self._questions.get(code, Question(code))
+        whole = self._questions.get(code, AskedQuestion(code))
         if not letters:
             return whole
         asked = tuple(part for part in whole.labels if part[-1] in letters)
         known = len(asked) == len(letters)
-        return whole._replace(labels=asked, listed=True) if known else Question(code)
+        return whole._replace(labels=asked, listed=True) if known else AskedQuestion(code)
 
     def check(self, source: str, texts: Sequence[str], warn: Warn) -> None:
         """Refuse the report of another quiz. `texts` are all its questions'."""
@@ -117,7 +117,7 @@ class Pools:
             faults.append(Why.NOT_ASKED.of(parts=", ".join(missing)))
         return answers, codes, doubts | ({"": tuple(faults)} if faults else {})
 
-    def _missing(self, questions: Sequence[Question]) -> list[str]:
+    def _missing(self, questions: Sequence[AskedQuestion]) -> list[str]:
         asked = {part for question in questions for part in question.labels}
         marked = {question.problem: question.marked for question in questions}
         return [
@@ -128,7 +128,7 @@ class Pools:
         ]
 
 
-def by_label(question: Question, blanks: Sequence[str]) -> dict[str, str] | None:
+def by_label(question: AskedQuestion, blanks: Sequence[str]) -> dict[str, str] | None:
     """Blanks are in the order of the parts that were asked."""
     if len(question.labels) != len(blanks):
         return None

@@ -11,7 +11,7 @@ from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.files.spreadsheet import as_typed
 from exgen.files.tables import Row, Table, find_column, heading
-from exgen.grading.submissions.lms import Pools, Question, Response, by_label, read_mark
+from exgen.grading.submissions.lms import AskedQuestion, Pools, Response, by_label, read_mark
 from exgen.grading.submissions.stamps import Stamp, date_order
 from exgen.grading.submissions.submission import Submission
 from exgen.model.students import Student
@@ -47,7 +47,7 @@ def recognises(table: Table) -> bool:
 
 
 def read_report(table: Table, pools: Pools, warn: Warn) -> Iterator[Submission]:
-    report = _Report(table)
+    report = _Columns(table)
     texts = dict.fromkeys(row.cells[text] for row in table.rows for text, _ in report.pairs)
     pools.check(table.source, [text for text in texts if text not in _NOTHING], warn)
     if unread := report.unread_time(table.rows):
@@ -81,7 +81,7 @@ def read_report(table: Table, pools: Pools, warn: Warn) -> Iterator[Submission]:
         )
 
 
-class _Report:
+class _Columns:
     """Where things are in one report."""
 
     def __init__(self, table: Table) -> None:
@@ -172,7 +172,7 @@ def _pairs(table: Table) -> list[tuple[int, int]]:
     return pairs
 
 
-def _blanks(question: Question, cell: str) -> dict[str, str] | None:
+def _blanks(question: AskedQuestion, cell: str) -> dict[str, str] | None:
     """Split `part 1: 0.5; part 2: ; part 3: B. Yes`, unless a student typed such a label too."""
     if cell in _NOTHING:
         return {}

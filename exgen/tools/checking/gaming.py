@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from exgen.tools.checking.cohort import Cohort
 from exgen.tools.checking.kinds import is_right
-from exgen.tools.checking.marks import Cohort
 from exgen.tools.checking.recipes import Proposer, Recipe, Sum
 from exgen.tools.checking.report import Gamed
 

@@ -11,9 +11,9 @@ from exgen.exporters.markup.plain import to_plain
 from exgen.formulas.batch import Batch
 from exgen.model.definition import NONE_OF_THESE, Claim, TicksPart
 from exgen.model.variant import Key, Variant
+from exgen.tools.checking.cohort import Cohort
 from exgen.tools.checking.gaming import MOST_GAMED, best_shared
-from exgen.tools.checking.kinds import Number, kind_of
-from exgen.tools.checking.marks import Cohort
+from exgen.tools.checking.kinds import NumberKind, kind_of
 from exgen.tools.checking.recipes import Recipe, Sum
 from exgen.tools.checking.slips import carried_slips
 from exgen.tools.checking.subject import Subject
@@ -57,7 +57,7 @@ def _check_gaming(subject: Subject, cohort: Cohort) -> str:
     seen = cohort.weights(cohort.seen)
     guesses: Recipe = {}
     for part in cohort.numbers:
-        guess = Number(part).best_guess(cohort.keys(part.id), seen * ~cohort.obvious[part.id])
+        guess = NumberKind(part).best_guess(cohort.keys(part.id), seen * ~cohort.obvious[part.id])
         guesses[part.id] = Sum(Decimal(guess.answer))
     gamed = subject.report.gamed = best_shared(cohort, guesses)
     if gamed is None or gamed.share <= MOST_GAMED:

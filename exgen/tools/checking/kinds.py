@@ -89,19 +89,19 @@ class Kind(ABC):
 def kind_of(part: Part) -> Kind:
     match part:
         case NumberPart():
-            return Number(part)
+            return NumberKind(part)
         case ChoicePart():
-            return Choice(part)
+            return ChoiceKind(part)
         case TicksPart():
-            return Ticks(part)
+            return TicksKind(part)
         case TextPart() | WrittenPart():
-            return InWords(part)
+            return WordsKind(part)
         case _:
             assert_never(part)
 
 
 @dataclass
-class Number(Kind):
+class NumberKind(Kind):
     part: NumberPart
 
     def leeway(self, key: Key) -> float:
@@ -157,7 +157,7 @@ class Number(Kind):
 
 
 @dataclass
-class Choice(Kind):
+class ChoiceKind(Kind):
     part: ChoicePart
 
     def against_oracle(self, batch: Batch, row: int, key: Key, stated: Any) -> Iterator[Difference]:
@@ -187,7 +187,7 @@ class Choice(Kind):
 
 
 @dataclass
-class Ticks(Kind):
+class TicksKind(Kind):
     part: TicksPart
 
     @property
@@ -211,7 +211,7 @@ class Ticks(Kind):
 
 
 @dataclass
-class InWords(Kind):
+class WordsKind(Kind):
     """Its key rests on no formula."""
 
     part: TextPart | WrittenPart

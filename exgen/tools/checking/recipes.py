@@ -15,7 +15,7 @@ from exgen.formulas.batch import Batch, Column, Flags, Floats
 from exgen.formulas.tree import Formula, named
 from exgen.model.definition import ChoicePart, NumberPart
 from exgen.samples.unseen import unseen_givens
-from exgen.tools.checking.marks import Cohort
+from exgen.tools.checking.cohort import Cohort
 
 _PROBES = 48  # variants on which a proposal is tried in floats
 _ANCHORS = 2  # of these, the ones at which each given is nudged, to see how the answer moves

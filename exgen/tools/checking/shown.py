@@ -21,7 +21,7 @@ from exgen.tools.checking.subject import Subject, first
 _MOST_WORDINGS = 16
 
 
-class _Answer(NamedTuple):
+class _Truth(NamedTuple):
     """A part's answer, or a claim's truth."""
 
     name: str
@@ -132,7 +132,7 @@ def _slots(definition: Definition, texts: Iterable[str], story: str) -> list[str
     return [s.strip("()") for text in texts for s in SLOT.findall(definition.told(text, story))]
 
 
-def _answers(part: Part) -> Iterator[_Answer]:
+def _answers(part: Part) -> Iterator[_Truth]:
     kind = kind_of(part)
-    yield from (_Answer(part.id, step) for step in kind.steps)
-    yield from (_Answer(name, claim.true, claim.when) for name, claim in kind.claims.items())
+    yield from (_Truth(part.id, step) for step in kind.steps)
+    yield from (_Truth(name, claim.true, claim.when) for name, claim in kind.claims.items())

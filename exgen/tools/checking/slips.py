@@ -7,8 +7,8 @@ from contextlib import suppress
 from fractions import Fraction
 
 from exgen.formulas.exact import evaluate
+from exgen.tools.checking.cohort import Cohort
 from exgen.tools.checking.kinds import is_right, kind_of
-from exgen.tools.checking.marks import Cohort
 from exgen.tools.checking.report import Carried
 
 _STUDENTS = 100

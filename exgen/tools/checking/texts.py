@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from exgen.errors import ExgenError
-from exgen.exporters import pdf
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.document import Layout, Problem, Sheet, Solution, Text
 from exgen.exporters.markup.html import to_html, to_mathml_html
 from exgen.exporters.markup.latex import to_latex
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.markup.typst import to_typst
+from exgen.exporters.paper import pdf
 from exgen.model.definition import SLOT
 from exgen.model.variant import Variant
 from exgen.tools.checking.subject import Subject

@@ -40,7 +40,7 @@ class _Tally(NamedTuple):
     ends: tuple[str, ...] = ()
 
 
-class Result(NamedTuple):
+class Landed(NamedTuple):
     kind: str  # key, method or mistake
     landing: Landing
     text: Text
@@ -88,17 +88,17 @@ def _binned(answers: list[str]) -> _Tally:
     return _Tally(list(map(str, range(_BINS))), list(map(str, bins)), (labels[0], labels[-1]))
 
 
-def results(definition: Definition, variant: Variant, key: Key) -> list[Result]:
+def results(definition: Definition, variant: Variant, key: Key) -> list[Landed]:
     """Where the key, each method and each mistake land; for a number, on a common scale."""
     told = partial(as_told, definition, variant)
     methods = {method.id: method.text for method in definition.methods}
     found = [
-        Result("key", Landing("", key.answer, key.low, key.high), told("")),
+        Landed("key", Landing("", key.answer, key.low, key.high), told("")),
         *(
-            Result("method", m, told(methods.get(m.id, "What software gives.")))
+            Landed("method", m, told(methods.get(m.id, "What software gives.")))
             for m in key.methods
         ),
-        *(Result("mistake", m, told(definition.feedback[m.id])) for m in key.mistakes),
+        *(Landed("mistake", m, told(definition.feedback[m.id])) for m in key.mistakes),
     ]
     if not key.low:
         return found

@@ -18,7 +18,7 @@ from exgen.generator.space import Space
 from exgen.model.manifest import FILE_NAME, read_manifest
 from exgen.model.variant import Variant
 from exgen.people.roster import read_roster
-from exgen.tools.previewing.charts import Result, Spread, results, spreads
+from exgen.tools.previewing.charts import Landed, Spread, results, spreads
 from exgen.tools.previewing.claims import Judged, claim_pools
 
 _SURVEYED = 600
@@ -28,7 +28,7 @@ _SHOWN = 2  # of each case
 class Shown(NamedTuple):
     variant: Variant
     problem: Problem
-    results: list[tuple[Part, list[Result]]]
+    results: list[tuple[Part, list[Landed]]]
     issued: bool
 
 

@@ -22,7 +22,7 @@ _HTML, _PLAIN = "text/html", "text/plain"
 _GAP = "%s"
 
 
-class _Item(NamedTuple):
+class _Skeleton(NamedTuple):
     root: etree._Element
     presentation: etree._Element
     processing: etree._Element
@@ -56,7 +56,7 @@ def item(group_ident: str, question: Question, group: Group, attachments: Sequen
     return etree.tostring(new.root, encoding="UTF-8", xml_declaration=False)
 
 
-def _skeleton(ident: str, title: str, form: Form, points: str, text: str) -> _Item:
+def _skeleton(ident: str, title: str, form: Form, points: str, text: str) -> _Skeleton:
     root = etree.Element("item", ident=ident, title=title)
     metadata = add(add(root, "itemmetadata"), "qtimetadata")
     for name, value in (("question_type", form.value), ("points_possible", points)):
@@ -67,14 +67,16 @@ def _skeleton(ident: str, title: str, form: Form, points: str, text: str) -> _It
     _add_material(presentation, text, _HTML)
     outcomes = add(processing, "outcomes")
     add(outcomes, "decvar", varname="SCORE", vartype="Decimal", minvalue="0", maxvalue="100")
-    return _Item(root, presentation, processing)
+    return _Skeleton(root, presentation, processing)
 
 
 def _add_material(parent: etree._Element, text: str, kind: str) -> None:
     add(add(parent, "material"), "mattext", text, texttype=kind)
 
 
-def _add_feedback(new: _Item, ident: str, text: str, response: str = "", label: str = "") -> None:
+def _add_feedback(
+    new: _Skeleton, ident: str, text: str, response: str = "", label: str = ""
+) -> None:
     condition = add(new.processing, "respcondition", **{"continue": "Yes"})
     test = add(condition, "conditionvar")
     if label:
@@ -85,7 +87,7 @@ def _add_feedback(new: _Item, ident: str, text: str, response: str = "", label: 
     _add_material(add(add(new.root, "itemfeedback", ident=ident), "flow_mat"), text, _HTML)
 
 
-def _scoring(new: _Item, blanks: int = 0) -> etree._Element:
+def _scoring(new: _Skeleton, blanks: int = 0) -> etree._Element:
     """The empty test of a condition that scores the whole item, or one of several blanks."""
     condition = add(new.processing, "respcondition", **{"continue": "Yes" if blanks else "No"})
     test = add(condition, "conditionvar")
@@ -94,7 +96,7 @@ def _scoring(new: _Item, blanks: int = 0) -> etree._Element:
     return test
 
 
-def _add_ranges(new: _Item, key: Key) -> None:
+def _add_ranges(new: _Skeleton, key: Key) -> None:
     """Canvas gives full marks in any range, whatever its score, so mistakes cannot be listed."""
     response = add(new.presentation, "response_str", ident=_ONLY_RESPONSE, rcardinality="Single")
     add(add(response, "render_fib", fibtype="Decimal"), "response_label", ident="answer1")
@@ -104,7 +106,7 @@ def _add_ranges(new: _Item, key: Key) -> None:
         add(test, "varlte", high, respident=_ONLY_RESPONSE)
 
 
-def _add_choice(new: _Item, question: Question, part: Part, key: Key, *, single: bool) -> None:
+def _add_choice(new: _Skeleton, question: Question, part: Part, key: Key, *, single: bool) -> None:
     cardinality = "Single" if single else "Multiple"
     response = add(new.presentation, "response_lid", ident=_ONLY_RESPONSE, rcardinality=cardinality)
     texts = [f"{option.letter}. {html(option.text, inline=True)}" for option in part.options]
@@ -121,7 +123,7 @@ def _add_choice(new: _Item, question: Question, part: Part, key: Key, *, single:
 
 
 def _add_dropdowns(
-    new: _Item, blanks: Sequence[str], question: Question, parts: Sequence[tuple[Part, Key]]
+    new: _Skeleton, blanks: Sequence[str], question: Question, parts: Sequence[tuple[Part, Key]]
 ) -> None:
     for position, (blank, (part, key)) in enumerate(zip(blanks, parts, strict=True)):
         texts = [f"{option.letter}. {to_plain(option.text)}" for option in part.options]
@@ -179,7 +181,7 @@ def _spellings(question: Question, parts: Sequence[tuple[Part, Key]]) -> Iterato
 
 
 def _add_mistakes(
-    new: _Item, question: Question, key: Key, response: str, labels: dict[str, str]
+    new: _Skeleton, question: Question, key: Key, response: str, labels: dict[str, str]
 ) -> None:
     for option, mistake in key.mistake_by_option.items():
         if option in question.right(key):
@@ -188,7 +190,7 @@ def _add_mistakes(
         _add_feedback(new, f"{label}_fb", html(question.feedback(mistake)), response, label)
 
 
-def _add_blank(new: _Item, name: str) -> tuple[str, etree._Element]:
+def _add_blank(new: _Skeleton, name: str) -> tuple[str, etree._Element]:
     ident = f"response_{name}"
     response = add(new.presentation, "response_lid", ident=ident)
     add(add(response, "material"), "mattext", name)

@@ -17,7 +17,7 @@ from exgen.exporters.lms.qti21.elements import (
     variable,
 )
 from exgen.exporters.lms.qti21.marking import Marking
-from exgen.exporters.lms.qti21.names import FEEDBACK, SOLUTION, Names, verdict
+from exgen.exporters.lms.qti21.names import FEEDBACK, SOLUTION, Identifiers, verdict
 from exgen.exporters.lms.questions import IMPRECISE, TYPE_A_DECIMAL, Question, data_html
 from exgen.exporters.lms.xml import clean
 from exgen.exporters.markup.html import to_mathml_html, with_linked_icons
@@ -87,7 +87,7 @@ class ItemWriter:
     def __init__(self, first: Question, settings: Settings) -> None:
         composer = first.composer
         self._definition = composer.definition
-        self._names = Names(self._definition)
+        self._names = Identifiers(self._definition)
         self._marking = Marking(self._definition, composer.issued, settings.policy, self._names)
         root = node(
             "assessmentItem",

@@ -20,7 +20,7 @@ from exgen.exporters.lms.qti21.elements import (
     word,
 )
 from exgen.exporters.lms.qti21.formulas import Compiler, Value, beyond_qti, label_of
-from exgen.exporters.lms.qti21.names import FEEDBACK, MAXIMUM, SCORE, SOLUTION, Names, verdict
+from exgen.exporters.lms.qti21.names import FEEDBACK, MAXIMUM, SCORE, SOLUTION, Identifiers, verdict
 from exgen.formulas.exact import evaluate
 from exgen.formulas.tree import CONDITIONS, Formula, named
 from exgen.model.definition import (
@@ -62,7 +62,11 @@ class Marking:
     """The marking of one exercise in one problem, as trees with slots that `slots` fills."""
 
     def __init__(
-        self, definition: Definition, problem: IssuedProblem, policy: PolicySettings, names: Names
+        self,
+        definition: Definition,
+        problem: IssuedProblem,
+        policy: PolicySettings,
+        names: Identifiers,
     ) -> None:
         self._definition = definition
         self._problem = problem

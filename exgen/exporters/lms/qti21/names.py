@@ -11,7 +11,7 @@ _LONGEST = 32  # QTI recommends no more, and OpenOlat's engine warns
 _TAKEN = (SCORE, MAXIMUM, "MINSCORE", FEEDBACK, "completionStatus", "duration", "numAttempts")
 
 
-class Names:
+class Identifiers:
     """A response is called after its part, and a choice `<part>_<option>`.
 
     They share one namespace with QTI's own variables, so a name that is taken gets a number.

@@ -6,8 +6,8 @@ from importlib.resources import files as package_files
 
 from exgen.aliases import Warn
 from exgen.exporters.document import File, Layout
+from exgen.exporters.paper.pdf import Typst
 from exgen.exporters.paper.run import in_order
-from exgen.exporters.pdf import Typst
 from exgen.exporters.wording import paragraphs, title_of
 from exgen.grading.reports.pages.feedback import Feedback, PartFeedback, ProblemFeedback
 from exgen.phrases import counted

@@ -48,7 +48,7 @@ class Scores(NamedTuple):
     bars: list[tuple[str, int]]  # the lowest score that each holds, and its students
 
 
-class Item(NamedTuple):
+class PartReport(NamedTuple):
     """One part of one exercise, over the students whose answer to it has a mark."""
 
     label: str
@@ -78,7 +78,7 @@ class Item(NamedTuple):
         return self.backwards and 2 * named <= lost
 
 
-class Group(NamedTuple):
+class MixGroup(NamedTuple):
     name: str
     students: int
     share: GroupMean
@@ -91,7 +91,7 @@ class Mix(NamedTuple):
     number: int
     title: str
     by: str
-    groups: list[Group]
+    groups: list[MixGroup]
 
 
 class ClassReport(NamedTuple):
@@ -100,7 +100,7 @@ class ClassReport(NamedTuple):
     unmatched: int
     scores: Scores | None
     misconceptions: list[Misconception]
-    items: list[Item]
+    items: list[PartReport]
     mixes: list[Mix]
     kinds: tuple[str, ...] = KINDS
     fewest_to_correlate: int = statistics.FEWEST_TO_CORRELATE
@@ -108,7 +108,7 @@ class ClassReport(NamedTuple):
 
 
 @dataclass
-class _Column:
+class _Tallied:
     parts: list[PartResult] = field(default_factory=list)
     shares: list[float] = field(default_factory=list)
     rests: list[float] = field(default_factory=list)  # each student's points on the other parts
@@ -176,13 +176,13 @@ def _float(points: Fraction) -> float:
 
 def _items(
     students: Sequence[StudentResult], earned: list[list[float]], manifest: Manifest
-) -> Iterator[Item]:
-    columns: dict[tuple[int, str, int], _Column] = {}
+) -> Iterator[PartReport]:
+    columns: dict[tuple[int, str, int], _Tallied] = {}
     for student, own in zip(students, earned, strict=True):
         total = sum(own)
         for part, points in zip(student.parts, own, strict=True):
             place = (part.number, part.variant.exercise, part.position)
-            column = columns.get(place) or columns.setdefault(place, _Column())
+            column = columns.get(place) or columns.setdefault(place, _Tallied())
             column.parts.append(part)
             if not part.awaits_review:
                 most = _float(part.max_points)
@@ -196,13 +196,13 @@ def _title(manifest: Manifest, number: int, exercise: str) -> str:
     return manifest.problems[number - 1].title or manifest.exercises[exercise].title
 
 
-def _item(definition: Definition, title: str, column: _Column) -> Item:
+def _item(definition: Definition, title: str, column: _Tallied) -> PartReport:
     first, students = column.parts[0], len(column.shares)
     part = definition.parts[first.position]
     subject = f"${definition.symbols[part.id]}$" if isinstance(part, NumberPart) else part.prompt
     kinds = Counter(_KIND[p.mark.outcome] for p in column.parts if not p.awaits_review)
     unexplained = list(filter(is_unexplained, column.parts))
-    return Item(
+    return PartReport(
         first.label,
         first.number,
         title,
@@ -246,10 +246,12 @@ def _mixes(
                 yield Mix(number, _title(manifest, number, name), "case", _groups(cases))
 
 
-def _groups(shares: dict[str, list[float]]) -> list[Group]:
+def _groups(shares: dict[str, list[float]]) -> list[MixGroup]:
     names = sorted(shares)
     means = statistics.group_means([shares[name] for name in names])
-    return [Group(name, len(shares[name]), mean) for name, mean in zip(names, means, strict=True)]
+    return [
+        MixGroup(name, len(shares[name]), mean) for name, mean in zip(names, means, strict=True)
+    ]
 
 
 def _flagged(mixes: list[Mix]) -> list[Mix]:
@@ -258,7 +260,7 @@ def _flagged(mixes: list[Mix]) -> list[Mix]:
     # Two groups make one comparison.
     tests = sum(min(n, 1) if len(m.groups) == 2 else n for m, n in zip(mixes, tested, strict=True))
 
-    def judged(group: Group) -> Group:
+    def judged(group: MixGroup) -> MixGroup:
         p_value, gap = group.share.p_value, group.share.gap
         clear = p_value is not None and p_value * tests < _LEVEL
         return group._replace(stands_out=clear and abs(gap) >= _GAP_THAT_MATTERS)

@@ -8,13 +8,13 @@ from exgen.exporters.document import Drawing, FrozenText, Label, Layer, Point, S
 from exgen.exporters.figures import frame, series
 from exgen.exporters.figures.frame import FIRST_ROW, FOOT, INK, LAST_ROW, LEFT, MARGIN, RIGHT, ROW
 from exgen.model.charts import SIZE
-from exgen.model.plot import COLOURS, Mark, Plot
+from exgen.model.plot import COLOURS, Plot, PlotMark
 
 _SKETCH = 130.0  # the height of the axes of a solution's figure that has only marks
 _ABOVE, _BESIDE, _SAMPLE = 19.0, 100.0, 20.0  # room for a title, a legend and a legend's sample
 
 
-class Canvas:
+class Painter:
     def __init__(
         self, plot: Plot, limits: list[float], categories: list[str], told: Callable[[str], Text]
     ) -> None:
@@ -30,7 +30,7 @@ class Canvas:
         self._shapes: list[Shape] = []
         self._labels: list[Label] = []
         self._charts: dict[str, series.Chart] = {}
-        self._legend: dict[str, Mark] = {}
+        self._legend: dict[str, PlotMark] = {}
         self._heights: list[Label] = []
         self._ticks: dict[str, tuple[float, ...]] = {}  # where only these make sense
 
@@ -53,7 +53,7 @@ class Canvas:
         few = 1 <= self.frame.right - self.frame.left < 6
         return few and chart.series.kind == "curve" and not (chart.x % 1).any()
 
-    def draw(self, mark: Mark, coordinates: list[float]) -> None:
+    def draw(self, mark: PlotMark, coordinates: list[float]) -> None:
         points = list(map(self.frame.at, coordinates[::2], coordinates[1::2]))
         x, y = points[0]
         match mark.kind:
@@ -134,7 +134,7 @@ class Canvas:
             words.append(Label(text, (x + _SAMPLE + 4, y - 3), "start", INK))
         return Layer(shapes, words), height
 
-    def _bar(self, mark: Mark, position: float, height: float) -> None:
+    def _bar(self, mark: PlotMark, position: float, height: float) -> None:
         (left, foot), (right, end) = (
             self.frame.at(position - 0.4, 0),
             self.frame.at(position + 0.4, height),
@@ -162,7 +162,7 @@ class Canvas:
             self._labels.append(Label(self._told(text), at, "middle", colour))
 
 
-def _shape(mark: Mark, points: tuple[Point, ...]) -> Shape:
+def _shape(mark: PlotMark, points: tuple[Point, ...]) -> Shape:
     assert mark.kind != "bar" and mark.kind != "heading" and mark.kind != "text"
     if mark.kind == "area":
         return Shape("area", points, frame.tint(mark.colour, 4))
@@ -170,7 +170,7 @@ def _shape(mark: Mark, points: tuple[Point, ...]) -> Shape:
     return Shape(mark.kind, points, COLOURS[mark.colour], 0.7 if thin else 1.4)
 
 
-def _sample(mark: Mark, x: float, y: float, width: float) -> list[Shape]:
+def _sample(mark: PlotMark, x: float, y: float, width: float) -> list[Shape]:
     points: tuple[Point, ...] = ((x, y), (x + width, y))
     if mark.kind == "area":
         points = ((x, y - 4), (x, y + 4), (x + width, y + 4), (x + width, y - 4))
@@ -180,7 +180,7 @@ def _sample(mark: Mark, x: float, y: float, width: float) -> list[Shape]:
 
 
 @lru_cache(maxsize=1024)
-def _legend_row(y: float, mark: Mark, words: FrozenText) -> Layer:
+def _legend_row(y: float, mark: PlotMark, words: FrozenText) -> Layer:
     x = RIGHT + MARGIN
     return Layer(
         _sample(mark, x, y, 13), [Label(frame.thawed(words), (x + 18, y - 3), "start", INK)]

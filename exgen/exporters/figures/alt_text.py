@@ -14,7 +14,7 @@ from exgen.exporters.figures.frame import Frame, places_in
 from exgen.exporters.figures.series import Chart
 from exgen.formulas.batch import Floats
 from exgen.model.charts import round_step
-from exgen.model.plot import Mark, Plot
+from exgen.model.plot import Plot, PlotMark
 
 _MOST_LISTED, _STRIPS, _MOST_BEYOND = 40, 8, 10
 _MARKS = {
@@ -37,7 +37,7 @@ class Words:
         self._units = {a: round_step(min(within.get(a, s), s / 100)) for a, s in spans.items()}
 
     def sentences(
-        self, charts: Sequence[Chart], marks: Iterable[tuple[Mark, list[float]]]
+        self, charts: Sequence[Chart], marks: Iterable[tuple[PlotMark, list[float]]]
     ) -> Iterator[str]:
         plot, frame = self._plot, self._frame
         for side, axis, title, low, high in (

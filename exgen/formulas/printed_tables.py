@@ -1,4 +1,4 @@
-"""Printed tables, as operators. Authors do not write these: `authoring/tables.py` does.
+"""Printed tables, as operators. Authors do not write these: `table_readings.py` does.
 
 The normal table has z to 2 places and the area below it to 4. It is read in a straight line between
 its entries, forwards or backwards, so the nearest entry is a matter of rounding.
