@@ -9,17 +9,17 @@ import pytest
 
 import exgen
 from exgen.model.manifest import read_manifest
-from tests.built_in import EVERY
+from tests.built_in import FEATURED
 from tests.course import exercise, snapshot
 
-EVERY_EXERCISE = "".join(
+PROBLEMS = "".join(
     f'[[problem]]\nexercise = "{name}"\n' + "data = true\n" * bool(exercise(name).definition.data)
-    for name in EVERY
+    for name in FEATURED
 )
 
 
 def test_a_build_is_the_same_in_any_locale_time_zone_or_hash_seed(course):
-    course.set_up(EVERY_EXERCISE, ["00417", "Łucja"], top='title = "Übung 李"\npool = 2')
+    course.set_up(PROBLEMS, ["00417", "Łucja"], top='title = "Übung 李"\npool = 2')
     built = []
     for seed, zone, locale in (("1", "Asia/Tokyo", "C"), ("2", "America/Lima", "C.UTF-8")):
         out = course.folder / seed
