@@ -76,10 +76,10 @@ ex.number(iqr, "Estimate the interquartile range at {{place}} B, in minutes.", p
 ex.choice("difference", "In which one of these do the two samples clearly differ?", shuffle=False,
           centre=("Their medians", shift), width=("Their interquartile ranges", spread),
           shape=("Their skewness", skew))
-ex.choice("shape_a", "Which best describes the times at {{place}} A?", shuffle=False,
-          left=("Skewed to the left (towards short times)", a.lean > 0.55),
-          even=("Roughly symmetric", abs(a.lean - 0.5) <= 0.05),
-          right=("Skewed to the right (towards long times)", a.lean < 0.45))
+shape_a = ex.choice("shape_a", "Which best describes the times at {{place}} A?", shuffle=False,
+                    left=("Skewed to the left (towards short times)", a.lean > 0.55),
+                    even=("Roughly symmetric", abs(a.lean - 0.5) <= 0.05),
+                    right=("Skewed to the right (towards long times)", a.lean < 0.45))
 
 # Solution
 ex.explain("The line across a box is the median. The dot is the mean, which may differ.", median)
@@ -101,6 +101,8 @@ ex.mistake("mean_for_median", median, a.mean, """That is the dot, which marks th
     pulls the mean towards it. The median is the line across the box.""", when=~a_even)
 ex.mistake("range_for_iqr", [q1, q3], [b.five[0], b.five[4]], """That is the range, from one
     whisker's end to the other's. The interquartile range is the length of the box alone.""")
+ex.mistake("skew_reversed", shape_a, shape_a.rule(even=a_even, left=a.lean < 0.5, right=True),
+           "Skew is named for the side of the long tail, and not for where the values bunch.")
 
 # B's box runs from 50 to 70 hundredths of an axis 120 long.
 ex.example(top=120, centre_A=35, width_A=20, lean_A="0.50", reach_A="2.5",

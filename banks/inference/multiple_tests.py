@@ -115,6 +115,9 @@ ex.mistake("only_those_that_pass", bh, bh.rule(**counted(how_many(passes))), """
     to the last pass is rejected, even one whose $p$-value is above its own threshold.""")
 ex.mistake("divided", adjusted_b, third / M,
            "It is the level that is divided by the number of tests. A $p$-value is multiplied.")
+for adjusted, bar in ((adjusted_b, bars[0]), (adjusted_bh, bars[2])):
+    ex.mistake("threshold_given", adjusted, bar, r"""That is the threshold which the $p$-value must
+        pass. An adjusted $p$-value is scaled up instead, to be compared with $\alpha$ itself.""")
 ex.mistake("own_rank_only", adjusted_bh, scaled[2], """That is the level at which rank 3 passes its
     own threshold. A later rank passes at a lower level, and takes rank 3 with it.""",
     when=scaled[2] > adjusted_bh)

@@ -166,6 +166,8 @@ ex.mistake("all_pairs_searched", backward, lowest_pair, """That is the best of a
     backward selection cannot take back the predictor that it dropped.""")
 ex.mistake("nesting_assumed", best, forward, """That is the best pair that holds the best single
     predictor. Best subset selection starts afresh at each size, so compare all six.""")
+ex.mistake("ranked_alone", best, position(best_alone.values()), """Those two are the best alone, but
+    they may explain the same thing. Compare the RSS of all six pairs.""")
 ex.mistake("every_subset", fits, 2**p, "That counts every subset, as best subset selection does.")
 ex.mistake("winners_only", fits, p + 1, """That counts only the models that are kept. Each step fits
     one model for every candidate that remains.""")

@@ -55,7 +55,8 @@ def shown_answer(
             reasons = (
                 Text(
                     f"**{option.letter} is {'right' if option in right else 'wrong'}** "
-                    f"({option.text.source}). " + definition.told(part.reasons[option.id], story),
+                    f"({option.text.source.removesuffix('.')}). "
+                    + definition.told(part.reasons[option.id], story),
                     values,
                 )
                 for option in asked.options
