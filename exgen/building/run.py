@@ -15,7 +15,7 @@ from exgen.building.origin import check_owner, source_of
 from exgen.building.planning import plan
 from exgen.building.seeds import check_secret, fingerprint
 from exgen.errors import ExgenError, check_known, located
-from exgen.exporters import tables
+from exgen.exporters import key_csv
 from exgen.exporters.compose import Composer
 from exgen.exporters.formats import (
     BANK_FORMATS,
@@ -100,7 +100,7 @@ def build(
             output.add_record(kept, (folder / FILE_NAME).read_bytes())
             notes.append(f"The earlier manifest is kept as {kept}, to grade withdrawn sheets.")
         output.add_record(FILE_NAME, read_back(manifest.to_bytes()))
-        output.add("tables", tables.files(manifest))
+        output.add("tables", key_csv.files(manifest))
         others = output.standing(set(FORMATS) - set(formats))
         outdated = [*formats, *(_outdated(old, manifest, others, notes) if old else others)]
         packed = output.standing(staleness.PACKS["sheets"].values())

@@ -95,7 +95,7 @@ class ProblemComposer:
             sources = sources._replace(working=(*sources.working, *code))
             content = partial(sample_csv, self.definition, variant, shipped)
         elif self.issued.data:
-            from exgen.generator.sample_data import data_csv, row_count
+            from exgen.generator.correlated_data import data_csv, row_count
 
             values["_rows"] = str(row_count(self.definition, variant))
             sources = self._with_data(sources, name, variant.story)

@@ -13,7 +13,7 @@ import pytest
 from exgen import ExgenError
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.markup.plain import to_plain
-from exgen.generator.sample_data import data_csv
+from exgen.generator.correlated_data import data_csv
 from tests.banks.oracles import matrix
 from tests.built_in import EVERY
 from tests.course import exercise, variants

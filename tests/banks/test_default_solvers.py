@@ -11,7 +11,7 @@ import pytest
 from sklearn.linear_model import Lasso
 
 from exgen.authoring.working import offering_software
-from exgen.generator.sample_data import data_csv
+from exgen.generator.correlated_data import data_csv
 from exgen.model.variant import Draw
 from exgen.solver.keys import solve
 from exgen.tools.catalogue import sample

@@ -20,7 +20,7 @@ from exgen.grading.review import grounds
 from exgen.grading.review.history import History
 from exgen.grading.review.readings import as_read, unread_sources
 from exgen.grading.review.review_file import FILE_NAME, ReviewFile, one_line, rows_bytes, whole
-from exgen.grading.review.row_matcher import Rows
+from exgen.grading.review.row_matcher import RowMatcher
 from exgen.grading.review.store import ACCEPT, WAIVE, Decision, merged, read_store, store_file
 from exgen.grading.review.subjects import Subjects, Unapplied, of_answer
 from exgen.model.definition import WrittenPart
@@ -49,7 +49,7 @@ class Reviewed(NamedTuple):
 
 def review(marked: Marked, folder: Path, history: History, warn: Warn) -> Reviewed:
     source, subjects = ReviewFile(folder), Subjects(marked.manifest, history)
-    rows = Rows(marked, read_store(folder), subjects)
+    rows = RowMatcher(marked, read_store(folder), subjects)
     by_student: dict[str, list[Decision]] = {}
     for decision in rows.gather(source.rows(warn), warn):
         clear = decision.check or rows.student(decision.student, decision.name)
@@ -302,7 +302,7 @@ def _may_follow(part: PartResult, source: str | None) -> PartResult:
     return replace(part, doubts=(*part.doubts, Why.MAY_FOLLOW.of(part=source)))
 
 
-def _unmatched(marked: Marked, rows: Rows) -> Iterator[Decision]:
+def _unmatched(marked: Marked, rows: RowMatcher) -> Iterator[Decision]:
     for place, who, answers, doubts in marked.unmatched:
         typed = who.id or who.email
         # Points typed in this row must not go to somebody whom the id merely resembles.

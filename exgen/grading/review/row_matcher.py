@@ -18,7 +18,7 @@ _ROUNDED_ID = re.compile(r"\d(?:[.,]\d{1,20})?E\+\d\d?", re.IGNORECASE)
 _WHOLE = ("", "all", "total")
 
 
-class Rows:
+class RowMatcher:
     """`stored` is the file as exgen last wrote it."""
 
     def __init__(self, marked: Marked, stored: Sequence[Decision], subjects: Subjects) -> None:

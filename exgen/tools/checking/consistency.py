@@ -12,7 +12,7 @@ from exgen.errors import ExgenError
 from exgen.formulas.batch import Batch, Column
 from exgen.formulas.intervals import agree
 from exgen.formulas.tree import named
-from exgen.generator.sample_data import data_csv, row_count
+from exgen.generator.correlated_data import data_csv, row_count
 from exgen.model.definition import DATA_FILE, TABLE, Departure, NumberPart
 from exgen.model.variant import Variant
 from exgen.tools.checking.kinds import kind_of
