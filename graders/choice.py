@@ -9,11 +9,10 @@ from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
-from graders.marks import DEFAULT_POLICY, FULL, NOTHING, Mark, Outcome, Policy
+from graders.marks import DEFAULT_POLICY, FULL, NO_ANSWER, NOTHING, Mark, Outcome, Policy
 
 # Signs and decimal points tell options apart; other punctuation and spacing do not.
 _MEANINGFUL = re.compile(r"[^\W_]|[<>=≤≥≠+]|-(?=\s*\.?\d)|(?<![^\W\d])\.(?=\d)")
-_BLANK = re.compile(r"[\s\-–—−]*")
 _MOST_CHARACTERS = 20_000
 # How an LMS reports an option, and a list of them.
 _LETTERED = re.compile(r"([A-Z])\. (.{1,1000})", re.DOTALL)
@@ -50,7 +49,7 @@ def squashed(text: str) -> str:
 
 
 def grade_choice(typed: str, key: ChoiceKey, policy: Policy = DEFAULT_POLICY) -> Mark:
-    if _BLANK.fullmatch(typed):
+    if NO_ANSWER.fullmatch(typed):
         return Mark(Outcome.BLANK)
     meant = _meant(typed, key.options)
     if len(meant) != 1 and not (meant and all(key.options[i].id in key.twins for i in meant)):
@@ -69,7 +68,7 @@ def grade_ticks(typed: str, key: TickKey) -> Mark:
     """With k true claims, a right tick earns 1/k and a wrong one loses cost/k, down to nothing."""
     if squashed(typed) == "none":
         typed = key.none
-    if _BLANK.fullmatch(typed):
+    if NO_ANSWER.fullmatch(typed):
         return Mark(Outcome.BLANK)
     ticked = _ticked(typed, key.options)
     if not ticked:

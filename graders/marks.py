@@ -1,5 +1,6 @@
 """What a grader decides, and how much each decision is worth."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from graders.typed import DecimalMark
 
 NOTHING, FULL = Fraction(0), Fraction(1)
+NO_ANSWER = re.compile(r"[\s\-–—−]*")
 
 
 class Outcome(StrEnum):

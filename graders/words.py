@@ -8,9 +8,8 @@ from fractions import Fraction
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from graders.marks import FULL, Mark, Outcome
+from graders.marks import FULL, NO_ANSWER, Mark, Outcome
 
-_BLANK = re.compile(r"[\s\-–—−]*")
 _LOOK_ALIKES = str.maketrans(dict.fromkeys("−‐‑‒–—", "-") | dict.fromkeys('‘’ʼ´“”„«»"', "'"))
 # A space or a hyphen matters only between digits, and a hyphen also as a sign.
 _SPACING = re.compile(r"(?<=[^\W\d])-(?=\w)|(?<=\d)-(?=[^\W\d])|(?<!\d) | (?!\d)")
@@ -42,7 +41,7 @@ def grade_text(typed: str, key: TextKey) -> Mark:
     answer = folded(typed)
     if answer in map(folded, key.accepted):
         return Mark(Outcome.CORRECT, FULL)
-    if _BLANK.fullmatch(typed):
+    if NO_ANSWER.fullmatch(typed):
         return Mark(Outcome.BLANK)
     if answer not in map(folded, key.rejected):
         own = _words(typed)
@@ -52,7 +51,7 @@ def grade_text(typed: str, key: TextKey) -> Mark:
 
 
 def grade_written(typed: str) -> Mark:
-    return Mark(Outcome.BLANK if _BLANK.fullmatch(typed) else Outcome.REFERRED)
+    return Mark(Outcome.BLANK if NO_ANSWER.fullmatch(typed) else Outcome.REFERRED)
 
 
 def grade_by_rubric(letters: str, key: RubricKey) -> Mark | None:

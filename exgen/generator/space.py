@@ -173,8 +173,8 @@ def _undefined(batch: Batch, formula: Formula, rows: Flags) -> str:
     undefined = np.flatnonzero(np.isnan(batch.values(formula)) & rows)
     if 2 * len(undefined) <= rows.sum():
         return ""
-    one, under = batch.take(undefined[:1]), reached(formula, batch.steps)
-    known = {name: Fraction(column.texts()[0]) for name, column in one.givens.items()}
+    (givens,), under = batch.take(undefined[:1]).rows(), reached(formula, batch.steps)
+    known = {name: Fraction(text) for name, text in givens.items()}
     steps = {name: step for name, step in batch.steps.items() if name in under}
     for name, step in (steps | {"a requirement": formula}).items():
         try:

@@ -282,7 +282,7 @@ class _Way:
 
     def reason(self) -> Formula:
         part = self._answer.part
-        reason = self._number(part) if isinstance(part, NumberPart) else self._conclusion()
+        reason = self._number() if isinstance(part, NumberPart) else self._conclusion()
         return self._define("reason", reason)
 
     def _conclusion(self) -> Rule:
@@ -295,7 +295,7 @@ class _Way:
             otherwise=Reason.CARRIED,
         )
 
-    def _number(self, part: NumberPart) -> Rule:
+    def _number(self) -> Rule:
         answer, value, fits = self._answer, self._answer.value, self._fits
         live = self._define("live", every(some(*(s.departs for s in self._sources)), self._leads))
         unusable = some(*(every(source.given, no(source.usable)) for source in self._numbers))
@@ -316,7 +316,7 @@ class _Way:
             (every(live, no(self._defined)), Reason.UNDEFINED),
             (every(no(follows), unusable), Reason.UNUSABLE),
             (no(follows), Reason.MISSED),
-            (self._convenient(part, zero), Reason.CONVENIENT),
+            (self._convenient(zero), Reason.CONVENIENT),
             (every(picked, zero, no(some(*self._fitted_beside()))), Reason.LONE_ZERO),
             (self._common(reach), Reason.COMMON),
             (fits, Reason.CARRIED),
@@ -390,7 +390,7 @@ class _Way:
         near = some(self._fits, self._answer.rounds(self._expected))
         return self._define("matches", every(self._answer.given, self._defined, near))
 
-    def _convenient(self, part: NumberPart, zero: Formula) -> Formula:
+    def _convenient(self, zero: Formula) -> Formula:
         """An invented number took the work out: a copy, plain, or leaving a ready-made result."""
         if not self._numbers:
             return NEVER
@@ -402,14 +402,11 @@ class _Way:
         return some(
             self._copied,
             *(every(s.departs, s.invented, free) for s in self._numbers),
-            *(
-                every(s.departs, s.unexplained, some(almost, *self._idle(part, s)))
-                for s in self._numbers
-            ),
+            *(every(s.departs, s.unexplained, some(almost, *self._idle(s))) for s in self._numbers),
             *(every(s.departs, s.plain) for s in self._numbers if s.part.id in factors),
         )
 
-    def _idle(self, part: NumberPart, source: _Answer) -> Iterator[Formula]:
+    def _idle(self, source: _Answer) -> Iterator[Formula]:
         """Whether the answer is a piece that the other earlier numbers make without this one."""
         definition, name = self._answer.definition, source.part.id
         others = {other.part.id for other in self._numbers} - {name}

@@ -14,7 +14,6 @@ from exgen.files.tables import Row, Table, find_column, heading
 from exgen.grading.submissions.lms import AskedQuestion, Pools, Response, by_label, read_mark
 from exgen.grading.submissions.stamps import Stamp, date_order
 from exgen.grading.submissions.submission import Submission
-from exgen.model.students import Student
 from exgen.people.columns import Identity
 
 # Headings follow the site's language. Position alone would not tell a student's response from
@@ -47,7 +46,7 @@ def recognises(table: Table) -> bool:
 
 
 def read_report(table: Table, pools: Pools, warn: Warn) -> Iterator[Submission]:
-    report = _Columns(table)
+    report = _ReportLayout(table)
     texts = dict.fromkeys(row.cells[text] for row in table.rows for text, _ in report.pairs)
     pools.check(table.source, [text for text in texts if text not in _NOTHING], warn)
     if unread := report.unread_time(table.rows):
@@ -56,7 +55,7 @@ def read_report(table: Table, pools: Pools, warn: Warn) -> Iterator[Submission]:
             f"which attempt was first or last. For that, {_IN_ENGLISH}."
         )
     for row in table.rows:
-        place, who, state = table.place(row), report.student(row), report.state(row)
+        place, who, state = table.place(row), report.identity.student(row), report.state(row)
         if state != "finished":
             yield Submission(place, who, {}, state=state)
             continue
@@ -81,14 +80,14 @@ def read_report(table: Table, pools: Pools, warn: Warn) -> Iterator[Submission]:
         )
 
 
-class _Columns:
+class _ReportLayout:
     """Where things are in one report."""
 
     def __init__(self, table: Table) -> None:
         header = table.header
         self.pairs = _pairs(table)
-        self._identity = Identity.of(table)
-        if not self._identity.present:
+        self.identity = Identity.of(table)
+        if not self.identity.present:
             raise ExgenError(
                 f"{table.source}: no column gives an ID number, username or email address. If its "
                 f"headings are in another language, {_IN_ENGLISH}. Otherwise ask Moodle's "
@@ -107,9 +106,6 @@ class _Columns:
             self._completed = self._grade - 2
         self._order = date_order(row.at(self._completed) for row in table.rows)
 
-    def student(self, row: Row) -> Student:
-        return self._identity.student(row)
-
     def state(self, row: Row) -> Literal["finished", "unfinished", "absent"]:
         status = heading(row.at(self._status))
         if status in ("finished", "submitted") or row.at(self._grade) not in _NOTHING:
@@ -127,8 +123,8 @@ class _Columns:
     def unread_time(self, rows: Sequence[Row]) -> str:
         """One that cannot be read, of a student with several attempts."""
         finished = [row for row in rows if self.state(row) == "finished"]
-        attempts = Counter(map(self.student, finished))
-        stamps = (self.stamp(row) for row in finished if attempts[self.student(row)] > 1)
+        attempts = Counter(map(self.identity.student, finished))
+        stamps = (self.stamp(row) for row in finished if attempts[self.identity.student(row)] > 1)
         return next((stamp.text for stamp in stamps if not stamp.sort_key()), "")
 
     def share(self, row: Row) -> Fraction | None:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, assert_never
 
 import numpy as np
 
-from exgen.errors import ExgenError, unknown
+from exgen.errors import ExgenError, check_known
 from exgen.formulas.batch import Batch, Floats, decimal_places
 from exgen.formulas.tree import Formula, named
 from exgen.model.definition import (
@@ -129,7 +129,7 @@ class NumberKind(Kind):
         """The key that most windows hold."""
         answers = sorted(dict.fromkeys(key.answer for key in keys), key=float)
         values = np.array(answers, dtype=float)
-        spans = [(row, *span) for row, key in enumerate(keys) for span in _spans(key)]
+        spans = [(row, *map(float, span)) for row, key in enumerate(keys) for span in key.spans]
         rows, low, high = map(np.array, zip(*spans, strict=True))
         changes = np.zeros(len(values) + 1)
         np.add.at(changes, values.searchsorted(low), weights[rows])
@@ -161,8 +161,7 @@ class ChoiceKind(Kind):
     part: ChoicePart
 
     def against_oracle(self, batch: Batch, row: int, key: Key, stated: Any) -> Iterator[Difference]:
-        if str(stated) not in self.part.options:
-            raise ExgenError(unknown(f"option of {self.part.id}", str(stated), self.part.options))
+        check_known(f"option of {self.part.id}", self.part.options, str(stated))
         # Of a pool's right options, the oracle may name any.
         right = self.part.right.get(str(stated))
         if stated != key.answer and not (right is not None and batch.holds(right)[row]):
@@ -202,8 +201,7 @@ class TicksKind(Kind):
         if not isinstance(stated, Mapping):
             raise ExgenError(f"{self.part.id} must map claims to True or False")
         for name, true in stated.items():
-            if name not in self.claims:
-                raise ExgenError(unknown("claim", str(name), self.claims))
+            check_known("claim", self.claims, name)
             claim = self.claims[name]
             ours = batch.values(claim.true)[row] == 1
             if ours != bool(true) and batch.values(claim.when)[row] == 1:
@@ -234,15 +232,6 @@ def is_right(key: Key, number: str) -> bool:
 def _likeliest(answers: Sequence[str], shares: Floats) -> Guess:
     shares = shares.round(9)
     return Guess(answers[int(shares.argmax())], float(shares.max()))
-
-
-def _spans(key: Key) -> Iterator[tuple[float, float]]:
-    """The windows, cut back so that no two hold the same number."""
-    reach = -math.inf
-    for low, high in sorted((float(low), float(high)) for low, high in key.windows):
-        if high > reach:
-            yield max(low, math.nextafter(reach, math.inf)), high
-            reach = high
 
 
 def _miscalculated(part: NumberPart, key: Key, chance: Random) -> dict[str, Decimal]:
