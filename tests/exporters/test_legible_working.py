@@ -27,7 +27,9 @@ def working(ex, step):
     return to_plain(line)
 
 
-@pytest.mark.parametrize(("z", "ending"), [(10, "7.620×10^−24"), (30, "≈0"), (4, "0.000031671")])
+@pytest.mark.parametrize(
+    ("z", "ending"), [(10, "7.620×10^−24"), (13, "≈6.1×10^−39"), (30, "≈0"), (4, "0.000031671")]
+)
 def test_a_tiny_value_has_an_exponent(z, ending):
     ex = Exercise("tiny", "Tiny")
     p = ex.step("p", "p", 1 - normal_cdf(ex.given_from("z", "z", [z])))

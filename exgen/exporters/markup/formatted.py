@@ -19,7 +19,8 @@ def with_exponents(sources: Sequence[str], values: Mapping[str, str]) -> Iterato
     """Written out in full, a tiny p-value would run off the page."""
     for name in [name for name, value in values.items() if value.startswith(_TINY)]:
         slot, value = f"{name}:.3e", Decimal(values[name])
-        values = {**values, slot: f"{value:.3e}" if value else "0"}
+        places = min(3, len(value.as_tuple().digits) - 1)  # no more than were kept
+        values = {**values, slot: f"{value:.{places}e}" if value else "0"}
         unraised = re.compile(rf"\{{\{{{name}\}}\}}(?!\^)")
         sources = [unraised.sub("{{" + slot + "}}", source) for source in sources]
     return (Text(source, values) for source in sources)
