@@ -95,6 +95,9 @@ class _Latex(MarkupWriter):
         image = rf"\includegraphics[width={icon.width}bp]{{{icon_name(icon.url)}}}"
         return rf"\raisebox{{\dimexpr.6ex-.5\height}}[\dimexpr.6ex+.5\height+4pt]{{{image}}}"
 
+    def printout(self, content: str) -> str:
+        return _environment("exgenunbroken", content)
+
     def items(self, items: list[str], numbered: bool) -> str:
         content = "\n".join(rf"\item {item}" for item in items)
         return _environment("enumerate" if numbered else "itemize", content)

@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from html import unescape
+from itertools import groupby
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -30,6 +31,7 @@ _FORMULA = re.compile(
 _FIRST_FORMULA = 0x100000
 _LIFTED = re.compile("([\U00100000-\U0010ffff])")
 _ICON = re.compile(rf"({DATA_URL.pattern}) (\d+\.\d+)x(\d+\.\d+)")
+_PRINTOUT = {"fence", "table"}
 _NAMES = {"hr": "horizontal rule", "blockquote": "block quotation"}
 
 
@@ -81,6 +83,10 @@ class MarkupWriter(ABC):
     def paragraph(self, content: str) -> str:
         return content
 
+    def printout(self, content: str) -> str:
+        """Code and tables that follow each other, as in a program's output."""
+        return content
+
     def _parse(self, source: str) -> list[SyntaxTreeNode]:
         prose = _FORMULA.sub(self._lift, source).translate(IN_PROSE)
         return SyntaxTreeNode(_PARSER.parse(prose)).children
@@ -102,7 +108,13 @@ class MarkupWriter(ABC):
         return chr(_FIRST_FORMULA + len(self._formulas) - 1)
 
     def _blocks(self, nodes: Iterable[SyntaxTreeNode]) -> str:
-        return self.between_blocks.join(map(self._node, nodes))
+        written = []
+        for _, group in groupby(nodes, lambda node: node.type in _PRINTOUT):
+            run = list(group)
+            content = self.between_blocks.join(map(self._node, run))
+            mixed = {node.type for node in run} == _PRINTOUT
+            written.append(self.printout(content) if mixed else content)
+        return self.between_blocks.join(written)
 
     def _spans(self, parent: SyntaxTreeNode) -> str:
         return "".join(map(self._node, parent.children))

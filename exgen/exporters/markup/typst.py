@@ -28,7 +28,8 @@ class _Typst(MarkupWriter):
     _beside_icons = ""
 
     def words(self, text: str) -> str:
-        return escape(text)
+        # Typst drops a bare space after a displayed formula, but would print one in a string.
+        return " " * text.startswith(" ") + escape(text.lstrip(" "))
 
     def maths(self, tex: str, display: bool) -> str:
         return equation(tex, display)
@@ -44,6 +45,9 @@ class _Typst(MarkupWriter):
         svg = wrapped_image(icon.url, icon.width, icon.height)
         image = f'image(bytes({svg}), format: "svg", alt: {string(icon.alt)})'
         return f"#box(baseline: {icon.height / 2:.1f}pt - 0.3em, {image});"
+
+    def printout(self, content: str) -> str:
+        return f"#unbroken[{content}];"
 
     def items(self, items: list[str], numbered: bool) -> str:
         return f"#{'enum' if numbered else 'list'}[{']['.join(items)}];"

@@ -65,6 +65,8 @@
 }
 // An empty block would not end a chain.
 #let chain-end = block.with(above: 0pt, height: 0pt, hide[.])
+// A chain in a block of its own holds even inside one that is too long to.
+#let unbroken(body, ..style) = block(width: 100%, ..style, together(body) + chain-end(sticky: false))
 #let room(height) = chain-end(sticky: false, breakable: false, height: height)
 
 #let rules(label, body) = block(
@@ -77,12 +79,9 @@
 #let statement(body) = block(width: 100%, { set block(sticky: false); body })
 
 #let indented = block.with(width: 100%, above: 0.8em, inset: (left: gutter))
-#let question(letter, prompt, points, field) = {
-  together(block(above: 1.15em, grid(
-    columns: (gutter, 1fr, auto), letter, prompt, pad(left: 1em, box(height: 0.68em, align(bottom, small(points)))),
-  )) + field)
-  chain-end()
-}
+#let question(letter, prompt, points, field) = unbroken(above: 1.15em, block(grid(
+  columns: (gutter, 1fr, auto), letter, prompt, pad(left: 1em, box(height: 0.68em, align(bottom, small(points)))),
+)) + field)
 #let numberbox(symbol, places) = indented(context [
   #h(calc.max(0pt, 38pt - measure(symbol).width))#symbol
   #box(width: 42mm, height: 8.5mm, baseline: 3mm, stroke: 0.6pt) #h(0.4em) #small(places)

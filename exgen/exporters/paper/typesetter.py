@@ -134,7 +134,7 @@ class Typesetter(ABC):
 
     def statement(self, problem: Problem, points: str) -> str:
         heading = self.call("problem", self.plain(heading_of(problem)), self.plain(points))
-        return heading + self.around("statement", _paragraphs(map(self.block, problem.statement)))
+        return heading + self.around("statement", self._passage(problem.statement))
 
     def question(self, part: Part, points: str, field: str) -> str:
         letter = self.plain(f"({part.letter})")
@@ -152,16 +152,22 @@ class Typesetter(ABC):
         return self.call("answer", self.text(answer.text), accepted) + reasons
 
     def working(self, solution: Solution) -> str:
-        # Prose that leads into a formula or code stays on its page.
-        shown = [text.source.startswith(("$$", "```")) for text in solution.working]
-        steps = _paragraphs(
-            self.call("lead", self.text(text)) if next_shown and not is_shown else self.text(text)
-            for text, is_shown, next_shown in zip(
-                solution.working, shown, [*shown[1:], False], strict=False
-            )
-        )
+        steps = self._passage(solution.working)
         figures = map(self.block, solution.figures)
         return (steps and self.call("working") + steps) + "".join(figures)
+
+    def _passage(self, blocks: Sequence[Text | Figure]) -> str:
+        """Prose that leads into a formula, code, a table or a figure stays on its page."""
+        shown = [
+            not isinstance(block, Text) or block.source.startswith(("$$", "```", "~~~", "|"))
+            for block in blocks
+        ]
+        return _paragraphs(
+            self.call("lead", written) if next_shown and not is_shown else written
+            for written, is_shown, next_shown in zip(
+                map(self.block, blocks), shown, [*shown[1:], False], strict=False
+            )
+        )
 
     def _key_line(self, part: Part, answer: ShownAnswer) -> str:
         detail = " ".join(marking_guide(answer)) if part.lines else answer.accepted
