@@ -88,6 +88,8 @@ ex.mistake("divided_by_all", sensitivity, a3 / n,
            "That divides by all the {{all}}. Divide by those that truly are positive.")
 ex.mistake("sensitivity_for_precision", precision, a3 / positives,
            "That is the sensitivity. Precision divides by all that are predicted positive.")
+ex.mistake("divided_by_all", precision, a3 / n,
+           "That divides by all the {{all}}. Divide by those that are predicted positive.")
 ex.mistake("error_rate", accuracy, 1 - accuracy,
            "That is the error rate. Accuracy is the share classified correctly.")
 ex.mistake("middle_left_out", accuracy, (a3 + b1) / n,
@@ -97,6 +99,8 @@ ex.mistake("judged_against_half", verdict,
            "The simple rule is right for the whole of the larger class, which is over one half.")
 ex.mistake("middle_only", sensitivity_low, a2 / positives,
            "Scores of {{high}} or more are also above {{low}}. Count both columns.")
+ex.mistake("threshold_not_moved", specificity_low, (b1 + b2) / negatives,
+           "That is the specificity at {{high}}. At {{low}}, the middle column is flagged too.")
 ex.mistake("false_positive_rate", specificity_low, 1 - specificity_low,
            "That is the false positive rate. Specificity is the share of negatives left unflagged.")
 ex.mistake("predictive_value_for_specificity", specificity_low, b1 / (a1 + b1),

@@ -95,7 +95,8 @@ ex.mistake("priors_reversed", tilt, -tilt, """The priors favour the *commoner* {
 ex.mistake("sd_for_variance", variance, s,
            r"The discriminants use the variance: square $\hat\sigma$.")
 ex.mistake("common_logarithm", tilt, log(prior1 / prior2, 10),
-           "Use the natural logarithm, which undoes the exponential in the normal density.")
+           "Use the natural logarithm, which undoes the exponential in the normal density.",
+           slip=True)
 ex.mistake("other_class", posterior, 1 - posterior, "That is the probability of {{class}} 1.")
 ex.mistake("nearer_mean", assigned, assigned.rule(first=abs(x - m1) < abs(x - m2), second=True),
            "The nearer mean decides only when the priors are equal.")

@@ -27,6 +27,7 @@ ratio = ex.step("ratio", r"\mathrm{OR}", exp(rise * b1))
 ex.route(ratio, exp(b1) ** rise)
 p_new = ex.step("p_new", r"\hat p_{\mathrm{new}}", odds * ratio / (1 + odds * ratio))
 ex.route(p_new, 1 / (1 + exp(-(eta + rise * b1))))
+ex.route(p_new, 1 / (1 + exp(-rise * b1) / odds))
 ex.route(p_new, p * ratio / (1 - p + p * ratio))
 ex.prefer("the probability is moderate", (p > 0.1) & (p < 0.7))
 ex.prefer("the probability is clear of the threshold", abs(p - cut) > 0.015)
@@ -41,7 +42,8 @@ ex.stories({
                "x1": "the monthly bill in dollars", "x2": "has made a complaint",
                "units": "dollars"},
     "clinic": {"who": "A clinic", "one": "patient", "event": "misses an appointment",
-               "x1": "the wait for it in days", "x2": "has missed one before", "units": "days"},
+               "x1": "the wait for the appointment in days", "x2": "has missed one before",
+               "units": "days"},
 })
 ex.question(r"""{{who}} models the probability $p$ that a {{one}} {{event}}. The fitted logistic
     regression is
@@ -81,7 +83,9 @@ ex.mistake("dummy_left_out", eta, b0 + b1 * x,
 ex.mistake("log_odds_for_odds", odds, eta, "That is the log-odds. Raise $e$ to that power.")
 ex.mistake("odds_for_probability", p, odds,
            r"Those are the odds, $p / (1 - p)$. The probability is the odds over 1 plus the odds.")
-ex.mistake("other_outcome", p, 1 / (1 + odds), "That is the probability of *no* event.")
+ex.mistake("other_outcome", [odds, p], [exp(-eta), 1 / (1 + exp(eta))],
+           r"""That is for *no* event. The event's odds $\omega$ are $e$ to the log-odds, and its
+           probability is $\omega / (1 + \omega)$.""", slip=True)
 ex.mistake("threshold_of_half", flag, flag.rule(flagged=p > 0.5, not_flagged=True),
            "Compare the probability with the stated threshold, ${{cut}}$, and not with one half.")
 ex.mistake("coefficient_for_ratio", ratio, rise * b1,

@@ -83,10 +83,11 @@ ex.explain("""The two measures disagree. The error rate only counts the minoriti
 # Mistakes
 ex.mistake("one_class_only", ginis, [gini / 2 for gini in ginis],
            "$p(1 - p)$ is the term of one class. Add the terms of both.", slip=True)
-ex.mistake("purity", left_a, 1 - left_a,
-           r"That is $\sum_k p_k^2$. The Gini index is 1 minus that, and is 0 for a pure node.")
-ex.mistake("error_for_gini", left_a, minimum(ya, na) / (ya + na),
-           "That is the child's error rate. Add up $p_k (1 - p_k)$ over the two classes.")
+ex.mistake("purity", ginis, [1 - gini for gini in ginis],
+           r"That uses $\sum_k p_k^2$. The Gini index is 1 minus that, and is 0 for a pure node.",
+           slip=True)
+ex.mistake("error_for_gini", ginis, [minimum(y, n) / (y + n) for _, y, n in children.values()],
+           "That is the error rate. In each child, add up $p_k (1 - p_k)$ over the two classes.")
 for gini, left, right in ((gini_a, left_a, right_a), (gini_b, left_b, right_b)):
     ex.mistake("not_weighted", gini, (left + right) / 2,
                "That counts the two children equally. Weight each by its share of the {{all}}.")

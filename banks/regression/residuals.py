@@ -63,7 +63,7 @@ seen = ex.choice(
     fanning=("The variance of the errors is not constant.", fanning,
              "That shows as a band whose width changes steadily from left to right."),
     outlier=("One observation lies far from the pattern of the rest.", outlier,
-             "Some residual is always the largest. An outlier stands well apart from all others."),
+             "That shows as one point well apart from all others, not merely as the largest."),
     sound=("There is no clear departure from the model.", sound,
            "That needs a level band of even width, with no point far outside it."))
 ex.choice(

@@ -103,6 +103,8 @@ ex.mistake("two_components_only", share, e1 / (e1 + e2),
 ex.mistake("not_cumulative", share_two, e2 / variance, "That is PC2 alone. Add the share of PC1.")
 ex.mistake("not_centred", score, total(a * x for a, x in zip(first, xs, strict=True)),
            "Subtract each variable's mean before you multiply by its loading.")
+ex.mistake("sign_reversed", score, -score,
+           "Subtract the mean from the value, and keep the loadings' signs as they are printed.")
 ex.mistake("second_component", score, total(b * d for b, d in zip(second, centred, strict=True)),
            "That is the score on PC2. Use the loadings of PC1.", slip=True)
 ex.mistake("score_standardized", score, score / s1,
