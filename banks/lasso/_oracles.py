@@ -168,4 +168,5 @@ def read_path(
     knots, entered, _ = lars_path(x, y, method="lasso")
     beta = _lasso(x, y, lam)
     return {"last": f"x{entered[0] + 1}", "largest": beta[np.abs(beta).argmax()],
-            "active": ("none", "one", "two", "three")[np.count_nonzero(beta)], "knot": knots[1]}
+            "active": ("none", "one", "two", "three")[np.count_nonzero(beta)], "knot": knots[1],
+            "plain": np.linalg.lstsq(x, y)[0][1]}

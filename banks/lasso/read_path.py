@@ -84,8 +84,10 @@ for j in (1, 2, 3):
     heights = [of_predictor(j, [s * size for s, size in zip(signs, corner, strict=True)])
                for corner in corners]
     figure.curve([0, third, second, c1, 0.8], [*heights, 0, 0], label=f"$x_{j}$")
+plain = figure.read_y("plain", r"\hat\beta_2^{LS}",
+                      of_predictor(2, signs) * of_predictor(2, [ols1, ols2, ols3]), within=0.02)
 largest = figure.read_y("largest", r"\hat\beta", of_largest(signs) * top, within=0.02)
-knot = figure.read_x("knot", r"\lambda^*", second, within=0.01)
+knot = figure.read_x("knot", r"\lambda^*", second, within=0.015)
 
 leaves = {f"x{j}": of_predictor(j, [c1, second, third]) for j in (1, 2, 3)}
 last = ex.choice("last", r"As $\lambda$ grows, which coefficient is the last to reach zero?",
@@ -94,6 +96,8 @@ last = ex.choice("last", r"As $\lambda$ grows, which coefficient is the last to 
 active = ex.choice("active", r"How many predictors are active at $\lambda = {{lam}}$?",
                    shuffle=False, one=("One", lam >= second),
                    two=("Two", (lam < second) & (lam >= third)), three=("Three", lam < third))
+ex.number(plain, "Read off the least-squares coefficient of $x_2$, in the fit on all three.",
+          places=2, least=-1, most=1)
 ex.number(largest, r"""At $\lambda = {{lam}}$, read off the coefficient that is furthest from zero,
     with its sign.""", places=2, least=-1, most=1)
 ex.number(knot, r"Read off the smallest $\lambda$ at which only one predictor is active.", places=2,
@@ -101,7 +105,8 @@ ex.number(knot, r"Read off the smallest $\lambda$ at which only one predictor is
 
 # Solution
 ex.explain(r"""**Method.** At $\lambda = 0$, on the left, the fit is least squares. The penalty
-    grows to the right, and a predictor is active wherever its line is off zero.""")
+    grows to the right, and a predictor is active wherever its line is off zero. The line of $x_2$
+    starts at about ${{plain:.2f}}$.""")
 for j in (1, 2, 3):
     ex.explain(r"""**The order.** The lines reach zero at about $\lambda = {{third:.2f}}$,
         ${{second:.2f}}$ and ${{c1}}$. """ f"""The last is that of $x_{j}$, which is the predictor
@@ -126,8 +131,11 @@ ex.mistake("largest_lasts", last, last.rule(**{
 ex.mistake("dropped_counted", active, active.rule(one=lam < second, two=True), r"""You counted the
     lines that have already reached zero. The active ones reach it to the right of $\lambda$.""",
     when=lam >= third)
-ex.mistake("sign_dropped", largest, -largest, "That line is below zero, so keep its sign.",
-           when=largest < 0, slip=True)
+for reading in (plain, largest):
+    ex.mistake("sign_dropped", reading, -reading, "That line is below zero, so keep its sign.",
+               when=reading < 0, slip=True)
+ex.mistake("wrong_end", plain, 0, r"""Every line ends at zero, under a large penalty. Least squares
+    has no penalty, so read the height at $\lambda = 0$.""")
 ols = of_largest(signs) * of_largest([ols1, ols2, ols3])
 ex.mistake("least_squares_read", largest, ols, r"""That is where the line starts, at $\lambda = 0$,
     which is least squares. Read its height at the given penalty.""",
@@ -139,5 +147,6 @@ ex.mistake("other_end", knot, c1, r"""There the last predictor leaves too. One i
 
 # Examples. Uncorrelated predictors are each soft thresholded, and leave at their own c.
 ex.example(rho12=0, rho13=0, rho23=0, c1="0.65", c2="0.45", c3="0.20", sign1=-1, sign2=1, sign3=1,
-           order=3, lam="0.30", last="x2", active="two", largest="-0.35", knot="0.45")
+           order=3, lam="0.30", last="x2", active="two", plain="-0.65", largest="-0.35",
+           knot="0.45")
 ex.oracle(_oracles.read_path)

@@ -48,6 +48,7 @@ SOLUTIONS = {
         printed <- strsplit(c("123", "132", "213", "231", "312", "321")[order], "")[[1]]
         list(last = paste0("x", printed[which.max(rowSums(as.matrix(path$beta) != 0))]),
              active = c("one", "two", "three")[sum(b != 0)], largest = b[which.max(abs(b))],
+             plain = coef(lm(d$y ~ x - 1))[[which(printed == "2")]],
              knot = min(path$lambda[path$df == 1]))""",
     "resampling.bootstrap": """
         ends <- quantile(d$replicate, c(1 - level, 1 + level) / 2)
