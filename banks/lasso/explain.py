@@ -69,8 +69,8 @@ ex.written(
     The fit of $x_{{j}}$ takes up most of what $x_{{k}}$ could explain, and leaves it
     ${{other}} - {{(rho)}} \times {{(b)}} \approx {{g:.4f}}$. That does not exceed
     $\lambda = {{lam}}$ in size, so $x_{{k}}$ stays at zero. With $\rho = {{rho}}$ the predictors
-    are near substitutes, so their correlations with $y$ are nearly tied. A predictor that is active
-    alone has the larger $\lvert c_j\rvert$, and the revision is enough to reverse that order.""",
+    are near substitutes, and their correlations with $y$ are nearly tied. A predictor that is
+    active alone has the larger $\lvert c_j\rvert$, and the revision reverses that order.""",
     lines=7)
 ex.written(
     "fits", """How much does the switch change the fitted values? Give a measure, and compare it

@@ -81,14 +81,15 @@ ex.explain("""**The coefficient** of `age` is the difference in fitted rent, in 
     between {{unit}}s of equal area and distance whose ages differ by a year.""", b, se)
 ex.explain("**The test** has $n - 4$ degrees of freedom, as four coefficients are fitted.",
            df, t, p)
-ex.explain("$p < 0.05$, so age helps to predict rent even when area and distance are known.",
-           when=p < 0.05)
+ex.explain("""$p < 0.05$, so there is evidence that age helps to predict rent, even when area and
+    distance are known.""", when=p < 0.05)
 ex.explain(r"""$p \ge 0.05$, so a coefficient of 0 is compatible with the data. So are others: this
     does not show that age has no bearing on rent.""", when=p >= 0.05)
 ex.explain("**Adjusted $R^2$** charges $R^2$ for each predictor.", r2, adjusted)
 ex.explain("**The prediction** uses every coefficient, significant or not.", predicted)
 figure = ex.figure("The residuals should show no curve and no fan, if the test is to be trusted.",
                    x="Fitted rent", y="Residual")
+figure.line((d.minimum(model.fitted), 0), (d.maximum(model.fitted), 0), colour="grey", dashed=True)
 figure.scatter(model.fitted, model.residuals)
 
 # Mistakes

@@ -62,14 +62,21 @@ ex.explain("""**Degrees of freedom.** One level is the baseline, so Model B adds
     The null hypothesis is that all of their coefficients are 0.""", q, df)
 ex.explain("""**Error variance.** Model B's estimate is used, since it is unbiased whether or not
     the null hypothesis holds.""", mse)
-ex.explain("""**Statistic.** Even useless predictors lower the RSS, each by about the error
-    variance. So compare the fall per added coefficient with that.""", gain, f)
+ex.explain("""**Statistic.** Even useless predictors lower the RSS, each by the error variance
+    on average. So compare the fall per added coefficient with that.""", gain, f)
 ex.explain("**Decision.** Only a large $F$ counts against Model A, so all 5% is in the upper tail.",
            critical)
 ex.explain("$F > F^*$, so reject Model A. The test does not say which {{levels}} differ.",
            when=f > critical)
 ex.explain(r"""$F \le F^*$, so do not reject Model A. The {{levels}} may still differ, by too
     little for these data to show.""", when=f <= critical)
+figure = ex.figure("""$F$ is the slope from B to A, divided by the slope from the origin to B. Model
+    A is rejected if it lies above the ring.""", x="Residual degrees of freedom", y="RSS")
+figure.line((0, 0), (df + q, (df + q) * mse), colour="grey", dashed=True)
+figure.line((df, rss1), (df + q, rss0), colour="black")
+figure.point((df + q, rss0), colour="blue", label="Model A")
+figure.point((df, rss1), colour="orange", label="Model B")
+figure.point((df + q, rss1 + q * critical * mse), hollow=True, label="Where $F = F^*$")
 
 # Mistakes
 ex.mistake("smaller_model_s_df", df, n - p - 1,

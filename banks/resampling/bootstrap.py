@@ -65,7 +65,8 @@ verdict = ex.choice(
     shuffle=False,
     covers=("The claim is consistent with the data, at this level.", covers),
     excludes=("The data are evidence against the claim, at this level.", ~covers),
-    proves=("The claim is proved to be true.", False),
+    proves=("The claim is proved to be true.", False,
+            "An interval holds many values, so it cannot prove any one of them."),
 )
 
 # Solution
@@ -74,12 +75,12 @@ ex.explain(r"""**The standard error.** The replicates vary from resample to resa
     error, with no further division:""", mean, se)
 ex.explain("""**The interval.** At the level $C$, each tail has the share $p$. Among the 21 sorted
     replicates, that quantile is in position $k$:""", tail, position)
-ex.explain("""Counting to position {{position}} from the smallest replicate gives ${{lower}}$, and
-    from the largest gives ${{upper}}$. The interval runs from ${{lower}}$ to ${{upper}}$
-    {{unit}}.""")
-ex.explain("""It holds ${{claim}}$, so the claim is consistent with the data. That does not prove
-    it: so is every other value in the interval.""", when=covers)
-ex.explain("It does not hold ${{claim}}$, so the data are evidence against the claim.",
+ex.explain("""Counting to position {{position}} from the smallest replicate gives the lower end,
+    ${{lower:.1f}}$ {{unit}}. Counting from the largest gives the upper end,
+    ${{upper:.1f}}$ {{unit}}.""")
+ex.explain("""The interval holds ${{claim}}$, so the claim is consistent with the data. So is every
+    other value in it, and none of them is proved.""", when=covers)
+ex.explain("The interval does not hold ${{claim}}$, so the data are evidence against the claim.",
            when=~covers)
 ex.explain("""More replicates would make these answers less dependent on the luck of resampling.
     They would not take the standard error towards zero: that needs more data.""")

@@ -43,8 +43,8 @@ ex.question(r"""
     + \frac{\lambda_2}{2}(\beta_1^2 + \beta_2^2),$$
     and its coefficients are not rescaled afterwards. With $\lambda_1 = {{lam1}}$ and
     $\lambda_2 = 0$, which is the lasso, only $x_1$ has a coefficient other than zero.
-    Keep this $\lambda_1$, set $\lambda_2 = {{lam2}}$, and consider the best fit with
-    $\beta_2 = 0$. Call its residual $r$.""")
+    Keep this $\lambda_1$, set $\lambda_2 = {{lam2}}$, and minimize over $\beta_1$ with
+    $\beta_2$ held at 0. Call this fit's residual $r$.""")
 ex.number(b1, "Find the coefficient of $x_1$ in this fit.", places=4, least=-1, most=1)
 ex.number(resid2, r"Find the residual correlation of $x_2$, which is $x_2^\top r/n$.", places=4,
           least=-2, most=2)
