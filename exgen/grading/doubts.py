@@ -22,6 +22,9 @@ class Why(Enum):
         "give a reading for {part}, or decide here"
     )
     OVERTAKEN = "points were given for an earlier answer, which has changed"
+    SCANNED = "read from {picture}; put ok if that is what it says, or else give the reading"
+    SCANNED_WORDS = "it is in {picture}"
+    NO_PAGE = "page {page} of their sheet is not among the scans"
 
     # Whose a row is.
     NOBODY = "there is no id, email or name to say whose answers these are"

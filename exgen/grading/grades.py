@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from exgen.grading.doubts import Doubts, worded
+from exgen.grading.scanned import Scanned
 from exgen.model.manifest import Manifest
 from exgen.model.students import Student
 from exgen.model.variant import Key, Variant
@@ -30,6 +31,7 @@ class PartResult:
     comment: str = ""
     accepted: bool = False  # the instructor has looked, and lets the mark stand
     reading: str = ""  # what the instructor takes the response to be; the mark is for this
+    scan: Scanned | None = None  # if the response is a machine's reading of it
 
     @property
     def key(self) -> Key:
@@ -39,6 +41,8 @@ class PartResult:
     def points(self) -> Fraction:
         if self.awarded is not None:
             return self.awarded
+        if self.scan and self.awaits_review:
+            return Fraction(0)
         # Nearly all credit is whole, and multiplying fractions is slow.
         credit = self.mark.credit
         return self.max_points if credit == 1 else credit and credit * self.max_points

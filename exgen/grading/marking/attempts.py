@@ -195,7 +195,11 @@ class Examiner:
 
     def _from_sheet(self, student: Student, sent: Sequence[Matched]) -> StudentResult:
         # A row of the template that nobody filled in is not a submission.
-        filled = [m for m in sent if m.submission.stamp.text or any(m.submission.answers.values())]
+        filled = [
+            m
+            for m in sent
+            if m.submission.stamp.text or m.submission.scans or any(m.submission.answers.values())
+        ]
         parts = rows.by_part(filled)
         if self._of_rows == "best":
             attempts = rows.as_attempts(parts)
@@ -230,6 +234,7 @@ class Examiner:
         # Without a place for a part, a blank cannot be told from a missing column.
         long = any(matched.submission.long for matched in filled)
         placed = self._answered if long else {p for m in sent for p in m.submission.answers}
+        unscanned = {part: own for m in filled for part, own in m.submission.doubts.items()}
         parts = []
         for number, variant in enumerate(sheet.variants, start=1):
             answers = {}
@@ -239,6 +244,8 @@ class Examiner:
                 else:
                     missing = filled and part not in placed
                     answers[part] = Answer(doubts=(Why.NO_COLUMN.of(),) if missing else ())
+                if part in unscanned and not answers[part].text:
+                    answers[part] = Answer(doubts=unscanned[part])
             parts += marked_problem(self._markers, number, variant, answers)
         for part, own in standing.items():
             if own[0].submission.answers[part]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from exgen.grading.doubts import Doubt, Doubts, Why, worded
 from exgen.grading.grades import PartResult, StudentResult
 from exgen.grading.marking.marker import Marker
+from exgen.grading.scanned import Scanned
 from exgen.model.manifest import IssuedSheet, label
 from exgen.model.variant import Variant
 from graders import Mark, Outcome
@@ -18,6 +19,7 @@ Markers = Mapping[tuple[int, str], Marker]
 class Answer(NamedTuple):
     text: str = ""
     doubts: Doubts = ()  # with a doubt, the text is shown but not marked
+    scan: Scanned | None = None
 
 
 def marked_problem(
@@ -36,7 +38,7 @@ def marked_problem(
     clear = {variant.keys[at].id: answer.text for at, _, answer in asked if not answer.doubts}
     marks = marker.mark(variant, clear)
     results = []
-    for position, part, (text, doubts) in asked:
+    for position, part, (text, doubts, scan) in asked:
         mark = marks[position]
         if doubts and text:
             mark = Mark(Outcome.UNREADABLE, note=worded(doubts))
@@ -45,9 +47,23 @@ def marked_problem(
         elif mark.outcome is Outcome.REFERRED:
             right = variant.keys[position].answer
             doubts = (Why.NEAR_MISS.of(answer=right) if right else Why.WRITTEN.of(),)
+        if scan and not answers[part].doubts:
+            doubts = _of_reading(scan, mark, doubts)
         points = marker.points[position]
-        results.append(PartResult(part, number, position, variant, text, mark, points, doubts))
+        results.append(
+            PartResult(part, number, position, variant, text, mark, points, doubts, scan=scan)
+        )
     return results
+
+
+def _of_reading(scan: Scanned, mark: Mark, doubts: Doubts) -> Doubts:
+    """A machine's reading may give full marks, and never takes any away."""
+    if mark.outcome is Outcome.REFERRED:
+        return (*doubts, Why.SCANNED_WORDS.of(picture=scan.name))
+    full = mark.credit == 1 and mark.outcome in (Outcome.CORRECT, Outcome.CARRIED)
+    if scan.sure and (full or mark.outcome is Outcome.BLANK):
+        return ()
+    return (Why.SCANNED.of(picture=scan.name),)
 
 
 def marked_on(

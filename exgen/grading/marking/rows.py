@@ -46,14 +46,18 @@ def as_attempts(parts: RowsByPart) -> list[RowsByPart]:
 def answer_in(rows: Sequence[Matched], part: str, end: str) -> Answer:
     """`end` is the attempt that was wanted, in case the rows differ."""
     if len(rows) == 1:
-        return Answer(rows[0].submission.answers[part])
+        return Answer(rows[0].submission.answers[part], scan=rows[0].submission.scans.get(part))
     places: dict[str, str] = {}
     for matched in rows:
         places.setdefault(matched.submission.answers[part], matched.submission.place)
+    scans = [matched.submission.scans.get(part) for matched in rows]
+    scan = next(filter(None, scans), None)
     if len(places) == 1:
-        return Answer(next(iter(places)))
+        # What a person has typed confirms a reading, but an empty cell confirms nothing.
+        text = next(iter(places))
+        return Answer(text, scan=None if text and None in scans else scan)
     doubt = Why.REPEATED.of(told=Why.UNDATED.of(end=end), places=tuple(places.values()))
-    return Answer(" | ".join(text or "(blank)" for text in places), (doubt,))
+    return Answer(" | ".join(text or "(blank)" for text in places), (doubt,), scan)
 
 
 def doubts_of(used: Sequence[Matched], filled: Sequence[Matched]) -> Iterator[Doubt]:

@@ -9,7 +9,7 @@ from exgen.grading.marking.problem import Answer, Markers, marked_problem
 from graders import Outcome
 
 _MIGHT_CARRY = (Outcome.WRONG, Outcome.MISTAKE)
-_OF_THE_MARKER = (Why.UNREADABLE, Why.NEAR_MISS, Why.WRITTEN)
+_OF_THE_MARKER = (Why.UNREADABLE, Why.NEAR_MISS, Why.WRITTEN, Why.SCANNED, Why.SCANNED_WORDS)
 
 
 def as_read(
@@ -20,8 +20,8 @@ def as_read(
     for first in {p.variant.code: p for p in parts if p.label in readings}.values():
         answers = {p.label: _answer(p, readings.get(p.label)) for p in _with(first, parts)}
         for part in marked_problem(markers, first.number, first.variant, answers):
-            typed, reading = found[part.label].response, readings.get(part.label, "")
-            found[part.label] = replace(part, response=typed, reading=reading)
+            old, reading = found[part.label], readings.get(part.label, "")
+            found[part.label] = replace(part, response=old.response, reading=reading, scan=old.scan)
     return list(found.values())
 
 
@@ -39,7 +39,8 @@ def unread_sources(parts: Sequence[PartResult], markers: Markers) -> Iterator[tu
 def _settled_unread(part: PartResult) -> bool:
     if not (part.doubts or part.awarded) or part.awaits_review or part.reading:
         return False
-    return part.mark.outcome in (Outcome.UNREADABLE, Outcome.BLANK)
+    unconfirmed = bool(part.scan and part.doubts) and not part.accepted
+    return unconfirmed or part.mark.outcome in (Outcome.UNREADABLE, Outcome.BLANK)
 
 
 def _with(part: PartResult, parts: Sequence[PartResult]) -> Iterator[PartResult]:
@@ -51,4 +52,5 @@ def _answer(part: PartResult, reading: str | None) -> Answer:
     """Whether the text can be read is for the marker to find again."""
     if reading:
         return Answer(reading)
-    return Answer(part.response, tuple(d for d in part.doubts if d.kind not in _OF_THE_MARKER))
+    doubts = tuple(doubt for doubt in part.doubts if doubt.kind not in _OF_THE_MARKER)
+    return Answer(part.response, doubts, part.scan)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from exgen.grading.doubts import Doubts
+from exgen.grading.scanned import Scanned
 from exgen.grading.submissions.stamps import Stamp
 from exgen.model.students import Student
 
@@ -49,3 +50,5 @@ class Submission:
     doubts: dict[str, Doubts] = field(default_factory=dict)  # by label; "" is the whole attempt
     lms_share: Fraction | None = None  # the LMS's own mark, out of 1
     lms_rounding: Fraction = Fraction(0)  # how much of that share its rounding may explain
+    # From paper, by label. A part whose page is missing has no answer, and a doubt.
+    scans: dict[str, Scanned] = field(default_factory=dict)
