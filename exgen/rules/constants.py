@@ -124,10 +124,10 @@ def slipped_powers(part: NumberPart, answer: Decimal) -> list[int]:
     return [p for p, size in moved.items() if p > 0 or size >= 10 * part.unit_for(size)]
 
 
-def copies(part: NumberPart, names: Collection[str], variant: Variant) -> list[Window]:
-    """The sizes of some givens, as answers to a part, with the point moved by up to two places."""
-    shown = variant.givens | variant.values
-    sizes = {abs(Decimal(shown[name])).scaleb(power) for name in names for power in range(-2, 3)}
+def copies(part: NumberPart, names: Collection[str], shift: int, variant: Variant) -> list[Window]:
+    """The sizes of some givens, as answers to a part, with the point moved up to `shift` places."""
+    shown, powers = variant.givens | variant.values, range(-shift, shift + 1)
+    sizes = {abs(Decimal(shown[name])).scaleb(power) for name in names for power in powers}
     # One more in the last place would serve as well, unless the number is too short to tell.
     leeway = ((size, min(part.unit_for(size), ALMOST * size)) for size in sorted(sizes) if size)
     return [Window(size - by, size + by) for size, by in leeway]

@@ -335,10 +335,12 @@ class _Way:
         copied = []
         for source in self._numbers if names else ():
             assert isinstance(source.part, NumberPart)
-            sizes = partial(constants.copies, source.part, names)
-            name = f"{self._name}-copied-{source.part.id}"
-            is_copy = self._answer.program.among(name, abs(source.value), sizes)
-            copied.append(every(source.departs, source.invented, is_copy))
+            # A percentage is copied as a share too, but a near miss of 0.44 is no copy of 44.
+            for wrong, shift in ((source.invented, 0), (source.unexplained, 2)):
+                sizes = partial(constants.copies, source.part, names, shift)
+                name = f"{self._name}-copied{shift}-{source.part.id}"
+                is_copy = self._answer.program.among(name, abs(source.value), sizes)
+                copied.append(every(source.departs, wrong, is_copy))
         return some(*copied)
 
     @cached_property

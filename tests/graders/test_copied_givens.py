@@ -46,6 +46,11 @@ def test_a_given_that_the_later_part_does_not_use_leaves_its_work_to_do():
     assert marker(BAYES).mark(variant, typed)[1].outcome == "carried"
 
 
+def test_a_near_miss_with_a_given_s_digits_is_no_copy():
+    (variant,) = variants(BAYES, base=14, hit=90, alarm=2)  # the key is 0.1432
+    assert marker(BAYES).mark(variant, {"positive": "0.1401", "value": "0.899"})[1].credit == 1
+
+
 def test_check_finds_no_shared_answers_that_pay():
-    (report,) = exgen.check(BAYES, count=100).reports
-    assert report.gamed.share < 0.1
+    (report,) = exgen.check(BOUNDARY, count=100).reports
+    assert report.gamed.share < 0.05
