@@ -44,10 +44,10 @@ ex.stories({
     "boards": {"who": "A factory", "one": "circuit board", "all": "boards",
                "yes": "Faulty", "no": "Sound"},
 })
-ex.question("""{{who}} has a classifier that gives each {{one}} a risk score from 0 to 100. It
-    predicts the positive class, “{{yes}}”, when the score is at or above a threshold. The table
-    counts the {{all}} of a test set by true class and score. Give rates as decimals.""")
-ex.two_way(["Below {{low}}", "{{low}} to below {{high}}", "{{high}} or more"],
+ex.question("""{{who}} has a classifier that gives each {{one}} a risk score $s$ from 0 to 100.
+    It predicts the positive class, “{{yes}}”, when the score is at or above a threshold. The
+    table counts the {{all}} of a test set by true class and score. Give rates as decimals.""")
+ex.two_way(["$s < {{low}}$", r"${{low}} \le s < {{high}}$", r"$s \ge {{high}}$"],
            {"{{yes}}": [a1, a2, a3], "{{no}}": [b1, b2, b3]}, corner="True class")
 for rate, name in ((sensitivity, "sensitivity (recall)"),
                    (precision, "precision (positive predictive value)"), (accuracy, "accuracy")):
@@ -96,7 +96,7 @@ ex.mistake("middle_left_out", accuracy, (a3 + b1) / n,
            "The middle column is below {{high}}, so its negatives are classified correctly too.")
 ex.mistake("judged_against_half", verdict,
            verdict.rule(classifier=accuracy > 0.5, simple_rule=True),
-           "The simple rule is right for the whole of the larger class, which is over one half.")
+           "A high accuracy is not enough: the simple rule's is the larger class's whole share.")
 ex.mistake("middle_only", sensitivity_low, a2 / positives,
            "Scores of {{high}} or more are also above {{low}}. Count both columns.")
 ex.mistake("threshold_not_moved", specificity_low, (b1 + b2) / negatives,

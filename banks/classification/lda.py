@@ -40,6 +40,7 @@ height1, height2 = (prior * exp(-((x - m) ** 2) / (2 * s**2))
 ex.route(posterior, height2 / (height1 + height2))
 ex.prefer("the boundary lies near the means", abs(boundary - middle) < 0.7 * abs(m2 - m1))
 ex.prefer("x0 is clear of both boundaries", (abs(x - middle) > 0.2) & (abs(gap) > 0.12))
+ex.prefer("the class is in some doubt", abs(gap) < 3)
 between = (x - middle) * (x - boundary) < 0
 ex.cases(prior_decides=between, nearer_mean=~between)
 
@@ -58,7 +59,7 @@ ex.question(r"""{{who}} by their {{measure}} ($x$), using linear discriminant an
     taken to be normal in each {{class}}, with a common variance. A random sample of {{all}} gave
     the table, and the pooled standard deviation $\hat\sigma = {{s}}$. Estimate the priors by the
     sample proportions, and count both kinds of error as equally costly.""")
-ex.two_way(["Number", "Mean of $x$"], {"{{Class}} 1": [n1, m1], "{{Class}} 2": [n2, m2]})
+ex.two_way(["Sample size", "Mean of $x$"], {"{{Class}} 1": [n1, m1], "{{Class}} 2": [n2, m2]})
 ex.number(posterior, """A new {{one}} has $x_0 = {{x}}$. Find the posterior probability that it is
     of {{class}} 2.""", places=3, least=0, most=1)
 assigned = ex.choice("assigned", "To which {{class}} is it assigned?", shuffle=False,

@@ -73,12 +73,14 @@ ex.explain("Weight each child by its share of the {{all}}:", share_a, gini_a)
 ex.explain("**Split B**, likewise:", left_b, right_b, share_b, gini_b)
 ex.explain("A lower index means purer children, so it prefers split A.", when=gini_a < gini_b)
 ex.explain("A lower index means purer children, so it prefers split B.", when=gini_a >= gini_b)
-ex.explain("**Errors.** Each child misclassifies its rarer class:", wrong_a, wrong_b)
+ex.explain("**Errors.** Each child misclassifies its rarer class. The counts are:",
+           wrong_a, wrong_b)
 ex.explain("Split A has the lower error rate.", when=wrong_a < wrong_b)
 ex.explain("Split B has the lower error rate.", when=wrong_a >= wrong_b)
 ex.explain("The two measures agree here, though they need not.", when=agree)
-ex.explain("""The two measures disagree. The error rate only counts the minorities, while the Gini
-    index also rewards gathering {{all}} into a child that is nearly pure.""", when=~agree)
+ex.explain("""The two measures disagree. The error rate only counts the minorities, wherever they
+    fall. The Gini index also rewards a split that makes one child much purer than the other.""",
+    when=~agree)
 
 # Mistakes
 ex.mistake("one_class_only", ginis, [gini / 2 for gini in ginis],

@@ -62,7 +62,7 @@ verdict = ex.choice(
     neither=("Neither an outlier nor influential", neither))
 
 # Solution
-ex.explain("**Leverage** depends only on how far $x_i$ is from the mean:", h)
+ex.explain("**Leverage** ignores $y$, and grows with the distance of $x_i$ from the mean:", h)
 ex.explain(r"""**Residual.** A point pulls the line towards itself, so its residual has the standard
     error $s \sqrt{1 - h_i}$, which is less than $s$.""", e, r)
 ex.explain("""**Cook's distance** measures how far the fitted values move when the point is left

@@ -5,7 +5,7 @@ from typing import Any
 from exgen import Exercise, rounded, sqrt, total
 
 ex = Exercise("unsupervised.pca", "Reading principal components", working_places=4)
-ex.about("Finds PCA's eigenvalues, proportions of variance explained and a score, from its output.",
+ex.about("Finds the variance explained, the components to keep and a score, from PCA's output.",
          topic="unsupervised", order=10, level="intermediate", minutes=8,
          assumes="Variance; principal components, loadings and scores",
          cases={"one": "The first component alone reaches the target share of variance.",
@@ -60,9 +60,9 @@ ex.stories({
 ex.question("""{{data}}. A principal component analysis is made of the four variables, centred but
     not scaled. The scores on its components have these standard deviations:""")
 ex.two_way(["PC1", "PC2", "PC3", "PC4"], {"Standard deviation": sds})
-ex.question("""The next table has the loadings of the first two components, each a vector of length
-    1, with the variables' means and the values for one {{one}}. Use the loadings as printed, signs
-    included, and give proportions as decimals.""")
+ex.question("""The next table has the loadings of the first two components, with the variables'
+    means and the values for one {{one}}. Each component's squared loadings add up to 1. Use the
+    loadings as printed, signs included, and give proportions as decimals.""")
 ex.two_way({"{{v1}}": "", "{{v2}}": "", "{{v3}}": "", "{{v4}}": ""},
            {"PC1 loading": [f"${{{{first_{j}:.3f}}}}$" for j in range(1, 5)],
             "PC2 loading": [f"${{{{second_{j}:.3f}}}}$" for j in range(1, 5)],
