@@ -56,7 +56,7 @@ figure = ex.figure("Residuals against fitted values.", x="Fitted value ({{unit}}
                    y=("Residual ({{unit}})", -top, top), in_question=True)
 figure.line((d.minimum(fit.fitted), 0), (d.maximum(fit.fitted), 0), colour="grey", dashed=True)
 figure.scatter(fit.fitted, fit.residuals)
-seen = ex.choice(
+ex.choice(
     "seen", "Which description fits the plot best?",
     curved=("The mean response is not linear in the predictor.", curved,
             "That shows as a bend: residuals of one sign at both ends, and the other between."),
@@ -66,15 +66,16 @@ seen = ex.choice(
              "That shows as one point well apart from all others, not merely as the largest."),
     sound=("There is no clear departure from the model.", sound,
            "That needs a level band of even width, with no point far outside it."))
+# Not carried from the diagnosis, or any matching pair would earn half marks with the plot unread.
 ex.choice(
     "remedy", "Which next step does the plot best support?",
-    square=("Add the square of the predictor to the model.", seen.is_("curved"),
+    square=("Add the square of the predictor to the model.", curved,
             "A squared term mends a bend in the mean."),
-    weights=("Refit by weighted least squares.", seen.is_("fanning"),
+    weights=("Refit by weighted least squares.", fanning,
              "Weights mend a spread that changes with the fitted value."),
-    record=("Check one record, and compare the fits with and without it.", seen.is_("outlier"),
+    record=("Check one record, and compare the fits with and without it.", outlier,
             "That suits a single point that stands well apart from all others."),
-    keep=("Keep the model as it is.", seen.is_("sound"),
+    keep=("Keep the model as it is.", sound,
           "That suits a plot with no bend, no fan and no stray point."))
 
 # Solution
