@@ -28,6 +28,7 @@ from exgen.exporters.formats import (
 )
 from exgen.files.output import reported, writing
 from exgen.garbage import seldom_collected
+from exgen.model import printed
 from exgen.model.manifest import FILE_NAME, Manifest, read_back, read_manifest
 from exgen.model.students import Student
 from exgen.people.continuity import former_details
@@ -109,7 +110,11 @@ def build(
             outdated += packed
         composer = Composer(manifest, preamble)
         for name in formats:
-            output.add(name, reported(export(name, engine, composer, notes.append), progress))
+            for file in export(name, engine, composer, notes.append):
+                if file[0].startswith(printed.FOLDER):
+                    output.add_record(*file)
+                else:
+                    output.add(name, reported([file], progress))
         if set(formats) & set(SHEET_FORMATS):
             output.add("data", data_files(manifest))
             outdated.append("data")

@@ -15,7 +15,7 @@ PACKS = {
     "feedback": {target: f"feedback for {target}" for target in ("moodle", "canvas", "mail")},
 }
 
-_ONLY_ON_SHEETS = {"course", "due", "paper", "work_space"}
+_ONLY_ON_SHEETS = {"course", "due", "paper", "work_space", "answer_page"}
 _ONLY_IN_BANKS = {"attempts", "time_limit", "canvas", "policy", "deadline", "timezone"}
 
 

@@ -232,6 +232,7 @@ class Composer:
             s.work_space,
             preamble,
             s.policy.decimal_mark or "",
+            s.answer_page,
         )
         self.problems = [
             {

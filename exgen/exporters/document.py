@@ -191,6 +191,7 @@ class Layout:
     work_space: float = 0  # centimetres left blank for working, a problem
     preamble: str = ""  # the instructor's own LaTeX
     decimal_mark: str = ""  # where the assignment states one
+    answer_page: bool = False  # all the boxes of a PDF sheet are on its first page
 
 
 class Sheet(NamedTuple):

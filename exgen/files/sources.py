@@ -18,6 +18,7 @@ MAX_FILE_BYTES = 200 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json"}
+SCAN_SUFFIXES = {".pdf", ".jpg", ".jpeg", ".png", ".tif", ".tiff"}
 
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _DAMAGED = (
@@ -29,12 +30,13 @@ _DAMAGED = (
 class File(NamedTuple):
     """A file's content. Inside a zip, its name is `archive.zip/member`.
 
-    Scans, photographs and the like are never opened, and have no data.
+    Only a table has data. A scan is opened by `read`, before the next file is taken.
     """
 
     name: str
     data: bytes
     fault: str = ""  # why there is no data, which matters only once it is needed
+    read: Callable[[], bytes] = bytes
 
     @property
     def suffix(self) -> str:
@@ -92,7 +94,16 @@ def _file(name: str, size: int, read: Callable[[], bytes]) -> File:
     if size > MAX_FILE_BYTES:
         limit = f"it is larger than the limit of {MAX_FILE_BYTES // MEGABYTE} MB."
         return File(name, b"", f"{limit} Split it into smaller files.")
-    return File(name, read() if _suffix(name) in TABLE_SUFFIXES else b"")
+    return File(
+        name, read() if _suffix(name) in TABLE_SUFFIXES else b"", read=partial(_read, name, read)
+    )
+
+
+def _read(name: str, read: Callable[[], bytes]) -> bytes:
+    try:
+        return read()
+    except (*_ZIP_ERRORS, OSError) as error:
+        raise ExgenError(f"{name}: {_DAMAGED}") from error
 
 
 @contextmanager

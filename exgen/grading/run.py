@@ -25,6 +25,7 @@ from exgen.grading.review.history import History
 from exgen.grading.review.missing import refuse_missing
 from exgen.grading.review.queue import review
 from exgen.grading.review.records import run_file
+from exgen.grading.scans.reader import ScanReader
 from exgen.grading.submissions.reading import read_submissions
 from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.grading.trials import sift
@@ -80,7 +81,8 @@ def grade(
 
     with writing(folder, warn) as output:
         progress("reading the answers")
-        submissions = read_submissions(paths, built, issues, warn, export)
+        scans = ScanReader(built, manifest.parent, folder, progress)
+        submissions = read_submissions(paths, built, issues, warn, export, scans)
         submissions, trial = sift(submissions, built, warn, mark_anyway)
         matching = match(built, issues, submissions, warn)
         table = None if extensions is None else Path(extensions)

@@ -20,6 +20,7 @@ _SETTINGS: Json = {
     "language": "en",
     "paper": "a4",
     "work_space": 0,
+    "answer_page": False,
     "figures": True,
     "attempts": 1,
     "time_limit": None,

@@ -88,6 +88,7 @@ class Settings(TomlTable):
     language: Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Z]{2})?$")] = "en"
     paper: Annotated[Literal["a4", "letter"], BeforeValidator(_lower)] = "a4"
     work_space: Annotated[float, Field(ge=0, le=20)] = 0
+    answer_page: bool = False
     figures: bool = True
     attempts: Annotated[int, Field(ge=1, le=100)] = 1
     time_limit: Annotated[int, Field(ge=1, le=10_000)] | None = None  # minutes

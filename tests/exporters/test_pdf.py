@@ -70,7 +70,7 @@ def within_margins(data):
 
 def test_each_student_gets_a_sheet_and_a_solution(files):
     own = {f"{folder}/s{n}.pdf" for folder in ("handouts", "solutions") for n in range(3)}
-    assert set(files) == {*own, "handouts/all.pdf", "key.pdf"}
+    assert {name for name in files if name[0] != "."} == {*own, "handouts/all.pdf", "key.pdf"}
     assert shows(
         files["handouts/s2.pdf"], "STAT 501", "Homework 3", "Due Friday", "Sample Student (s2)",
         "Sheet K7Q-002", "Page 1 of 2", "Page 2 of 2", "0.602", "−0.19", "2.5 points",
@@ -106,7 +106,7 @@ def test_handouts_do_not_depend_on_the_solutions(build, files):
     short = sheet(1)._replace(problems=(lasso(1, 1),))
     changed = build([swapped(one) for one in (sheet(0), short, sheet(2))])
     same = {path for path in files if files[path] == changed[path]}
-    assert same == {path for path in files if path.startswith("handouts/")}
+    assert same == {path for path in files if path.startswith(("handouts/", ".exgen/printed/"))}
 
 
 def test_all_starts_each_student_on_a_fresh_leaf(files):
@@ -181,7 +181,7 @@ def test_exam_versions_on_letter_paper(build):
     reader = PdfReader(BytesIO(files["handouts/a.pdf"]))
     assert list(reader.pages[0].mediabox) == [0, 0, 612, 792]
     assert (reader.metadata.title, reader.root_object["/Lang"]) == ("Homework 3", "pt-BR")
-    assert shows(files["handouts/a.pdf"], "Name ID", "Version B")
+    assert shows(files["handouts/a.pdf"], "Name", "ID", "Version B")
     assert "".join(pages(files["key.pdf"])).count("VersionB") == 1
 
 

@@ -14,7 +14,7 @@ from tests.exporters.documents import LAYOUT, sheet
 @pytest.fixture(scope="module")
 def readers():
     files = pdf.files(replace(LAYOUT, title="Week 1 0 R (a)"), [sheet(0), sheet(1)], pytest.fail)
-    return {path: PdfReader(BytesIO(data), strict=True) for path, data in files}
+    return {path: PdfReader(BytesIO(data), strict=True) for path, data in files if path[0] != "."}
 
 
 def elements(parent):

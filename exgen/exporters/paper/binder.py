@@ -10,6 +10,8 @@ from io import BytesIO
 from exgen.errors import ExgenError
 
 _PAGES, _TAGS, _CATALOG = 1, 2, 3
+_OPENING = b"%PDF-1.7\n%\x80\x80\x80\x80\n"
+_OBJECT = b"%d 0 obj\n%s\nendobj\n"
 _TOKEN = re.compile(
     rb"""( \((?:[^\\)]++|\\.)*+\)          # a string, which may be the id of a table's header cell
          | (?<![\d.])\d++\ 0\ R           # a reference
@@ -25,7 +27,7 @@ class TaggedBinder:
         self.documents = 0
         self._two_sided = two_sided
         self._out = BytesIO()
-        self._out.write(b"%PDF-1.7\n%\x80\x80\x80\x80\n")
+        self._out.write(_OPENING)
         self._offsets = [0] * _CATALOG
         self._pages: list[bytes] = []
         self._tags: list[bytes] = []
@@ -38,7 +40,7 @@ class TaggedBinder:
         if self._two_sided and len(self._pages) % 2:
             blank = b"<</Type/Page/Parent %d 0 R/Resources<<>>/MediaBox[%s]>>"
             self._pages.append(b"%d 0 R" % self._append(blank % (_PAGES, self._paper)))
-        objects, trailer = _read(pdf)
+        objects, trailer = read_objects(pdf)
         catalog = _number(b"Root", trailer)
         pages, tags, metadata = (
             _number(key, objects[catalog]) for key in (b"Pages", b"StructTreeRoot", b"Metadata")
@@ -81,12 +83,9 @@ class TaggedBinder:
         for number, body in ((_PAGES, pages), (_TAGS, tags), (_CATALOG, self._catalog)):
             self._write(number, body)
         info = self._append(self._info)
-        start, size = self._out.tell(), len(self._offsets) + 1
-        self._out.write(b"xref\n0 %d\n0000000000 65535 f \n" % size)
-        self._out.writelines(b"%010d 00000 n \n" % offset for offset in self._offsets)
-        self._out.write(b"trailer\n<</Size %d/Root %d 0 R/Info %d 0 R>>\n" % (size, _CATALOG, info))
-        self._out.write(b"startxref\n%d\n%%%%EOF\n" % start)
-        return self._out.getvalue()
+        size = len(self._offsets) + 1
+        trailer = b"\n<</Size %d/Root %d 0 R/Info %d 0 R>>\n" % (size, _CATALOG, info)
+        return _ended(self._out, self._offsets, trailer)
 
     def _repeated_images(self, objects: dict[int, bytes]) -> dict[int, int]:
         """Where the images are that an earlier document brought."""
@@ -125,10 +124,10 @@ class TaggedBinder:
 
     def _write(self, number: int, body: bytes) -> None:
         self._offsets[number - 1] = self._out.tell()
-        self._out.write(b"%d 0 obj\n%s\nendobj\n" % (number, body))
+        self._out.write(_OBJECT % (number, body))
 
 
-def _read(pdf: bytes) -> tuple[dict[int, bytes], bytes]:
+def read_objects(pdf: bytes) -> tuple[dict[int, bytes], bytes]:
     """A PDF's objects by number, and its trailer."""
     end = int(_found(rb"startxref\s+(\d+)\s+%%EOF", pdf[-64:], "startxref"))
     table, _, trailer = pdf[end:].partition(b"trailer")
@@ -141,7 +140,25 @@ def _read(pdf: bytes) -> tuple[dict[int, bytes], bytes]:
         head, whole = b"%d 0 obj" % number, pdf[start : ends[start]].rstrip()
         _expect(whole.startswith(head) and whole.endswith(b"endobj"), "object at its offset")
         objects[number] = whole[len(head) : -len(b"endobj")].strip()
-    return objects, trailer
+    return objects, trailer.partition(b"startxref")[0]
+
+
+def with_objects(objects: dict[int, bytes], trailer: bytes) -> bytes:
+    """The reverse of `read_objects`."""
+    out, offsets = BytesIO(), []
+    out.write(_OPENING)
+    for numbered in objects.items():
+        offsets.append(out.tell())
+        out.write(_OBJECT % numbered)
+    return _ended(out, offsets, trailer)
+
+
+def _ended(out: BytesIO, offsets: list[int], trailer: bytes) -> bytes:
+    start = out.tell()
+    out.write(b"xref\n0 %d\n0000000000 65535 f \n" % (len(offsets) + 1))
+    out.writelines(b"%010d 00000 n \n" % offset for offset in offsets)
+    out.write(b"trailer%bstartxref\n%d\n%%%%EOF\n" % (trailer, start))
+    return out.getvalue()
 
 
 def _number(key: bytes, dictionary: bytes) -> int:

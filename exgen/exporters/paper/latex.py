@@ -6,6 +6,7 @@ from importlib import resources
 from pylatex import Document, NoEscape, Package
 
 from exgen.aliases import Warn
+from exgen.errors import ExgenError
 from exgen.exporters.document import Drawing, File, Layout, Picture, Sheet, Text
 from exgen.exporters.markup import latex
 from exgen.exporters.markup.scripts import font_advice
@@ -36,6 +37,11 @@ def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]
 
 def compiled_files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     """The files of `pdf.files`, typeset by XeLaTeX."""
+    if layout.answer_page:
+        raise ExgenError(
+            "--engine latex cannot print an answer page, or any sheet that can be scanned. "
+            "Leave out --engine latex, or remove answer_page from the assignment."
+        )
     engine = _LatexPress(layout)
     yield from print_class(engine, sheets, warn)
     for font in sorted(engine.lacking):

@@ -39,10 +39,14 @@
 
 #let small(it) = text(size: 9pt, fill: faint, it)
 #let student(name, id) = [#box(name) (#id)]
-#let blanks() = {
-  let rule(width) = box(width: width, height: 1.5em, stroke: (bottom: 0.4pt))
-  [Name #rule(55mm) #h(0.5em) ID #rule(27mm)]
-}
+#let blanks() = [Name #box(width: 75mm, height: 1.5em, stroke: (bottom: 0.4pt))]
+
+// corner_codes.py finds what is to be scanned by these two widths.
+#let framed = box.with(stroke: 0.6031pt)
+#let ruling = 0.4031pt + luma(160)
+#let idbox = place(bottom + right, dy: 1mm)[
+  #small[Your ID, on every page] #h(0.6em) #framed(width: 55mm, height: 8.5mm, baseline: 3mm)
+]
 
 // The footer looks its label up. As part of the page's style, a label that differs from student to
 // student would stop Typst from reusing the layout of anything that their sheets share.
@@ -82,22 +86,42 @@
 #let question(letter, prompt, points, field) = unbroken(above: 1.15em, block(grid(
   columns: (gutter, 1fr, auto), letter, prompt, pad(left: 1em, box(height: 0.68em, align(bottom, small(points)))),
 )) + field)
+#let numberframe(places) = [#framed(width: 42mm, height: 8.5mm, baseline: 3mm) #h(0.4em) #small(places)]
 #let numberbox(symbol, places) = indented(context [
   #h(calc.max(0pt, 38pt - measure(symbol).width))#symbol
-  #box(width: 42mm, height: 8.5mm, baseline: 3mm, stroke: 0.6pt) #h(0.4em) #small(places)
+  #numberframe(places)
 ])
-#let textbox() = indented(box(width: 90mm, height: 8.5mm, stroke: 0.6pt))
+#let textbox() = indented(framed(width: 90mm, height: 8.5mm))
 #let writingline() = block(width: 100%, above: 0pt, below: 0pt, inset: (left: gutter), block(
-  width: 100%, height: 8.5mm, breakable: false, stroke: (bottom: 0.4pt + luma(160)),
+  width: 100%, height: 8.5mm, breakable: false, place(bottom, line(length: 100%, stroke: ruling)),
 ))
 #let looseline() = { set block(sticky: false); writingline() }
 #let option(radius, letter, body) = indented(breakable: false, grid(
   columns: (1.5em, 1.6em, 1fr),
-  box(width: 0.9em, height: 0.68em, outset: (y: 0.11em), radius: radius, stroke: 0.6pt),
+  framed(width: 0.9em, height: 0.68em, outset: (y: 0.11em), radius: radius),
   letter, body,
 ))
 #let choice = option.with(50%)
 #let tick = option.with(0%)
+#let listed(letter, body) = indented(breakable: false, grid(columns: (1.6em, 1fr), letter, body))
+
+#let answerpage(fields) = {
+  heading[Answers]
+  small[Only what you write here is marked. Keep inside the boxes. To change an answer, cross it out.]
+  block(above: 1.6em, { set par(leading: 6mm); fields })
+  pagebreak()
+}
+#let halfline(label, body) = box(width: 49.9%, grid(
+  columns: (2.4em, 1fr), align: horizon, box(height: 8.5mm, strong(label)), par(leading: 3mm, body),
+))
+#let wholeline(label, body) = block(width: 100%, above: 6mm, below: 6mm, {
+  block(sticky: true, below: 0pt, strong(label))
+  pad(left: 0.5em, body)
+})
+#let choicemark() = framed(width: 4.2mm, height: 4.2mm, baseline: 0.8mm, radius: 50%)
+#let tickmark() = framed(width: 4.2mm, height: 4.2mm, baseline: 0.8mm)
+#let lettered(letter, mark) = box[#small(letter)#h(1.4mm)#mark#h(2mm)]
+#let elsewhere(symbol, label, places) = indented[#symbol #small[Answer at #label on the answer page#places.]]
 
 #let answer(body, accepted) = indented[*Answer:* #body #h(0.8em) #small(accepted)]
 #let reason(body) = indented(text(size: 10pt, body))

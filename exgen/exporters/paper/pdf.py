@@ -6,16 +6,18 @@ from typst import TypstError
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.exporters.document import Drawing, File, Layer, Layout, Picture, Sheet, Text
+from exgen.exporters.document import Drawing, File, Layer, Layout, Part, Picture, Sheet, Text
 from exgen.exporters.markup import typst
 from exgen.exporters.markup.maths.typst import string
 from exgen.exporters.markup.scripts import code_points, font_advice, runs
 from exgen.exporters.paper.binder import TaggedBinder
+from exgen.exporters.paper.corner_codes import with_codes
 from exgen.exporters.paper.run import print_class
 from exgen.exporters.paper.typesetter import Typesetter
 from exgen.exporters.paper.typst_engine import compile_pdf, missing
 from exgen.exporters.svg import alternative_text, data_url, to_svg
-from exgen.exporters.wording import title_of
+from exgen.exporters.wording import box_label, places_of, title_of
+from exgen.model import printed
 
 _ANCHORS = {"start": "left", "middle": "center", "end": "right"}
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
@@ -23,8 +25,9 @@ _PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     """Each student's sheet and solution, `handouts/all.pdf` and `key.pdf`."""
-    engine = Typst(layout)
+    engine = _Scannable(layout)
     yield from print_class(engine, sheets, warn)
+    yield printed.record([pages for _, pages in sorted(engine.pages.items())])
     engine.advise_fonts(warn)
 
 
@@ -89,3 +92,40 @@ class Typst(Typesetter):
             self.lacking.add(character)
             body = body.replace(character, code_points(character))
         return body
+
+
+class _Scannable(Typst):
+    """Its handouts have corner codes, and may have an answer page and a box for the id."""
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout)
+        self.pages: dict[str, dict[str, printed.PrintedPage]] = {}  # by sheet code, then token
+
+    def handout(self, sheet: Sheet) -> str:
+        return "#set page(header: idbox);" * (not sheet.student) + super().handout(sheet)
+
+    def finished(self, sheet: Sheet, pdf: bytes) -> bytes:
+        coded, self.pages[sheet.code] = with_codes(sheet, pdf)
+        return coded
+
+    def answer_page(self, sheet: Sheet) -> str:
+        if not self.layout.answer_page:
+            return ""
+        parts = (part for problem in sheet.problems for part in problem.parts)
+        return self.around("answerpage", "".join(map(self._compact, parts)))
+
+    def beside_question(self, part: Part) -> str:
+        if not self.layout.answer_page:
+            return self.field(part)
+        symbol = self.text(box_label(part)) if part.symbol else ""
+        places = self.plain(f", to {places_of(part)}") if part.kind == "number" else ""
+        return self.options(part, "listed") + self.call("elsewhere", symbol, part.label, places)
+
+    def _compact(self, part: Part) -> str:
+        if part.options:
+            shape = "choicemark" if part.kind == "choice" else "tickmark"
+            marks = (self.call("lettered", o.letter, self.call(shape)) for o in part.options)
+            return self.call("halfline", part.label, " ".join(marks))
+        if part.kind == "number":
+            return self.call("halfline", part.label, self.call("numberframe", places_of(part)))
+        return self.call("wholeline", part.label, self.field(part))

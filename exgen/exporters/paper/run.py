@@ -21,19 +21,20 @@ T = TypeVar("T")
 def print_class(typesetter: Typesetter, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
     key: dict[str, str] = {}
 
-    def job(folder: str, kind: str, stems: list[str], bodies: list[str]) -> list[File]:
-        paths = [f"{folder}/{stem}.pdf" for stem in stems]
-        return list(zip(paths, typesetter.typeset(bodies, kind), strict=True))
+    def handouts(batch: list[Sheet], bodies: list[str]) -> list[File]:
+        made = zip(batch, typesetter.typeset(bodies, ""), strict=True)
+        return [(f"handouts/{s.stem}.pdf", typesetter.finished(s, pdf)) for s, pdf in made]
+
+    def solutions(batch: list[Sheet], bodies: list[str]) -> list[File]:
+        made = zip(batch, typesetter.typeset(bodies, "Solutions"), strict=True)
+        return [(f"solutions/{sheet.stem}.pdf", pdf) for sheet, pdf in made]
 
     def jobs(volume: Sequence[Sheet]) -> Iterator[Callable[[], list[File]]]:
         for lazy in _slices(volume, typesetter.batch):
             batch = list(lazy)
-            stems = [sheet.stem for sheet in batch]
             key.update({sheet.code: typesetter.key_entry(sheet) for sheet in batch})
-            yield partial(job, "handouts", "", stems, list(map(typesetter.handout, batch)))
-            yield partial(
-                job, "solutions", "Solutions", stems, list(map(typesetter.solution, batch))
-            )
+            yield partial(handouts, batch, list(map(typesetter.handout, batch)))
+            yield partial(solutions, batch, list(map(typesetter.solution, batch)))
 
     if len(sheets) > SHEETS_A_VOLUME:
         warn(

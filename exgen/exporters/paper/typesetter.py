@@ -77,6 +77,13 @@ class Typesetter(ABC):
     def student(self, name: str, student: str) -> str:
         """A name and an id, or the id alone where no font has the name."""
 
+    def finished(self, sheet: Sheet, pdf: bytes) -> bytes:
+        """A handout, once it is typeset."""
+        return pdf
+
+    def answer_page(self, sheet: Sheet) -> str:
+        return ""
+
     def plain(self, text: str) -> str:
         return self.escape(one_line(text))
 
@@ -92,7 +99,8 @@ class Typesetter(ABC):
         who = self.who(sheet.name, sheet.student) or self.call("blanks")
         masthead = self._masthead(sheet, "", due, who)
         instructions = _paragraphs(map(self.plain, paragraphs(self.layout.instructions)))
-        return self._sheet(sheet, masthead + instructions + "".join(self._problems(problems)))
+        opening = masthead + instructions + self.answer_page(sheet)
+        return self._sheet(sheet, opening + "".join(self._problems(problems)))
 
     def solution(self, sheet: Sheet) -> str:
         masthead = self._masthead(sheet, "Solutions", "", self.who(sheet.name, sheet.student))
@@ -196,19 +204,22 @@ class Typesetter(ABC):
     def _problem(self, problem: Problem) -> str:
         if solution := problem.solution:
             fields = [
-                (self._field(part) if part.has_reasons else "") + self.answer(answer)
+                (self.field(part) if part.has_reasons else "") + self.answer(answer)
                 for part, answer in zip(problem.parts, solution.answers, strict=True)
             ]
             ending = self.working(solution)
         else:
-            fields, ending = list(map(self._field, problem.parts)), self.call("workspace")
+            fields, ending = list(map(self.beside_question, problem.parts)), self.call("workspace")
         parts = (
             self.question(part, counted(part.points, "point"), field)
             for part, field in zip(problem.parts, fields, strict=True)
         )
         return "".join([self.statement(problem, counted(problem.points, "point")), *parts, ending])
 
-    def _field(self, part: Part) -> str:
+    def beside_question(self, part: Part) -> str:
+        return self.field(part)
+
+    def field(self, part: Part) -> str:
         match part.kind:
             case "number":
                 symbol = self.text(box_label(part)) if part.symbol else ""

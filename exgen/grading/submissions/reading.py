@@ -6,8 +6,9 @@ from pathlib import Path
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.files.sources import File, read_files
+from exgen.files.sources import SCAN_SUFFIXES, File, read_files
 from exgen.files.tables import Table, tables_in
+from exgen.grading.scans.reader import ScanReader
 from exgen.grading.submissions import canvas, moodle, responses
 from exgen.grading.submissions.answers_file import AnswersReader, is_answers_file
 from exgen.grading.submissions.lms import Pools
@@ -26,6 +27,7 @@ def read_submissions(
     issues: OtherIssues,
     warn: Warn,
     gradebook: Table | None = None,
+    scans: ScanReader | None = None,
 ) -> list[Submission]:
     skipped: list[str] = []
 
@@ -34,7 +36,7 @@ def read_submissions(
         warn(text)
 
     worksheets: list[tuple[str, Worksheet]] = []
-    submissions = list(_submissions(paths, manifest, issues, worksheets, note))
+    submissions = list(_submissions(paths, manifest, issues, worksheets, scans, note))
     if any(not submission.fault for submission in submissions):
         timed = with_receipts(submissions, worksheets)
         return list(with_accounts(timed, (sheet for _, sheet in worksheets), gradebook))
@@ -60,6 +62,7 @@ def _submissions(
     manifest: Manifest,
     issues: OtherIssues,
     worksheets: list[tuple[str, Worksheet]],
+    scans: ScanReader | None,
     warn: Warn,
 ) -> Iterator[Submission]:
     """`worksheets` receives those that are among the files."""
@@ -75,6 +78,14 @@ def _submissions(
             yield replace(reader.read(file, uploader), source=file.name)
         elif uploader:
             others.append((file, box, uploader))
+        elif scans and file.suffix in SCAN_SUFFIXES:
+            try:
+                scans.add(file)
+            except ExgenError as error:
+                # A stray picture in a folder of answers must not stop the class.
+                if Path(file.name) in paths:
+                    raise
+                warn(f"Skipped {error}")
         else:
             notes: list[str] = []
             rows = list(_in_tables(file, manifest, pools, notes.append))
@@ -83,6 +94,7 @@ def _submissions(
             for note in () if found else notes:
                 warn(note)
             yield from rows
+    yield from scans.submissions(warn) if scans else ()
     for file, box, uploader in others:
         if uploader in attached and is_cover_note(file.name):
             continue

@@ -1,0 +1,1 @@
+"""From scanned paper to submissions. `vision/` alone needs the extra `[scan]`."""

@@ -1,0 +1,1 @@
+"""Looking at pages. Nothing here knows a key, or who is in the class."""
