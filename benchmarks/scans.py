@@ -73,7 +73,7 @@ class Writer:
         leaf.stroke(*points, grey=self.grey, width=width)
 
     def tick(self, leaf, label, letter, mark=None):
-        left, top, right, bottom = leaf.frame(label, ord(letter) - ord("A"))
+        left, top, right, _ = leaf.frame(label, ord(letter) - ord("A"))
         corner, side = np.array([left, top]), right - left
         strokes = {
             "cross": [[(0, 0), (1, 1)], [(0, 1), (1, 0)]],
