@@ -11,9 +11,9 @@ from exgen.grading.doubts import Why, worded
 from exgen.grading.grades import IN_TIME, Lateness, Marked, StudentResult
 from exgen.grading.marking import rows
 from exgen.grading.marking.evidence import by_table, check_assignment, with_owners_named
-from exgen.grading.marking.fit import Fit
 from exgen.grading.marking.lateness import Clock
 from exgen.grading.marking.marker import markers
+from exgen.grading.marking.other_sheets import OtherSheets
 from exgen.grading.marking.problem import Answer, doubted, labels, marked_problem
 from exgen.grading.matching.matched import Matched, Matching
 from exgen.grading.submissions.submission import Submission
@@ -77,7 +77,7 @@ class Examiner:
         self._warn = warn
         self._total = Fraction(manifest.points)
         self._markers = markers(manifest)
-        self._fit = Fit(manifest, issues, self._markers)
+        self._fit = OtherSheets(manifest, issues, self._markers)
         self._pooled = {
             variant.code: (number, variant)
             for number, problem in enumerate(manifest.problems, start=1)

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 from exgen.errors import ExgenError
 from exgen.grading.doubts import Doubt, Why
 from exgen.grading.grades import PartResult, StudentResult
-from exgen.grading.marking.fit import FITTING, is_number, typed_number
 from exgen.grading.marking.marker import markers
+from exgen.grading.marking.other_sheets import FITTING, is_number, typed_number
 from exgen.grading.marking.problem import doubted, marked_on
 from exgen.grading.matching.key_index import FEWEST_NUMBERS
 from exgen.grading.matching.matched import Matched, Matching

@@ -48,7 +48,7 @@ class _Evidence(NamedTuple):
         return inside or self.value in map(float, key.imprecise)
 
 
-class Fit:
+class OtherSheets:
     def __init__(self, manifest: Manifest, issues: OtherIssues, marking: Markers) -> None:
         self._issues = issues
         self._markers = cache(lambda issue: markers(issue.manifest) if issue else marking)
