@@ -17,8 +17,8 @@ from exgen.model.variant import Draw
 from exgen.solver.keys import solve
 from exgen.tools.catalogue import sample
 from tests.course import run
+from tests.files.saving import canvas_blanks, canvas_questions, canvas_report, delimited
 from tests.lms.attempts import letters
-from tests.submissions.saving import canvas_blanks, canvas_questions, canvas_report, delimited
 
 EXERCISES = Path(__file__).parents[1] / "lms/exercises"
 OPENING = """from exgen import Exercise

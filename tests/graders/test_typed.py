@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from graders.arithmetic import MAX_EXPONENT, MAX_NESTING
 from graders.typed import MAX_LENGTH, UnreadableError, read_number
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "typed-answers.csv"
+SAMPLE = Path(__file__).parents[1] / "fixtures" / "typed-answers.csv"
 SAMPLE_ROWS = list(csv.DictReader(SAMPLE.read_text(encoding="utf-8").splitlines()))
 MARKS = [None, ".", ","]
 seeded = settings(derandomize=True, deadline=None, database=None)

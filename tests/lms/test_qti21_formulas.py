@@ -11,7 +11,7 @@ from exgen.exporters.lms.qti21.formulas import Compiler
 from exgen.formulas.operators import OPERATORS
 from exgen.formulas.tree import CONDITIONS
 from exgen.model.definition import Definition
-from tests.engine.formulas import ROWS, exactly, formulas, w, x, y, z
+from tests.formulas.formulas import ROWS, exactly, formulas, w, x, y, z
 from tests.lms.qti21_engine import Session
 
 KNOWN = ROWS[0]

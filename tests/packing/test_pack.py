@@ -8,9 +8,9 @@ import pytest
 import exgen
 from exgen import ExgenError
 from tests.course import ONE_ACTIVE, read_csv, run
+from tests.grading.instructor import decide
 from tests.in_words import WRITTEN
 from tests.packing.week import CLASS, answers_file, build, grade, members, worksheet
-from tests.results.instructor import decide
 from tests.web.pages import problem, right_answers, sheet_of, table
 
 IDS = [student[0] for student in CLASS]

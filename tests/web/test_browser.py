@@ -355,7 +355,7 @@ def test_a_doubtful_answer_gets_a_hint_beside_it_and_at_saving(course, tab, type
 def test_a_hint_refuses_only_what_the_grader_refuses(course, tab, mark):
     course.build(top=f'policy.decimal_mark = "{mark}"' if mark else "", to="html")
     tab.open(course.out / "handouts/s1.html")
-    with (Path(__file__).parents[1] / "samples/typed-answers.csv").open(encoding="utf-8") as file:
+    with (Path(__file__).parents[1] / "fixtures/typed-answers.csv").open(encoding="utf-8") as file:
         samples = [row["typed"] for row in csv.DictReader(file)]
     pieces = [*"0012..,,    -−+*/^()=%e√²½:~'x·", "250", "1,250", "0.19", "b1", " or ", "sqrt", "…"]
     draw = random.Random(1)
