@@ -2,8 +2,8 @@
 
 from exgen import Exercise, Formula, ceil, f_cdf, maximum
 
-ex = Exercise("inference.anova", "An analysis of variance", working_places=4,
-              convention="Find the $p$-value of an $F$ statistic with software or a calculator.")
+ex = Exercise("inference.anova", "An analysis of variance", working_places=4, convention="""
+    **Tests with $F$.** Find $p$-values with software or a calculator's $F$ distribution.""")
 ex.about("Completes a one-way ANOVA table, from degrees of freedom to F and its p-value.",
          topic="inference", order=110, level="introductory", minutes=8,
          assumes="Sums of squares; the F distribution; p-values",
@@ -64,8 +64,9 @@ decision = ex.choice(
 )
 
 # Solution
-ex.explain("""The $k$ group means vary about one overall mean, and the $n$ observations about $k$
-    group means. The two sums of squares add up to the total:""", n, df1, df2, ssw)
+ex.explain("""There are $k$ groups of $m$. The $k$ group means vary about one overall mean, and the
+    $n$ observations about $k$ group means. The two sums of squares add up to the total:""",
+    n, df1, df2, ssw)
 ex.explain(r"""If the true means are equal, both mean squares estimate $\sigma^2$. Otherwise the
     first tends to be larger, so the $p$-value is the upper tail:""", msb, msw, f, p)
 ex.explain(completed)
@@ -91,10 +92,11 @@ figure.line(*((x, height(x)) for x in grid), colour="blue")
 figure.point((f, 0), label="Observed $F$", colour="orange")
 
 # Mistakes
-ex.mistake("groups_for_df", df1, k, "The overall mean uses one degree of freedom: $k - 1$ remain.")
-ex.mistake("total_df", df2, n - 1, """That is the total's. Within groups, each of the $k$ means
-    uses one degree of freedom, which leaves $n - k$.""")
-ex.mistake("one_group", df2, size - 1, "That is one group's. Add those of all $k$ groups.")
+ex.mistake("groups_for_df", df1, k,
+           "That is the number of groups. The overall mean uses one degree of freedom.")
+ex.mistake("total_df", df2, n - 1, """That is the total's. Within groups, each group's mean uses
+    one degree of freedom, so take the number of groups from the number of observations.""")
+ex.mistake("one_group", df2, size - 1, "That is one group's. Add those of all the groups.")
 ex.mistake("added", ssw, sst + ssb, "The total is the sum of the other two, so subtract.")
 ex.mistake("total_for_within", msw, sst / df2, "Divide the sum of squares of the same row.")
 ex.mistake("sums_for_means", f, ssb / ssw, """$F$ compares mean squares. Divide each sum of squares

@@ -3,8 +3,8 @@
 from exgen import Exercise, chi2_cdf, total
 
 ex = Exercise("inference.chi_square", "A test of independence", working_places=4, convention=r"""
-    Use Pearson's $\chi^2$ statistic, with no continuity correction. Find its $p$-value with
-    software or a calculator.""")
+    **Two-way tables.** Use Pearson's $\chi^2$ statistic, with no continuity correction. Find its
+    $p$-value with software or a calculator.""")
 ex.about("Finds expected counts, Pearson's chi-square (χ²) and its p-value in a two-way table.",
          topic="inference", order=100, level="introductory", minutes=10,
          assumes="Two-way tables; independence; p-values",
@@ -19,7 +19,8 @@ bottom = ex.given_list("bottom", "O_2", 3, -26, 26, around=[1.5 * o for o in top
 rows = [ex.step(f"row_{i}", f"R_{i}", total(row)) for i, row in enumerate((top, bottom), 1)]
 columns = [ex.step(f"column_{j + 1}", f"C_{j + 1}", top[j] + bottom[j]) for j in range(3)]
 n = ex.step("n", "n", total(rows))
-observed = [*top, *bottom]
+observed = [ex.step(f"o_{i}{j}", f"O_{{{i}{j}}}", count)
+            for i, row in enumerate((top, bottom), 1) for j, count in enumerate(row, 1)]
 expected = [ex.step(f"e_{i}{j}", f"E_{{{i}{j}}}", row * column / n)
             for i, row in enumerate(rows, 1) for j, column in enumerate(columns, 1)]
 cells = list(zip(observed, expected, strict=True))
@@ -93,8 +94,9 @@ ex.mistake("equal_columns", expected, [r / 3 for r in rows for _ in columns],
 ex.mistake("divided_by_observed", chi2, total([(o - e) ** 2 / o for o, e in cells]),
            "Divide each squared difference by the expected count, not by the observed one.")
 ex.mistake("one_row", chi2, total(terms[:3]), "That is the first row alone. Add all six cells.")
-ex.mistake("cells_minus_one", p, 1 - chi2_cdf(chi2, 5), """The degrees of freedom are
-    $(r - 1)(c - 1)$, not $rc - 1$: once the totals are fixed, two cells settle the rest.""")
+ex.mistake("cells_minus_one", p, 1 - chi2_cdf(chi2, 5), """With $r$ rows and $c$ columns, the
+    degrees of freedom are $(r - 1)(c - 1)$, not $rc - 1$: once the totals are fixed, two cells
+    settle the rest.""")
 ex.mistake("lower_tail", p, chi2_cdf(chi2, 2),
            "That is the area below the statistic. The $p$-value is the area above it.")
 ex.mistake("rule_reversed", decision, decision.rule(reject=~significant, retain=True),

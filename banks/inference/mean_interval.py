@@ -47,7 +47,7 @@ ex.number(se, "Find the standard error of the sample mean.", places=2, least=0)
 ex.number(critical, "Find the positive critical value for the interval.", places=3, least=0)
 ex.number(lower, "Find the lower end of the interval.", places=1)
 ex.number(upper, "Find the upper end of the interval.", places=1)
-ex.choice("verdict", "What does the interval say about the claim?", shuffle=False,
+ex.choice("verdict", "At this level, what does the interval say about the claim?", shuffle=False,
           consistent=("The data are consistent with the claim.", covers),
           against=("The data are evidence against the claim.", ~covers),
           proved=("The data prove that the claim is true.", False,

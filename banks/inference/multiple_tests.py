@@ -3,8 +3,9 @@
 from exgen import Exercise, Formula, maximum, minimum, total, where
 
 ex = Exercise("inference.multiple_tests", "Many tests at once", working_places=5, convention="""
-    A $p$-value passes a threshold if it is at or below it. A hypothesis's adjusted $p$-value is the
-    smallest level at which the procedure would reject it, as in R's `p.adjust`.""")
+    **Multiple tests.** A $p$-value passes a threshold if it is at or below it. A hypothesis's
+    adjusted $p$-value is the smallest level at which the procedure would reject it, as in R's
+    `p.adjust`.""")
 ex.about("Applies the Bonferroni and Benjamini–Hochberg (FDR) corrections, and adjusts a p-value.",
          topic="inference", order=120, level="intermediate", minutes=10,
          assumes="p-values; the family-wise error rate; the false discovery rate",
@@ -54,8 +55,8 @@ ex.cases(agree=agree, differ=~agree)
 ex.stories({
     "genes": {"study": "A laboratory tests eight genes for a change in activity under a drug",
               "item": "Gene"},
-    "shop": {"study": "An online shop tests eight changes to its site for an effect on sales",
-             "item": "Change"},
+    "shop": {"study": "An online shop tests eight new features of its site for a change in sales",
+             "item": "Feature"},
     "water": {"study": "An agency tests eight rivers for a change in their nitrate levels",
               "item": "River"},
 })
@@ -71,7 +72,7 @@ def counted(count: Formula) -> dict[str, Formula]:
 bonferroni, bh = (
     ex.choice(name, f"How many null hypotheses does {procedure} at ${{{{alpha}}}}$?",
               show=None, shuffle=False, obvious=False,
-              **{word: (word.capitalize(), right) for word, right in counted(count).items()})
+              **{word: (str(j), count == j) for j, word in enumerate(COUNTS)})
     for name, count, procedure in (
         ("bonferroni", by_bonferroni,
          "Bonferroni's procedure reject, to control the family-wise error rate"),
@@ -91,10 +92,11 @@ ex.explain("\n".join([
     r"| Rank $j$ | $p_{(j)}$ | $j\alpha/8$ | $8p_{(j)}/j$ |", "| --- | --: | --: | --: |",
     *("| # | {{sorted_#:.4f}} | {{bar_#:.5f}} | {{scaled_#:.4f}} |".replace("#", str(j))
       for j in RANKS)]))
-ex.explain(r"""The last rank to pass is {{by_bh}}, so it rejects every hypothesis up to that rank.
-    The expected share of false rejections among all rejections is then at most $\alpha$.""")
+ex.explain("The last rank to pass is {{by_bh}}, so it rejects every hypothesis up to that rank.")
 ex.explain("""That includes any earlier $p$-value that is above its own threshold, as happens
     here.""", when=before_failure < by_bh)
+ex.explain(r"""For independent tests, this keeps the expected share of false rejections among all
+    rejections to at most $\alpha$.""")
 ex.explain("**Adjusted $p$-values.** Bonferroni multiplies by the number of tests:", adjusted_b)
 ex.explain(r"""Benjamini–Hochberg rejects rank 3 as soon as it or any later rank passes. So take
     the least of the last column from rank 3 down:

@@ -21,7 +21,7 @@ alpha = ex.given_from("alpha", r"\alpha", ["0.05", "0.10"])
 typical = ex.given("typical", r"\mu", 68, 80)
 between = ex.given("between", r"\tau", 5, 10)
 within = ex.given("within", r"\sigma", 3, 7)
-effect = ex.given("effect", r"\delta", -7, 7)
+effect = ex.given("effect", r"\delta", -10, 10)
 d = ex.sample("d", n)
 before = d.column("before", "x", d.normal(typical, between), places=0)
 after = d.column("after", "y", d.normal(before + effect, within), places=0)
@@ -78,11 +78,12 @@ ex.explain("Summarize them:", mean, s, se)
 ex.explain("Test whether their mean is 0, taking both tails:", t, df, p)
 ex.explain(REJECT + """ There is evidence that the mean has changed. With no control group, the
     study cannot say why.""", when=p <= alpha)
-ex.explain(RETAIN + " The evidence of a change is too weak.", when=p > alpha)
+ex.explain(RETAIN + """ The evidence of a change is too weak, which does not show that there is
+    none.""", when=p > alpha)
 ex.explain(r"""**Why pair?** Differences remove the variation from one {{one}} to the next. Treating
     the two sets as independent would leave it in, and give a standard error of {{se_apart:.3f}} and
     $p = {{p_apart:.3p}}$.""")
-ex.explain("That test would have missed the change.", when=ex.in_case("changes"))
+ex.explain("That test would not have rejected $H_0$.", when=ex.in_case("changes"))
 figure = ex.figure("""Each point is one {{one}}, and the dashed line is no change. The test uses
     only the vertical distances from that line.""", x="Before", y="After")
 figure.scatter(before, after)

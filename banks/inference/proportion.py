@@ -53,8 +53,8 @@ ex.number(z, "Find the test statistic $z$, with its sign.", places=2)
 ex.number(p, "Find the $p$-value.", places=3, least=0, most=1)
 ex.choice("decision", DECIDE, shuffle=False,
           reject=("Reject $H_0$.", p <= alpha), retain=("Do not reject $H_0$.", p > alpha))
-ex.number(se, """Now estimate this year's proportion. Find the standard error that its Wald interval
-    uses.""", places=4, least=0)
+ex.number(se, """The rest concerns a confidence interval for this year's proportion. Find the
+    standard error that the Wald interval uses.""", places=4, least=0)
 ex.number(lower, "Find the lower end of the {{level:.0%}} confidence interval.",
           places=3, least=0, most=1)
 ex.number(upper, "Find its upper end.", places=3, least=0, most=1)
@@ -63,7 +63,8 @@ ex.number(upper, "Find its upper end.", places=3, least=0, most=1)
 ex.explain("""**The test** asks what would happen if $H_0$ were true, so its standard error uses
     $p_0 = {{p0}}$:""", share, se0, z, p)
 ex.explain(REJECT + " There is evidence that the proportion has changed.", when=p <= alpha)
-ex.explain(RETAIN + " The evidence of a change is too weak.", when=p > alpha)
+ex.explain(RETAIN + """ The evidence of a change is too weak, which does not show that there is
+    none.""", when=p > alpha)
 ex.explain(r"**The interval** assumes no value, so its standard error uses $\hat p$:",
            se, critical, lower, upper)
 two_tails(ex, "z", z)

@@ -6,8 +6,8 @@ from statistics import NormalDist
 from exgen import Exercise, ceil, floor, normal_quantile
 
 ex = Exercise("inference.sample_size", "How large a study?", working_places=4, convention=r"""
-    Treat $\sigma$ as known, and use the normal distribution, not $t$. A margin of error is half
-    the width of a confidence interval.""")
+    **Study size.** Treat $\sigma$ as known, and use the normal distribution, not $t$. A margin of
+    error is half the width of a confidence interval.""")
 ex.about("Finds the sample size for a margin of error, and the group size for a test's power.",
          topic="inference", order=90, level="introductory", minutes=8,
          assumes="Confidence intervals for a mean; the two-sample z test; power")
@@ -56,7 +56,7 @@ ex.number(group, r"""The second will compare {{arms}} in two independent groups 
     if the true means differ by ${{delta}}$ {{units}}. Find the smallest number of {{subjects}}
     **in each group**.""", places=0, least=1)
 ex.ticks("planning", "Which statements are true, other things being equal?", count=4)
-SQUARE = "A margin shrinks with the square root of the size, so the size goes with $1/m^2$."
+SQUARE = "A margin $m$ shrinks with the square root of the size, so the size goes with $1/m^2$."
 ex.claim("quadruple", "Halving the margin takes about four times the sample.", SQUARE,
          true=True, topic="margin")
 ex.claim("double", "Halving the margin takes about twice the sample.", SQUARE,
@@ -71,7 +71,8 @@ for name, word, true in (("strict_lowers", "lowers", True), ("strict_raises", "r
              true=true, topic="level")
 for name, word, true in (("subtle_larger", "larger", True), ("subtle_smaller", "smaller", False)):
     ex.claim(name, f"Detecting a smaller difference calls for {word} groups.",
-             r"The group size goes with $1/\delta^2$.", true=true, topic="difference")
+             r"For a difference $\delta$, the group size goes with $1/\delta^2$.",
+             true=true, topic="difference")
 POWER = "Power is the chance of rejecting $H_0$ when the means differ by the stated amount."
 ex.claim("power_detects", "Power is a chance of rejecting $H_0$ when it is false.", POWER,
          true=True, topic="power")
@@ -92,7 +93,7 @@ NOT_SQUARED = r"That solves for the square root of the size. Square it."
 ex.mistake("rounded_down", size, floor(bound), ROUND_UP, slip=True)
 ex.mistake("not_squared", bound, z * sigma / margin, NOT_SQUARED)
 ex.mistake("one_tail", z, normal_quantile(level), """An interval leaves half of the remaining
-    probability in each tail, so $z^*$ has the area $(1 + C)/2$ below it.""")
+    probability in each tail, so at the level $C$, $z^*$ has the area $(1 + C)/2$ below it.""")
 ex.mistake("rounded_down", group, floor(group_bound), ROUND_UP, slip=True)
 ex.mistake("not_squared", group_bound, 2 * ratio, NOT_SQUARED)
 ex.mistake("one_sample", group_bound, ratio**2, r"""That is the size for one sample. Both means

@@ -6,8 +6,8 @@ from exgen import Exercise, Formula, minimum, sqrt, total, where
 
 ex = Exercise("resampling.cross_validation", "The one-standard-error rule", working_places=4,
               convention="""
-    A model's cross-validation (CV) error is the mean of its errors on the folds. Its standard error
-    is that of a mean, from the sample standard deviation of those errors.""")
+    **Cross-validation (CV).** A model's CV error is the mean of its errors on the folds. Its
+    standard error is that of a mean, from the sample standard deviation of those errors.""")
 ex.about("Averages k-fold cross-validation errors, and applies the one-standard-error rule.",
          topic="resampling", order=10, level="intermediate", minutes=8,
          assumes="k-fold cross-validation; the standard error of a mean",
@@ -87,8 +87,8 @@ for size in SIZES:
     ex.explain(f"""The least CV error is at {{{{knob}}}} {size}. It is a mean of five errors, so its
         standard error is their standard deviation over $\\sqrt{{5}}$:""", sd, se,
         when=lowest.is_(f"size_{size}"))
-ex.explain("""Models within one standard error of the minimum predict about equally well, so the
-    rule takes the simplest whose CV error is at most this limit:""", limit)
+ex.explain("""A gap of less than one standard error is weak evidence that a model predicts worse,
+    so the rule takes the simplest whose CV error is at most this limit:""", limit)
 for size in SIZES:
     ex.explain(f"That is {{{{knob}}}} {size}.", when=chosen.is_(f"size_{size}"))
 figure = ex.figure("The rule takes the leftmost point that is not above the dashed line.",

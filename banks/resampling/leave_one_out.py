@@ -3,8 +3,8 @@
 from exgen import Exercise, minimum, rounded, total, where
 
 ex = Exercise("resampling.leave_one_out", "Leaving one out", working_places=4, convention="""
-    A residual, or an error of prediction, is the observed value minus the predicted one. A mean
-    squared error divides by the number of observations.""")
+    **Errors.** A residual, or an error of prediction, is the observed value minus the predicted
+    one. A mean squared error divides by the number of observations.""")
 ex.about("Finds the leave-one-out cross-validation (LOOCV) error from residuals and leverages.",
          topic="resampling", order=20, level="intermediate", minutes=8,
          assumes="Simple regression; residuals and leverage; leave-one-out cross-validation")
@@ -56,7 +56,8 @@ ex.question("""A least squares line with an intercept predicts {{y_is}} ($y$) fr
 ex.table({"$x_i$": xs, "$y_i$": ys, "Residual, $e_i$": es, "Leverage, $h_i$": hs})
 ex.number(miss, """Suppose that the line is fitted without observation 5, and then predicts it. Find
     the error of that prediction, with its sign.""", places=2)
-ex.number(prediction, "Find the value that this line predicts for observation 5.", places=2)
+ex.number(prediction, "Find the value that the line without observation 5 predicts for it.",
+          places=2)
 ex.number(training, "Find the training mean squared error of the line fitted to all five.",
           places=2, least=0)
 ex.number(cv, "Find the leave-one-out cross-validation estimate of the test mean squared error.",

@@ -8,9 +8,9 @@ from exgen import Exercise, Formula, maximum, minimum, rounded, total, where
 
 ex = Exercise("selection.best_subset", "Three searches for a model", working_places=4,
               convention="""
-    Every model has an intercept and is fitted by least squares. Forward selection starts from the
-    intercept alone, and backward selection from all the predictors. Each step adds or drops the
-    one predictor that gives the least RSS.""")
+    **Searches.** Every model has an intercept and is fitted by least squares. Forward selection
+    starts from the intercept alone, and backward selection from all the predictors. Each step adds
+    or drops the one predictor that gives the least RSS.""")
 ex.about("Runs forward, backward and best subset selection on a table of residual sums of squares.",
          topic="selection", order=20, level="intermediate", minutes=7,
          assumes="Multiple regression; RSS",
@@ -101,8 +101,8 @@ best = ask("best", "Which model with two predictors does best subset selection c
            {pair: least(pair, PAIRS) for pair in PAIRS})
 fits = ex.step("fits", "N", 1 + p * (p + 1) / 2)
 ex.number(fits, """Another study has $p = {{p}}$ candidates and many more observations. How many
-    models does forward selection fit on its way to the full model? Count the one with the
-    intercept alone.""", places=0, least=1)
+    models does forward selection fit if it runs on to the full model? Count that one, and the one
+    with the intercept alone.""", places=0, least=1)
 best_alone = {pair: maximum(*(rss[j] for j in pair))
               < minimum(*(rss[j] for j in SINGLES if j not in pair)) for pair in PAIRS}
 ex.prefer("the two best single predictors are not the best pair",

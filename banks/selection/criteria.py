@@ -3,7 +3,7 @@
 from exgen import Exercise, Formula, log, minimum, rounded
 
 ex = Exercise("selection.criteria", "Choosing by a criterion", working_places=4, convention=r"""
-    For a least squares model with an intercept and $d$ predictors, use
+    **Criteria.** For a least squares model with an intercept and $d$ predictors, use
     $C_p = (\mathrm{RSS} + 2d\hat\sigma^2)/n$,
     $\mathrm{AIC} = n\ln(\mathrm{RSS}/n) + 2(d + 1)$ and
     $\mathrm{BIC} = n\ln(\mathrm{RSS}/n) + (d + 1)\ln n$. Here $\hat\sigma^2$ is the unbiased
@@ -20,8 +20,8 @@ d_a = ex.given("d_a", "d_A", 1, 4, least=0)
 d_b = ex.given("d_b", "d_B", 1, 2, around=d_a)
 d_c = ex.given("d_c", "d_C", 2, 4, around=d_b)
 rss_c = ex.given("rss_c", r"\mathrm{RSS}_C", -400, 400, around=20 * n)
-rss_b = ex.given("rss_b", r"\mathrm{RSS}_B", 10, 150, around=rss_c)
-rss_a = ex.given("rss_a", r"\mathrm{RSS}_A", 10, 240, around=rss_b)
+rss_b = ex.given("rss_b", r"\mathrm{RSS}_B", 10, 260, around=rss_c)
+rss_a = ex.given("rss_a", r"\mathrm{RSS}_A", 10, 260, around=rss_b)
 tss = ex.given("tss", r"\mathrm{TSS}", -700, 700, around=2.2 * rss_a)
 ex.require("the models grow, and leave a degree of freedom",
            (d_a < d_b) & (d_b < d_c) & (d_c < n - 1))
@@ -82,7 +82,7 @@ by_aic, by_bic = (
 ex.cases(agree=by_aic == by_bic, differ=by_aic != by_bic)
 
 # Solution
-ex.explain("""RSS can only fall as predictors are added, so each criterion charges for them.
+ex.explain("""RSS never rises as predictors are added, so each criterion charges for them.
     $C_p$ takes the error variance from model C, whichever model it judges:""", variance, cp)
 ex.explain("Adjusted $R^2$ divides each sum of squares by its degrees of freedom:", adjusted)
 ex.explain(r"AIC charges 2 for a coefficient, and BIC charges $\ln n$:", aic["b"], bic["b"])
