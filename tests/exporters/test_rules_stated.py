@@ -3,7 +3,7 @@
 import pytest
 
 from exgen import Exercise
-from exgen.exporters.compose import ProblemComposer
+from exgen.exporters.stated_rules import stated_rules
 
 
 @pytest.mark.parametrize(
@@ -22,5 +22,5 @@ def test_readings_alone_need_no_rounding_rule(work, stated):
     ex.number(low, "Where does it start?", places=0)
     if work:
         ex.number(ex.step("worked", "w", work(low, high)), "Compare its ends.", places=1)
-    rules = ProblemComposer.alone(ex.definition).rules
+    rules = stated_rules(ex.definition, or_more=True)
     assert any("Rounding" in rule.source for rule in rules) == stated
