@@ -127,7 +127,7 @@ def slipped_powers(part: NumberPart, answer: Decimal) -> list[int]:
 def copies(part: NumberPart, names: Collection[str], shift: int, variant: Variant) -> list[Window]:
     """The sizes of some givens, as answers to a part, with the point moved up to `shift` places."""
     shown, powers = variant.givens | variant.values, range(-shift, shift + 1)
-    sizes = {abs(Decimal(shown[name])).scaleb(power) for name in names for power in powers}
+    sizes = {abs(Decimal(shown[name])).scaleb(power) for name in sorted(names) for power in powers}
     # One more in the last place would serve as well, unless the number is too short to tell.
     leeway = ((size, min(part.unit_for(size), ALMOST * size)) for size in sorted(sizes) if size)
     return [Window(size - by, size + by) for size, by in leeway]
@@ -161,7 +161,7 @@ def ready_made(
             sizes.add(part.written(abs(evaluate(formula, definition.steps, known))))
     # Moving the point is no work either.
     powers = (-1, 0, 1) if share else (0,)
-    moved = (Decimal(size).scaleb(power) for size in sizes for power in powers)
+    moved = (Decimal(size).scaleb(power) for size in sorted(sizes) for power in powers)
     return [Window(size - share * size, size + share * size) for size in sorted(moved)]
 
 
