@@ -16,13 +16,7 @@ from exgen.authoring.working import NAME, Number, intact
 from exgen.errors import ExgenError, check_known
 from exgen.formulas.batch import decimal_places
 from exgen.formulas.matrix import Matrix
-from exgen.formulas.tree import (
-    Condition,
-    Formula,
-    Operand,
-    as_decimal,
-    as_quantity,
-)
+from exgen.formulas.tree import Condition, Formula, Operand, as_decimal, as_quantity
 from exgen.model.definition import (
     DATA_FILE,
     SLOT,

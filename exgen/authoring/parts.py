@@ -11,12 +11,7 @@ from exgen.authoring.wording import Wording
 from exgen.authoring.working import Number, intact
 from exgen.errors import ExgenError
 from exgen.formulas.exact import evaluate
-from exgen.formulas.tree import (
-    Condition,
-    Formula,
-    as_decimal,
-    where,
-)
+from exgen.formulas.tree import Condition, Formula, as_decimal, where
 from exgen.model.definition import (
     NONE_OF_THESE,
     SLOT,

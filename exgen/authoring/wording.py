@@ -9,15 +9,8 @@ from exgen.authoring.slots import check_formats, check_slots, expanded
 from exgen.authoring.source_lines import authors_line
 from exgen.authoring.working import Working, intact
 from exgen.errors import ExgenError
-from exgen.formulas.tree import (
-    Condition,
-    Formula,
-    as_formula,
-)
-from exgen.model.definition import (
-    Definition,
-    Paragraph,
-)
+from exgen.formulas.tree import Condition, Formula, as_formula
+from exgen.model.definition import Definition, Paragraph
 
 _MOST_ACROSS = 10
 

@@ -9,11 +9,7 @@ from itertools import starmap
 from string import ascii_uppercase
 from typing import assert_never
 
-from exgen.exporters.document import (
-    Part,
-    ShownAnswer,
-    Text,
-)
+from exgen.exporters.document import Part, ShownAnswer, Text
 from exgen.files.spreadsheet import points_text
 from exgen.model import definition as model
 from exgen.model.definition import (

@@ -2,9 +2,7 @@
 
 from typing import assert_never
 
-from exgen.exporters.document import (
-    Text,
-)
+from exgen.exporters.document import Text
 from exgen.exporters.samples import conventions
 from exgen.formulas.intervals import significant_digits
 from exgen.model import definition as model

@@ -10,14 +10,7 @@ import numpy as np
 from exgen.formulas.batch import Batch, Column, Flags, Floats, Integers
 from exgen.formulas.intervals import hull, places_for
 from exgen.formulas.tree import Formula, named
-from exgen.model.definition import (
-    SLOT,
-    ChoicePart,
-    Definition,
-    NumberPart,
-    TicksPart,
-    WorkedPart,
-)
+from exgen.model.definition import SLOT, ChoicePart, Definition, NumberPart, TicksPart, WorkedPart
 from exgen.model.slot_format import SlotFormat, slot_name
 from exgen.solver.windows import Windows
 
