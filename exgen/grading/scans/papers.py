@@ -60,7 +60,7 @@ def papers(
         elif _is_used(page.seen) and page.seen.digest not in whose:
             fault = f"its id is not certain; give the student in {pictures.parent / FILE_NAME}"
             yield Submission(page.place, Student(""), {}, fault=fault)
-    unused, gaps = [], []
+    unused, gaps = list[str](), list[str]()
     for (who, code), own in by_paper.items():
         if not any(_is_used(page.seen) for page in own):
             unused.append(who.id)

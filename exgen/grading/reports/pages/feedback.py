@@ -1,5 +1,6 @@
 """What each student is told. The web page and the PDF both show exactly this."""
 
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -57,6 +58,7 @@ class PartFeedback(NamedTuple):
     remark: str  # plain text
     comment: str
     answer: ShownAnswer | None
+    box: str  # a data URL of the scan of their own answer
 
 
 class ProblemFeedback(NamedTuple):
@@ -141,8 +143,8 @@ class _FeedbackWriter:
             part, asked = problem.parts[result.position], composer.definition.parts[result.position]
             diagnosis: tuple[Text, ...] = ()
             answer, right = None, result.mark.outcome is Outcome.CORRECT
-            # The rubric and the accepted answers wait for the mark.
-            pending = result.awaits_review and not isinstance(asked, WorkedPart)
+            # The rubric and the accepted answers wait for the mark, as does a scanned answer's key.
+            pending = result.awaits_review and (result.scan or not isinstance(asked, WorkedPart))
             if problem.solution and not pending and (not right or part.has_reasons):
                 answer = problem.solution.answers[result.position]
                 diagnosis = tuple(diagnoser.explain(result, problem.parts, marks))
@@ -180,8 +182,17 @@ def _part(
         typed = ", ".join([option.letter for option in part.options if option.id in mark.chosen])
     else:
         typed = quoted(result.response)
+    box = ""
+    if result.scan:
+        box = f"data:image/png;base64,{b64encode(result.scan.picture.read_bytes()).decode()}"
+        # Nothing is said of a machine's reading that may not be what they wrote.
+        if result.doubts and not (result.accepted or result.reading):
+            typed, remark, diagnosis = "", "", ()
+            verdict = verdict if result.awaits_review else _BY_HAND
+        elif result.reading and not mark.chosen:
+            typed = ""
     return PartFeedback(
-        part, typed, tone, verdict, points, diagnosis, remark, result.comment, answer
+        part, typed, tone, verdict, points, diagnosis, remark, result.comment, answer, box
     )
 
 

@@ -1,11 +1,14 @@
 """Feedback as tagged PDF, in the look of the printed sheets."""
 
+import struct
+from base64 import b64decode
 from collections.abc import Iterable, Iterator
 from functools import partial
 from importlib.resources import files as package_files
 
 from exgen.aliases import Warn
 from exgen.exporters.document import File, Layout
+from exgen.exporters.markup.typst import wrapped_image
 from exgen.exporters.paper.pdf import Typst
 from exgen.exporters.paper.run import in_order
 from exgen.exporters.wording import paragraphs, title_of
@@ -14,6 +17,7 @@ from exgen.phrases import counted
 
 _COMMANDS = package_files(__package__).joinpath("templates", "feedback.typ").read_text("utf-8")
 _KIND = "Feedback"
+_LARGEST_BOX = 440  # points
 
 
 def files(layout: Layout, everybody: Iterable[Feedback], warn: Warn) -> Iterator[File]:
@@ -56,12 +60,23 @@ class _Printer(Typst):
         mark = self.call("marked", one.tone, typed, self.plain(one.verdict), said)
         answer = self.answer(one.answer) if one.answer else ""
         comment = self.call("indented", self._comment(one.comment)) if one.comment else ""
+        options += self._box(one.box)
         if one.part.lines and one.typed:  # outside the question, which is kept on one page
             essay = self.call(
                 "essay", "#linebreak();".join(map(self.plain, one.typed.splitlines()))
             )
             return self.question(one.part, one.points, "") + essay + mark + comment + answer
         return self.question(one.part, one.points, options + mark) + comment + answer
+
+    def _box(self, url: str) -> str:
+        """At the size that it had on paper, or smaller."""
+        if not url:
+            return ""
+        # A PNG states its size in these bytes.
+        pixels = struct.unpack(">II", b64decode(url.partition(",")[2][:32])[16:])
+        scale = min(72 / 200, _LARGEST_BOX / max(pixels))
+        image = wrapped_image(url, *(round(scale * length) for length in pixels))
+        return self.call("indented", f'#drawing({image}, "Your answer, as it was scanned")[];')
 
     def _comment(self, comment: str) -> str:
         body = "\n\n".join(map(self.escape, paragraphs(comment)))

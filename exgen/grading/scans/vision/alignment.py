@@ -17,6 +17,7 @@ Outlines = dict[int, list[tuple[int, int]]]  # of the codes, by corner
 
 SCALE = 200 / 72  # pixels a point, on a straightened page
 _CODE = re.compile(f"{PREFIX}([A-Z2-7]{{{TOKEN_LENGTH}}})([0-3])")
+_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _FEWEST_CORNERS = 3
 _MOST_MISFIT = 4 * SCALE
 
@@ -25,7 +26,7 @@ def codes_in(image: Grey) -> dict[str, Outlines]:
     """By token. An image may show two pages, or the corner of the next in the pile."""
     found: dict[str, Outlines] = {}
     for view, zoom in _views(image):
-        for code in zxingcpp.read_barcodes(view, formats=zxingcpp.BarcodeFormat.QRCode):
+        for code in zxingcpp.read_barcodes(view, formats=_QR):
             if ours := _CODE.fullmatch(code.text):
                 at = code.position
                 points = (at.top_left, at.top_right, at.bottom_right, at.bottom_left)

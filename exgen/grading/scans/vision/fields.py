@@ -84,7 +84,7 @@ def _outline(shape: tuple[int, int], frame: _Frame, is_round: bool, width: int =
 def _under(outline: Pixels, dark: Pixels) -> Pixels:
     """The part of `dark` in which the printed frames lie best under their outline."""
     pattern = cv2.GaussianBlur(outline.astype(np.float32), (0, 0), 1)
-    pattern -= cv2.GaussianBlur(pattern, (0, 0), 3)  # a line, and not a blot
+    pattern = pattern - cv2.GaussianBlur(pattern, (0, 0), 3)  # a line, and not a blot
     x, y = cv2.minMaxLoc(cv2.matchTemplate(np.minimum(dark, 0.5), pattern, cv2.TM_CCORR))[3]
     return dark[y : y + len(outline), x : x + outline.shape[1]]
 

@@ -7,6 +7,7 @@ import os
 import threading
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import cv2
@@ -15,7 +16,7 @@ import numpy as np
 from exgen.errors import ExgenError
 from exgen.grading.scans.vision.alignment import Pixels
 
-_MODEL = distribution("rapidocr").locate_file("rapidocr/models/PP-OCRv6_rec_small.onnx")
+_MODEL = Path(str(distribution("rapidocr").locate_file("rapidocr/models/PP-OCRv6_rec_small.onnx")))
 _HEIGHT = 48
 _WIDEST = 960
 # What the model, which knows every script, may call a handwritten digit or sign.

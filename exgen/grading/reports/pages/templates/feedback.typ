@@ -21,7 +21,6 @@
   block(below: 0.7em, sticky: true, small[Your answer])
   as-typed(body)
 }))
-#let listed(letter, body) = indented(breakable: false, grid(columns: (1.6em, 1fr), letter, body))
 #let marked(tone, typed, verdict, body) = {
   let colour = tones.at(tone.text, default: faint)
   indented(barred(colour, breakable: false)({
