@@ -126,8 +126,9 @@ def _places(printing: Printing) -> dict[str, list[tuple[str, Field]]]:
 def _piece(seen: Seen, label: str, folder: Path) -> _Piece:
     reading = _readings(seen)[label]
     # Faint pencil vanishes from a whole page at once, and that is not a page of blanks.
-    if not _is_used(seen):
-        reading = Reading(reading.text or ILLEGIBLE, False)
+    legible = any(text and sure for own, (text, sure) in _readings(seen).items() if own)
+    if not (reading.text or legible):
+        reading = Reading(ILLEGIBLE, False)
     return _Piece(reading, folder / seen.picture(label), folder / seen.page)
 
 

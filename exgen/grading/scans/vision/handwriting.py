@@ -7,8 +7,8 @@ from exgen.grading.scans.vision.alignment import Pixels
 from exgen.grading.scans.vision.recogniser import recognise
 
 NUMERALS = "0123456789.,-"
-_VIEWS = ((0.18, 1.0), (0.3, 1.35))  # margin and stretch
-_CONFIDENT = 0.7
+_MARGINS = (0.3, 0.1)  # of paper above and below, as a share of the line's height
+_CONFIDENT = 0.5
 
 
 def read_line(dark: Pixels, blots: Pixels, alphabet: str) -> Reading:
@@ -17,19 +17,29 @@ def read_line(dark: Pixels, blots: Pixels, alphabet: str) -> Reading:
     left, top = glyphs[:, :2].min(axis=0)
     right, bottom = glyphs[:, 2:].max(axis=0)
     line = dark[top:bottom, left:right]
-    guesses = [recognise(line, alphabet, *view) for view in _VIEWS]
+    guesses = [recognise(line, alphabet, margin) for margin in _MARGINS]
     text, confidence = max(guesses, key=lambda guess: guess.confidence)
+    agreed = len({guess.text.replace(",", ".") for guess in guesses}) == 1
+    sure = agreed and confidence > _CONFIDENT and _accounts_for(text, glyphs, alphabet == NUMERALS)
+    return Reading(text.strip(), sure and not _is_struck(line))
+
+
+def _accounts_for(text: str, glyphs: Pixels, is_number: bool) -> bool:
+    """A lost digit, sign or point could turn a wrong answer into the key."""
     widths, heights = (glyphs[:, 2:] - glyphs[:, :2]).T
     tall = heights.max()
-    agreed = len({guess.text.replace(",", ".") for guess in guesses}) == 1
-    sure = agreed and confidence > _CONFIDENT and len(glyphs) <= len(text.replace(" ", ""))
-    if " " in alphabet:
-        return Reading(text.strip(), sure and not _is_struck(line, tall))
-    # A lost sign would turn a wrong answer into the key, so the ink must show it too.
+    large = glyphs[heights > 0.45 * tall]
+    apart = 1 + (large[1:, 0] > large[:-1, 2]).sum()
+    if apart > sum(map(str.isalnum, text)):
+        return False
+    if not is_number:
+        return True
     dash = heights[0] < 0.4 * tall and widths[0] > 1.3 * heights[0]
-    signed = alphabet != NUMERALS or dash == text.startswith("-")
-    joined = widths.max() > 2 * tall  # by a line through it
-    return Reading(text, bool(sure and signed and not joined and not _is_struck(line, tall)))
+    low = glyphs[:, 1] > np.median(large[:, 3]) - 0.3 * tall
+    point = (low & (glyphs[:, 0] < large[-1, 0])).any()
+    joined = widths.max() > 2 * tall  # by a line through them
+    pointed = not point or "." in text or "," in text
+    return bool(dash == text.startswith("-") and pointed and not joined)
 
 
 def _glyphs(blots: Pixels) -> Pixels:
@@ -44,10 +54,10 @@ def _glyphs(blots: Pixels) -> Pixels:
     return np.array(found)
 
 
-def _is_struck(line: Pixels, tall: int) -> bool:
+def _is_struck(line: Pixels) -> bool:
     """Whether a straight stroke, level or nearly so, runs through the whole of it."""
     ink, (height, width) = line > 0.4, line.shape
-    if width < 1.5 * tall:
+    if width < 1.3 * height:
         return False
     xs, ends = np.arange(width), np.arange(0, height, 2)
     ys = ends[:, None, None] + (ends[None, :, None] - ends[:, None, None]) * xs / width

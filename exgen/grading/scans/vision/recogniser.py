@@ -19,6 +19,7 @@ from exgen.grading.scans.vision.alignment import Pixels
 _MODEL = Path(str(distribution("rapidocr").locate_file("rapidocr/models/PP-OCRv6_rec_small.onnx")))
 _HEIGHT = 48
 _WIDEST = 960
+_STRETCH = 1.35  # so that narrow digits side by side stay apart
 # What the model, which knows every script, may call a handwritten digit or sign.
 _LOOKALIKES = {"0": "OoD〇○", "1": "lI|/丨", "2": "Zz", "5": "Ss", "6": "b", "9": "gq"}
 _LOOKALIKES |= {"-": "一—–−_~", ".": "·。、", ",": "，"}
@@ -30,11 +31,11 @@ class Guess(NamedTuple):
     confidence: float  # of its least certain character
 
 
-def recognise(dark: Pixels, alphabet: str, margin: float, stretch: float) -> Guess:
+def recognise(dark: Pixels, alphabet: str, margin: float) -> Guess:
     """`dark` is cropped to the ink. `margin` is a share of its height."""
     pad = round(margin * len(dark))
     padded = np.pad(1 - dark, ((pad, pad), (len(dark) // 3,) * 2), constant_values=1)
-    width = int(np.clip(stretch * _HEIGHT * padded.shape[1] / len(padded), _HEIGHT, _WIDEST))
+    width = int(np.clip(_STRETCH * _HEIGHT * padded.shape[1] / len(padded), _HEIGHT, _WIDEST))
     line = cv2.resize(padded, (width, _HEIGHT), interpolation=cv2.INTER_AREA)
     with _loading:
         session, _ = _model()
