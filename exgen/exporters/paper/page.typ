@@ -107,7 +107,7 @@
 
 #let answerpage(fields) = {
   heading[Answers]
-  small[Only what you write here is marked. Keep inside the boxes. To change an answer, cross it out.]
+  small[Write each answer here, inside its box. To change an answer, cross it out.]
   block(above: 1.6em, { set par(leading: 6mm); fields })
   pagebreak()
 }

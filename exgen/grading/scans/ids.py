@@ -11,7 +11,7 @@ from exgen.errors import ExgenError
 from exgen.files.spreadsheet import as_typed, csv_bytes
 from exgen.files.tables import find_column, read_tables
 from exgen.grading import scanned
-from exgen.grading.scans.seen import Reading, Seen
+from exgen.grading.scans.seen import BoxReading, Seen
 from exgen.model.printed import PrintedPage
 from exgen.model.students import Student
 from exgen.people.directory import AmbiguousError, Directory
@@ -27,7 +27,7 @@ class IdBox(NamedTuple):
     is_copy: bool  # and not a version, which many students share
 
     @property
-    def reading(self) -> Reading:
+    def reading(self) -> BoxReading:
         return (self.seen.readings or {})[""]
 
 

@@ -10,7 +10,7 @@ from exgen.aliases import Warn
 from exgen.grading.doubts import Doubts, Why
 from exgen.grading.scanned import Scanned
 from exgen.grading.scans.ids import FILE_NAME, IdBox, owners
-from exgen.grading.scans.seen import HANDWRITTEN, ILLEGIBLE, Reading, Seen
+from exgen.grading.scans.seen import HANDWRITTEN, ILLEGIBLE, BoxReading, Seen
 from exgen.grading.submissions.submission import Submission
 from exgen.model.manifest import Manifest
 from exgen.model.printed import Field, PrintedPage, Printing
@@ -27,7 +27,7 @@ class Page(NamedTuple):
 class _Piece(NamedTuple):
     """A field as it was read. A part has several if it runs over a page."""
 
-    reading: Reading
+    reading: BoxReading
     picture: Path
     page: Path
 
@@ -75,7 +75,7 @@ def papers(
         warn(f"Nothing is written in the boxes, so not marked: {some(unused, len(unused))}.")
 
 
-def _readings(seen: Seen) -> dict[str, Reading]:
+def _readings(seen: Seen) -> dict[str, BoxReading]:
     return seen.readings or {}
 
 
@@ -128,7 +128,7 @@ def _piece(seen: Seen, label: str, folder: Path) -> _Piece:
     # Faint pencil vanishes from a whole page at once, and that is not a page of blanks.
     legible = any(text and sure for own, (text, sure) in _readings(seen).items() if own)
     if not (reading.text or legible):
-        reading = Reading(ILLEGIBLE, False)
+        reading = BoxReading(ILLEGIBLE, False)
     return _Piece(reading, folder / seen.picture(label), folder / seen.page)
 
 
@@ -137,7 +137,7 @@ def _agreed(scans: Sequence[_Piece]) -> _Piece:
     best = max(scans, key=lambda s: (s.reading.text not in ("", ILLEGIBLE), s.reading.sure))
     if all(scan.reading.text == best.reading.text for scan in scans):
         return best
-    return best._replace(reading=Reading(best.reading.text or ILLEGIBLE, False))
+    return best._replace(reading=BoxReading(best.reading.text or ILLEGIBLE, False))
 
 
 def _joined(pieces: Sequence[_Piece], field: Field) -> _Piece:
@@ -146,7 +146,7 @@ def _joined(pieces: Sequence[_Piece], field: Field) -> _Piece:
     if field.kind in ("choice", "ticks") and not text:
         text, sure = ILLEGIBLE, False  # a letter may be ringed in place of its box
     picture = pieces[0].picture if len(pieces) == 1 else _stacked([p.picture for p in pieces])
-    return _Piece(Reading(text, sure), picture, pieces[0].page)
+    return _Piece(BoxReading(text, sure), picture, pieces[0].page)
 
 
 def _stacked(paths: Sequence[Path]) -> Path:

@@ -6,7 +6,7 @@ ILLEGIBLE = "?"
 HANDWRITTEN = "(handwritten)"
 
 
-class Reading(NamedTuple):
+class BoxReading(NamedTuple):
     text: str  # empty where there is no ink
     sure: bool
 
@@ -16,7 +16,7 @@ class Seen(NamedTuple):
     digest: str  # of the image; it names the pictures
     token: str = ""  # from its codes, if any was read
     known: bool = False  # to the build
-    readings: dict[str, Reading] | None = None  # by label, if the page could be aligned
+    readings: dict[str, BoxReading] | None = None  # by label, if the page could be aligned
 
     def picture(self, label: str) -> str:
         return f"{self.digest}-{label or 'id'}.png"

@@ -1,5 +1,6 @@
 """Every submission in some files, folders and zips."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,8 @@ from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.model.manifest import Manifest
 from exgen.model.students import Student
 from exgen.people.worksheet import Worksheet, worksheets_in
+
+_DATE = re.compile(r"20\d\d([01]\d[0-3]\d)?")
 
 
 def read_submissions(
@@ -76,9 +79,7 @@ def _submissions(
         if is_answers_file(file):
             drop_boxes.update([box] if uploader else [])
             yield replace(reader.read(file, uploader), source=file.name)
-        elif uploader:
-            others.append((file, box, uploader))
-        elif scans and file.suffix in SCAN_SUFFIXES:
+        elif scans and _is_scan(file, uploader, paths):
             try:
                 scans.add(file)
             except ExgenError as error:
@@ -86,6 +87,8 @@ def _submissions(
                 if Path(file.name) in paths:
                     raise
                 warn(f"Skipped {error}")
+        elif uploader:
+            others.append((file, box, uploader))
         else:
             notes: list[str] = []
             rows = list(_in_tables(file, manifest, pools, notes.append))
@@ -105,6 +108,13 @@ def _submissions(
         else:
             for submission in _in_tables(file, manifest, pools, warn):
                 yield replace(submission, uploader=uploader)
+
+
+def _is_scan(file: File, uploader: Uploader | None, given: Sequence[Path]) -> bool:
+    """Not a student's upload, though a camera's IMG_20270312_101500_1.jpg is named like one."""
+    if file.suffix not in SCAN_SUFFIXES:
+        return False
+    return not uploader or Path(file.name) in given or bool(_DATE.fullmatch(uploader.number))
 
 
 def _in_tables(file: File, manifest: Manifest, pools: Pools, warn: Warn) -> Iterator[Submission]:

@@ -6,7 +6,7 @@ from typing import assert_never
 import cv2
 import numpy as np
 
-from exgen.grading.scans.seen import HANDWRITTEN, ILLEGIBLE, Reading
+from exgen.grading.scans.seen import HANDWRITTEN, ILLEGIBLE, BoxReading
 from exgen.grading.scans.vision.alignment import SCALE, Pixels, darkness
 from exgen.grading.scans.vision.handwriting import NUMERALS, read_line
 from exgen.model.printed import Field
@@ -28,7 +28,7 @@ def picture_of(page: Pixels, field: Field) -> Pixels:
     return _crop(page, (left, top, right, bottom), 2 * _AROUND)
 
 
-def read_field(page: Pixels, field: Field, id_alphabet: str) -> Reading:
+def read_field(page: Pixels, field: Field, id_alphabet: str) -> BoxReading:
     frames = _in_pixels(field)
     left, top, _, _ = bounds = _bounds(frames)
     frames = [(a - left, b - top, c - left, d - top) for a, b, c, d in frames]
@@ -36,7 +36,7 @@ def read_field(page: Pixels, field: Field, id_alphabet: str) -> Reading:
     dark = darkness(_crop(page, bounds, _AROUND + _SLACK))
     if field.kind == "written":
         dark = dark[_SLACK:-_SLACK, _SLACK:-_SLACK]
-        return Reading(HANDWRITTEN, _has_writing(dark, frames))
+        return BoxReading(HANDWRITTEN, _has_writing(dark, frames))
     shape = (len(dark) - 2 * _SLACK, dark.shape[1] - 2 * _SLACK)
     outlines = [_outline(shape, frame, field.kind == "choice") for frame in frames]
     dark = _under(np.max(outlines, axis=0), dark)
@@ -52,7 +52,7 @@ def read_field(page: Pixels, field: Field, id_alphabet: str) -> Reading:
         case _:
             assert_never(field.kind)
     sure = reading.sure and visible
-    return Reading(reading.text or ILLEGIBLE * (not sure), sure)
+    return BoxReading(reading.text or ILLEGIBLE * (not sure), sure)
 
 
 def _in_pixels(field: Field) -> list[_Frame]:
@@ -95,7 +95,7 @@ def _has_writing(dark: Pixels, lines: list[_Frame]) -> bool:
     return bool(upright[lines[0][1] + _SLACK : lines[-1][3]].sum() > 60)
 
 
-def _options(dark: Pixels, frames: list[_Frame], field: Field) -> Reading:
+def _options(dark: Pixels, frames: list[_Frame], field: Field) -> BoxReading:
     marked, solid, sure = [], set(), True
     for letter, frame in zip(ascii_uppercase[field.first :], frames, strict=False):
         whole = _outline((len(dark), dark.shape[1]), frame, field.kind == "choice", -1)
@@ -111,10 +111,10 @@ def _options(dark: Pixels, frames: list[_Frame], field: Field) -> Reading:
         else:
             sure &= share < 0.04 and trace < 0.1
     # A filled box beside a ticked one has been taken back.
-    return Reading(" ".join(marked), bool(sure) and len(solid) < 2)
+    return BoxReading(" ".join(marked), bool(sure) and len(solid) < 2)
 
 
-def _box(dark: Pixels, frame: _Frame, outline: Pixels, alphabet: str) -> Reading:
+def _box(dark: Pixels, frame: _Frame, outline: Pixels, alphabet: str) -> BoxReading:
     left, top, right, bottom = frame
     wiped = cv2.dilate(outline, np.ones((_FRAME, _FRAME), np.uint8)) > 0
     own = np.where(wiped, 0, dark).astype(np.float32)
@@ -129,13 +129,13 @@ def _box(dark: Pixels, frame: _Frame, outline: Pixels, alphabet: str) -> Reading
     # Writing over or beside the box may replace what is in it; small print is nearly as tall.
     beside = [n for n in range(1, len(stats)) if n not in kept and _is_beside(stats[n], frame)]
     if stats[kept, cv2.CC_STAT_AREA].sum() < 25:
-        return Reading("", not beside and (own[inside] > _TRACE).sum() < 120)
+        return BoxReading("", not beside and (own[inside] > _TRACE).sum() < 120)
     mask = np.isin(blots, kept).astype(np.uint8)
     soft = np.clip(own / strength, 0, 1) * cv2.dilate(mask, np.ones((3, 3), np.uint8))
     reading = read_line(soft, stats[kept, :4], alphabet)
     # Ink on the frame's sides, such as a minus sign, was wiped with it.
     at_side = mask[:, : left + 6].any() or mask[:, right - 5 :].any()
-    return Reading(reading.text or ILLEGIBLE, reading.sure and not at_side and not beside)
+    return BoxReading(reading.text or ILLEGIBLE, reading.sure and not at_side and not beside)
 
 
 def _is_beside(blot: Pixels, frame: _Frame) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exgen.grading.scans.seen import Reading
+from exgen.grading.scans.seen import BoxReading
 from exgen.grading.scans.vision.alignment import Pixels
 from exgen.grading.scans.vision.recogniser import recognise
 
@@ -11,7 +11,7 @@ _MARGINS = (0.3, 0.1)  # of paper above and below, as a share of the line's heig
 _CONFIDENT = 0.5
 
 
-def read_line(dark: Pixels, blots: Pixels, alphabet: str) -> Reading:
+def read_line(dark: Pixels, blots: Pixels, alphabet: str) -> BoxReading:
     """`blots` has the left, top, width and height of each connected piece of ink."""
     glyphs = _glyphs(blots)
     left, top = glyphs[:, :2].min(axis=0)
@@ -21,7 +21,7 @@ def read_line(dark: Pixels, blots: Pixels, alphabet: str) -> Reading:
     text, confidence = max(guesses, key=lambda guess: guess.confidence)
     agreed = len({guess.text.replace(",", ".") for guess in guesses}) == 1
     sure = agreed and confidence > _CONFIDENT and _accounts_for(text, glyphs, alphabet == NUMERALS)
-    return Reading(text.strip(), sure and not _is_struck(line))
+    return BoxReading(text.strip(), sure and not _is_struck(line))
 
 
 def _accounts_for(text: str, glyphs: Pixels, is_number: bool) -> bool:

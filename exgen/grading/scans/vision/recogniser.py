@@ -26,12 +26,12 @@ _LOOKALIKES |= {"-": "一—–−_~", ".": "·。、", ",": "，"}
 _loading = threading.Lock()
 
 
-class Guess(NamedTuple):
+class Transcript(NamedTuple):
     text: str
     confidence: float  # of its least certain character
 
 
-def recognise(dark: Pixels, alphabet: str, margin: float) -> Guess:
+def recognise(dark: Pixels, alphabet: str, margin: float) -> Transcript:
     """`dark` is cropped to the ink. `margin` is a share of its height."""
     pad = round(margin * len(dark))
     padded = np.pad(1 - dark, ((pad, pad), (len(dark) // 3,) * 2), constant_values=1)
@@ -46,7 +46,7 @@ def recognise(dark: Pixels, alphabet: str, margin: float) -> Guess:
     peaks = np.maximum.reduceat(chances.max(axis=1), starts)
     kept = best[starts] > 0
     text = "".join(alphabet[at - 1] for at in best[starts][kept])
-    return Guess(text, float(min(peaks[kept], default=0)))
+    return Transcript(text, float(min(peaks[kept], default=0)))
 
 
 @cache
