@@ -17,6 +17,7 @@ TASKS = {
         f"exgen build banks/assignments/homework.toml --out {EXAMPLE}",
         f"exgen simulate {EXAMPLE}",
         f"exgen grade {EXAMPLE} {EXAMPLE}/simulated-responses.csv",
+        "exgen practice banks/assignments/homework.toml --no-open",
     ],
     "test": ["pytest -n auto"],
     "lint": ["ruff check .", "ruff format --check .", "mypy", "lint-imports"],

@@ -16,6 +16,8 @@ from .tools.catalogue import exercises as exercises
 from .tools.catalogue import show as show
 from .tools.checking.report import Check as Check
 from .tools.checking.run import check as check
+from .tools.practising.page import Practice as Practice
+from .tools.practising.page import practice as practice
 from .tools.previewing.page import preview as preview
 from .tools.starter import init as init
 from .tools.starter import new as new

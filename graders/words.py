@@ -13,8 +13,8 @@ from graders.marks import FULL, NO_ANSWER, Mark, Outcome
 _LOOK_ALIKES = str.maketrans(dict.fromkeys("−‐‑‒–—", "-") | dict.fromkeys('‘’ʼ´“”„«»"', "'"))
 # A space or a hyphen matters only between digits, and a hyphen also as a sign.
 _SPACING = re.compile(r"(?<=[^\W\d])-(?=\w)|(?<=\d)-(?=[^\W\d])|(?<!\d) | (?!\d)")
-_ALIKE = 0.7
-_SHORTEST_STEM = 4
+ALIKE = 0.7
+SHORTEST_STEM = 4
 
 
 class TextKey(NamedTuple):
@@ -85,7 +85,7 @@ def _is_near(own: Sequence[str], right: Sequence[str]) -> bool:
         return bool(own)
     shorter, longer = sorted(("".join(own), whole), key=len)
     # A script without spaces says much in two characters.
-    if shorter in longer and len(shorter.encode()) >= _SHORTEST_STEM:
+    if shorter in longer and len(shorter.encode()) >= SHORTEST_STEM:
         return True
     runs = ("".join(own[at : at + len(right)]) for at in range(len(own)))
     return any(_is_misspelling(run, whole) for run in {"".join(own), *runs})
@@ -93,6 +93,6 @@ def _is_near(own: Sequence[str], right: Sequence[str]) -> bool:
 
 def _is_misspelling(typed: str, right: str) -> bool:
     matcher = SequenceMatcher(None, typed, right, autojunk=False)
-    if matcher.real_quick_ratio() < _ALIKE:
+    if matcher.real_quick_ratio() < ALIKE:
         return False
-    return matcher.ratio() >= _ALIKE or sorted(typed) == sorted(right)
+    return matcher.ratio() >= ALIKE or sorted(typed) == sorted(right)

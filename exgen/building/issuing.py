@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from exgen.building.seeds import fingerprint
 from exgen.building.versions import warn_of_unequal
 from exgen.errors import ExgenError, located
 from exgen.generator import streams
-from exgen.generator.dealing import Generator, apportion, numbers
+from exgen.generator.dealing import Generator, Numbers, apportion, numbers
 from exgen.generator.peers import draw_peers
 from exgen.model.manifest import IssuedSheet, Manifest, SheetKind, label
 from exgen.model.peers import Peers
@@ -49,6 +49,7 @@ def issue(
     old: Manifest | None,
     *,
     source: str = "",
+    practised: Mapping[str, Collection[Numbers]],
     reissue: bool,
     warn: Warn,
 ) -> Issuance:
@@ -96,7 +97,7 @@ def issue(
                 )
             later = [standing[p.problem.id] for p in plans[number:] if p.problem.id in standing]
             told = {sheet.owner.id: _stories(sheet, later) for sheet in sheets}
-            _complete(held, plan, told, assignment, codes, note)
+            _complete(held, plan, told, assignment, codes, practised, note)
             pool = sorted(held.pool, key=lambda variant: variant.code)
             peers = _peers(plan, pool, old if before.variants else None)
         problems.append(replace(plan.problem, pool=pool, peers=peers))
@@ -222,6 +223,7 @@ def _complete(
     told: dict[str, list[str]],
     assignment: Assignment,
     codes: set[str],
+    practised: Mapping[str, Collection[Numbers]],
     warn: Warn,
 ) -> None:
     """Draw what is missing: a variant for each new owner in `told`, and the rest of the pool."""
@@ -237,13 +239,15 @@ def _complete(
         )
         if not takers and len(pool) >= size:
             continue  # what was issued stands, even where it could not be dealt afresh
-        generator = Generator(*plan.sources[name], *labels, warn)
+        generator = Generator(*plan.sources[name], *labels, warn, practised.get(name, ()))
         dealt = generator.for_students(takers, issued, pool, codes, told)
         held.owned.update(zip(takers, dealt, strict=True))
         # Variants of a case that is no longer dealt keep their places in the pool.
         wanted = [v for v in pool if v.case in generator.weights or "" in generator.weights]
         room = size - len(pool) + len(wanted)
         held.pool.extend(generator.for_pool(room, wanted, [*issued, *dealt], codes))
+        if size and name in practised and all(v.exercise != name for v in held.pool):
+            raise ExgenError("a practice page shows all that the givens allow. Change the givens.")
     pooled = {(variant.exercise, numbers(variant.givens)) for variant in held.pool if held.owned}
     if shared := sum(
         (v.exercise, numbers(v.givens)) in pooled for v in held.owned.values() if v.givens

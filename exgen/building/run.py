@@ -13,6 +13,7 @@ from exgen.building.exercise_files import digest, own_files
 from exgen.building.issuing import issue
 from exgen.building.origin import check_owner, source_of
 from exgen.building.planning import plan
+from exgen.building.practised import read_practised
 from exgen.building.seeds import check_secret, fingerprint
 from exgen.errors import ExgenError, check_known, located
 from exgen.exporters import key_csv
@@ -75,6 +76,8 @@ def build(
     exercises = (source.space.exercise for each in plans for source in each.sources.values())
     digests = {source_of(file, path.parent): digest(file) for file in own_files(exercises)}
 
+    practised = read_practised(path)
+
     with writing(folder, notes.append) as output:
         old = read_manifest(folder) if (folder / FILE_NAME).exists() else None
         if old and roster is None:
@@ -86,7 +89,14 @@ def build(
             check_secret(request.seed, path, issued, notes.append)
             source = source_of(path, folder)
             manifest, reissued = issue(
-                request, plans, students, old, source=source, reissue=reissue, warn=notes.append
+                request,
+                plans,
+                students,
+                old,
+                source=source,
+                practised=practised,
+                reissue=reissue,
+                warn=notes.append,
             )
             manifest.files = digests
             if old and issued:

@@ -13,6 +13,7 @@ from exgen.cli.browse import list_, show
 from exgen.cli.building import build, init
 from exgen.cli.grading import grade, simulate
 from exgen.cli.packing import pack
+from exgen.cli.practising import practice
 from exgen.errors import ExgenError
 from exgen.garbage import seldom_collected
 
@@ -28,7 +29,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[init, list_, show, build, pack, grade, simulate, new, check, preview],
+    commands=[init, list_, show, build, pack, practice, grade, simulate, new, check, preview],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="exgen-stats")

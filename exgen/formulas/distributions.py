@@ -195,6 +195,7 @@ def _tail(family: _Family, upper: bool) -> Operator:
         exact=exact,
         notation=notation,
         jumps=family.jumps,
+        script=f'(...values) => tail("{family.name}", {upper:d}, ...values)',
     )
 
 
@@ -219,7 +220,12 @@ def _quantile(family: _Family) -> Operator:
         return Piece(family.quantile % tuple(map(w.small, args)), POWER)
 
     return _record(
-        ("probability", *family.parameters), batch, exact=exact, notation=notation, jumps="never"
+        ("probability", *family.parameters),
+        batch,
+        exact=exact,
+        notation=notation,
+        jumps="never",
+        script=f'(...values) => quantile("{family.name}", {family.symmetric:d}, ...values)',
     )
 
 

@@ -45,6 +45,8 @@ class Operator:
     places: Callable[..., Floats | float]  # the most it can have, from the batch and its formulas
     notation: Callable[..., Piece] | None  # from a Writer and its formulas; None for a condition
     qti: Callable[..., object] | None  # from a Qti and its terms; None if QTI cannot work it out
+    # `exact` in JavaScript, on tools/practising/templates/fractions.js. A long one is made on call.
+    script: str | Callable[[], str]
     lazy: bool = False  # its first argument guards the others, so `exact` gets functions to call
 
 

@@ -110,6 +110,7 @@ OPERATORS["add"] = Operator(
     places=_as_its_arguments,
     notation=_write_sum,
     qti=lambda q, a, b: q.sum("sum", a, b),
+    script="(a, b) => uncancelled(a.plus(b), a)",
 )
 
 OPERATORS["sub"] = Operator(
@@ -123,6 +124,7 @@ OPERATORS["sub"] = Operator(
     places=_as_its_arguments,
     notation=lambda w, a, b: Piece(f"{w.write(a).tex} - {w.later(b).at_least(PRODUCT)}", SUM),
     qti=lambda q, a, b: q.sum("subtract", a, b),
+    script="(a, b) => uncancelled(a.minus(b), a)",
 )
 
 OPERATORS["neg"] = Operator(
@@ -136,6 +138,7 @@ OPERATORS["neg"] = Operator(
     places=_as_its_arguments,
     notation=lambda w, x: Piece(f"-{w.later(x).at_least(PRODUCT)}", SUM),
     qti=lambda q, x: q.negated(x),
+    script="(x) => x.negated()",
 )
 
 
@@ -156,6 +159,7 @@ OPERATORS["mul"] = Operator(
     places=lambda batch, a, b: batch.most_places(a) + batch.most_places(b),
     notation=_write_product,
     qti=lambda q, a, b: q.element("product", a, b),
+    script="(a, b) => a.times(b)",
 )
 
 
@@ -185,6 +189,7 @@ OPERATORS["div"] = Operator(
     places=_endless,
     notation=_write_quotient,
     qti=lambda q, a, b: q.element("divide", a, b),
+    script="(a, b) => a.over(b)",
 )
 
 
@@ -203,6 +208,7 @@ OPERATORS["abs"] = Operator(
     places=_as_its_arguments,
     notation=_fenced(r"\lvert", r"\rvert "),
     qti=lambda q, x: q.function("abs", x),
+    script="(x) => x.abs()",
 )
 
 
@@ -222,6 +228,7 @@ OPERATORS["pow"] = Operator(
     places=lambda batch, x, n: batch.most_places(x) * int(n.value),
     notation=lambda w, x, n: Piece(f"{w.later(x).at_least(ATOM)}^{{{n.value}}}", POWER),
     qti=lambda q, x, n: q.element("power", x, n),
+    script="(x, n) => x.raised(n)",
 )
 
 
@@ -266,6 +273,15 @@ def _qti_power(q: Qti, x: Any, a: Any) -> Any:
     return q.either(is_zero, of_zero, q.either(q.element("gt", x, zero), grown, of_negative))
 
 
+_SCRIPT_POWER = f"""(x, a) => {{
+  if (x.n < 0n && a.d !== 1n) throw new Undefined("a fractional power of a negative number");
+  if (!x.n && a.n < 0n) throw new Undefined("a division by zero");
+  if (!x.n) return exact(!a.n);
+  const exponent = a.times(logarithm(x.abs()));
+  if (exponent.gt(exact({_MOST_EXPONENT}))) throw new Undefined("{_TOO_LARGE}");
+  return exponential(exponent).times(a.n % 2n ? x.sign() : ONE);
+}}"""
+
 OPERATORS["power"] = Operator(
     takes=("number", "number"),
     domain=(),
@@ -277,6 +293,7 @@ OPERATORS["power"] = Operator(
     places=_endless,
     notation=lambda w, x, a: Piece(f"{w.later(x).at_least(ATOM)}^{{{w.small(a)} }}", POWER),
     qti=_qti_power,
+    script=_SCRIPT_POWER,
 )
 
 
@@ -310,6 +327,7 @@ OPERATORS["sqrt"] = Operator(
     places=_endless,
     notation=lambda w, x: Piece(rf"\sqrt{{{w.enclosed(x)} }}", POWER),
     qti=_qti_root,
+    script="squareRoot",
 )
 
 
@@ -338,6 +356,7 @@ OPERATORS["exp"] = Operator(
     places=_endless,
     notation=_called(r"\exp"),
     qti=_qti_exp,
+    script="exponential",
 )
 
 
@@ -367,6 +386,7 @@ OPERATORS["log"] = Operator(
     places=_endless,
     notation=_called(r"\ln"),
     qti=_qti_log,
+    script="logarithm",
 )
 
 
@@ -386,6 +406,7 @@ OPERATORS["sign"] = Operator(
     places=_whole,
     notation=_called(r"\operatorname{sign}"),
     qti=lambda q, x: _as_float(q, q.function("signum", x)),
+    script="(x) => x.sign()",
 )
 
 
@@ -394,6 +415,7 @@ def _to_whole(
     batch: Callable[..., Floats],
     notation: Callable[..., Piece],
     qti: Callable[..., object],
+    script: str,
     jumps: Jumps = "at whole numbers",
 ) -> Operator:
     return Operator(
@@ -407,6 +429,7 @@ def _to_whole(
         places=_whole,
         notation=notation,
         qti=qti,
+        script=script,
     )
 
 
@@ -422,7 +445,9 @@ def _qti_ceil(q: Qti, x: Any) -> Any:
     return q.either(q.element("lte", q.function("abs", x), q.number("2000000000")), whole, x)
 
 
-OPERATORS["ceil"] = _to_whole(math.ceil, np.ceil, _fenced(r"\lceil", r"\rceil "), _qti_ceil)
+OPERATORS["ceil"] = _to_whole(
+    math.ceil, np.ceil, _fenced(r"\lceil", r"\rceil "), _qti_ceil, "(x) => x.ceil()"
+)
 
 
 def floor(x: Operand) -> Formula:
@@ -434,7 +459,9 @@ def _qti_floor(q: Qti, x: Any) -> Any:
     return q.negated(_qti_ceil(q, q.negated(x)))
 
 
-OPERATORS["floor"] = _to_whole(math.floor, np.floor, _fenced(r"\lfloor", r"\rfloor "), _qti_floor)
+OPERATORS["floor"] = _to_whole(
+    math.floor, np.floor, _fenced(r"\lfloor", r"\rfloor "), _qti_floor, "(x) => x.floor()"
+)
 
 
 def _qti_round(q: Qti, x: Any) -> Any:
@@ -445,7 +472,12 @@ def _qti_round(q: Qti, x: Any) -> Any:
 
 
 OPERATORS["round"] = _to_whole(
-    round_half_away, round_half_away, _called(r"\operatorname{round}"), _qti_round, "at halves"
+    round_half_away,
+    round_half_away,
+    _called(r"\operatorname{round}"),
+    _qti_round,
+    "(x) => x.round()",
+    "at halves",
 )
 
 
@@ -478,6 +510,7 @@ OPERATORS["rounded"] = Operator(
     qti=lambda q, units, places: q.element(
         "divide", units, q.element("power", q.number("10"), places)
     ),
+    script="(units, places) => units.over(exact(10).raised(places))",
 )
 # A whole step that is rounded stands for a number on the page. Nothing passes through it.
 OPERATORS["printed"] = OPERATORS["rounded"]
@@ -499,6 +532,7 @@ OPERATORS["max"] = Operator(
     places=_as_its_arguments,
     notation=_called(r"\max"),
     qti=lambda q, a, b: q.larger(a, b),
+    script="(a, b) => (a.lt(b) ? b : a)",
 )
 
 
@@ -518,6 +552,7 @@ OPERATORS["min"] = Operator(
     places=_as_its_arguments,
     notation=_called(r"\min"),
     qti=lambda q, a, b: q.element("min", a, b),
+    script="(a, b) => (b.lt(a) ? b : a)",
 )
 
 
@@ -542,6 +577,7 @@ def _comparison(
         places=_whole,
         notation=None,
         qti=lambda q, a, b: q.comparison(tag, a, b),
+        script=f"(gap, zero) => exact(gap.{relation.__name__}(zero))",
     )
 
 
@@ -570,6 +606,7 @@ def _junction(tag: str, undecided: int, interval: np.ufunc) -> Operator:
         places=_whole,
         notation=None,
         qti=lambda q, a, b: q.joined(tag, a, b),
+        script=f"(a, b) => (a().n === {undecided}n ? b() : a())",
     )
 
 
@@ -587,6 +624,7 @@ OPERATORS["not"] = Operator(
     places=_whole,
     notation=None,
     qti=lambda q, a: q.element("not", a),
+    script="(a) => ONE.minus(a)",
 )
 
 OPERATORS["where"] = Operator(
@@ -601,4 +639,5 @@ OPERATORS["where"] = Operator(
     places=lambda batch, test, *ways: np.where(batch.holds(test), *map(batch.most_places, ways)),
     notation=lambda w, test, a, b: w.write(a if w.holds(test) else b),
     qti=lambda q, test, a, b: q.either(test, a, b),
+    script="(test, a, b) => (test().n ? a() : b())",
 )

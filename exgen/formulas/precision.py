@@ -4,11 +4,11 @@ from collections.abc import Callable
 from decimal import Decimal, localcontext
 from fractions import Fraction
 
-DIGITS = 70
+DIGITS, TIE_DIGITS = 70, 45
 LEAST_POWER = -320  # of ten. A smaller value is 0, as it is in a student's software
 MOST_POWER = 100  # a larger one is undefined, so that no typed answer makes grading slow
 
-_TIE_SCALE = 10**45
+_TIE_SCALE = 10**TIE_DIGITS
 
 
 class UndefinedError(ArithmeticError):

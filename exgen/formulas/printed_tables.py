@@ -72,6 +72,7 @@ def _record(table: Callable[[], Entries], name: str, **own: Any) -> Operator:
         places=lambda *_: math.inf,
         notation=lambda w, x: Piece(name + r"_{\text{table} }" + bracketed(w.enclosed(x)), POWER),
         qti=None,
+        script=lambda: 'tableOf("{}", "{}")'.format(*(" ".join(map(str, c)) for c in table())),
         **own,
     )
 
@@ -102,6 +103,7 @@ def _listed(dfs: Sequence[int]) -> Operator:
         places=lambda *_: 0,
         notation=lambda w, df: Piece(r"\operatorname{row}" + bracketed(w.enclosed(df)), POWER),
         qti=None,
+        script=f"(df) => {list(dfs)}.map(exact).findLast((row) => row.le(df))",
     )
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exgen.aliases import Warn
+from exgen.errors import ExgenError
 from exgen.formulas.batch import Integers
 from exgen.formulas.tree import named
 from exgen.generator import streams
@@ -45,8 +46,16 @@ def numbers(givens: Givens) -> Numbers:
 
 class Generator:
     def __init__(
-        self, space: Space, cases: Mapping[str, int], seed: str, problem_id: str, warn: Warn
+        self,
+        space: Space,
+        cases: Mapping[str, int],
+        seed: str,
+        problem_id: str,
+        warn: Warn,
+        barred: Collection[Numbers] = (),
     ) -> None:
+        """`barred` numbers are dealt to nobody, however few others there are."""
+        self._barred = set(barred)
         self._space, self.weights = settle_cases(space, cases, warn)
         self._exercise = space.exercise
         self._labels = (seed, problem_id)
@@ -75,7 +84,11 @@ class Generator:
         dealt = self._deal_apart(takers, issued, pool)
         short = [taker for taker in takers if taker not in dealt]
         for case, count in Counter(taker.case for taker in short).items():
-            spare = list(self._survey(case))
+            if not (spare := list(self._survey(case))):
+                raise ExgenError(
+                    f"a practice page shows every variant{of_case(case)} that the givens allow, "
+                    "with its answers. Change the givens."
+                )
             sharing = [taker for taker in short if taker.case == case]
             dealt |= {taker: spare[i % len(spare)] for i, taker in enumerate(sharing)}
             if not self._space.fixed:
@@ -137,7 +150,7 @@ class Generator:
 
     def _survey(self, case: str) -> Iterator[Givens]:
         for batch in self._space.survey(case, streams.key(*self._labels, "survey")):
-            yield from batch.rows()
+            yield from (givens for givens in batch.rows() if numbers(givens) not in self._barred)
 
     def _deal_apart(
         self, takers: Sequence[Taker], issued: Iterable[Variant], others: Iterable[Variant]
@@ -151,7 +164,7 @@ class Generator:
     def _deal(self, takers: Sequence[Taker], taken: set[Numbers]) -> dict[Taker, Givens]:
         """Numbers that nobody else has, for as many takers as the space allows."""
         dealt: dict[Taker, Givens] = {}
-        taken = set(taken)
+        taken = taken | self._barred
         for case in dict.fromkeys(taker.case for taker in takers):
             group = [taker for taker in takers if taker.case == case]
             for row, givens in self._from_own_streams(group, case, taken).items():

@@ -29,18 +29,18 @@ def right_value(part: Part, variant: Variant) -> Decimal:
     return _place(part, answer) if isinstance(part, ChoicePart) else Decimal(len(answer.split()))
 
 
-def accepted(definition: Definition, part: Part, variant: Variant) -> list[Window]:
+def accepted(definition: Definition, part: Part, noisy: bool, variant: Variant) -> list[Window]:
     if isinstance(part, ChoicePart):
         right = right_options(definition, variant, key_of(part, variant))
         return [_point(_place(part, option)) for option in right]
     if not isinstance(part, NumberPart):
         return [_point(right_value(part, variant))]
-    return [_with_noise(part, low, high) for low, high in key_of(part, variant).windows]
+    return [_window(part, low, high, noisy) for low, high in key_of(part, variant).windows]
 
 
-def mistaken(part: Part, mistake: str, variant: Variant) -> list[Window]:
+def mistaken(part: Part, mistake: str, noisy: bool, variant: Variant) -> list[Window]:
     return [
-        _with_noise(part, landing.low, landing.high)
+        _window(part, landing.low, landing.high, noisy)
         if isinstance(part, NumberPart)
         else _point(_place(part, landing.answer))
         for landing in key_of(part, variant).mistakes
@@ -48,9 +48,9 @@ def mistaken(part: Part, mistake: str, variant: Variant) -> list[Window]:
     ]
 
 
-def _with_noise(part: NumberPart, low: str, high: str) -> Window:
-    """Wide enough for the 0.7199999999999998 that software prints for 0.72."""
-    noise = part.unit_for(Decimal(high) or Decimal(1)) / NOISE
+def _window(part: NumberPart, low: str, high: str, noisy: bool) -> Window:
+    """If `noisy`, wide enough for the 0.7199999999999998 that software prints for 0.72."""
+    noise = part.unit_for(Decimal(high) or Decimal(1)) / NOISE if noisy else 0
     return Window(Decimal(low) - noise, Decimal(high) + noise)
 
 

@@ -46,10 +46,13 @@ _POWERS = [Window(p * (1 - ALMOST), p * (1 + ALMOST)) for p in map(Decimal, ("0.
 _Finder = Callable[[Definition, Formula, tuple[str, ...]], Iterator[Formula]]
 
 
-def describe(definition: Definition, problem: IssuedProblem, policy: PolicySettings) -> Program:
+def describe(
+    definition: Definition, problem: IssuedProblem, policy: PolicySettings, *, noisy: bool = True
+) -> Program:
+    """Without `noisy`, the reader must take a float's error out of each number, as graders do."""
     program, answers = Program(), dict[str, _Answer]()
     for part in definition.worked_parts:
-        answers[part.id] = _Answer(program, definition, part, answers)
+        answers[part.id] = _Answer(program, definition, part, answers, noisy)
     for answer in answers.values():
         answer.conclude(problem, policy)
     return program
@@ -59,7 +62,12 @@ class _Answer:
     """What the rules say of the answer to one part. Each rule is defined when it is first used."""
 
     def __init__(
-        self, program: Program, definition: Definition, part: Part, answers: dict[str, _Answer]
+        self,
+        program: Program,
+        definition: Definition,
+        part: Part,
+        answers: dict[str, _Answer],
+        noisy: bool,
     ) -> None:
         self.program, self.definition, self.part, self.answers = program, definition, part, answers
         self.earlier = list(answers.values())
@@ -71,13 +79,15 @@ class _Answer:
 
         # Against the key.
         accepted = program.among(
-            f"{part.id}-is", self.value, partial(constants.accepted, definition, part)
+            f"{part.id}-is", self.value, partial(constants.accepted, definition, part, noisy)
         )
         self.right = self.define("right", every(self.given, accepted))
         ids = list(dict.fromkeys(mistake.id for mistake in definition.own_mistakes(part.id)))
         program.mistakes[part.id] = ids
         lands = (
-            program.among(f"{part.id}-by-{m}", self.value, partial(constants.mistaken, part, m))
+            program.among(
+                f"{part.id}-by-{m}", self.value, partial(constants.mistaken, part, m, noisy)
+            )
             for m in ids
         )
         made = ((landed, number) for number, landed in enumerate(lands, start=1))

@@ -1,23 +1,20 @@
 """What a preview shows of each exercise: where it can, variants that nobody is issued."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from exgen.authoring.exercise import Exercise
 from exgen.building.assignment import Assignment
-from exgen.building.issuing import issue
-from exgen.building.planning import Plan, plan
+from exgen.building.foresight import issued_numbers
+from exgen.building.planning import plan
 from exgen.errors import located
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.document import Part, Problem
 from exgen.generator.dealing import Generator, Numbers, numbers
 from exgen.generator.request import narrow
 from exgen.generator.space import Space
-from exgen.model.manifest import FILE_NAME, read_manifest
 from exgen.model.variant import Variant
-from exgen.people.roster import read_roster
 from exgen.tools.previewing.charts import Landed, Spread, results, spreads
 from exgen.tools.previewing.claims import Judged, claim_pools
 
@@ -55,36 +52,13 @@ def of_assignment(
 ) -> Iterator[Section]:
     with located(path):
         plans = plan(assignment, path.parent)
-    taken = _issued(assignment, path, roster, plans)
+    taken = issued_numbers(assignment, path, plans, roster)
     for number, (problem, sources) in enumerate(plans, start=1):
         for name, (space, cases) in sources.items():
             definition = space.exercise.definition
             composer = ProblemComposer(number, problem, definition, figures=assignment.figures)
             with located(f"{path}: problem {number}"):
                 yield _section(composer, space, cases, seed, avoided=taken[name])
-
-
-def _issued(
-    assignment: Assignment, path: Path, roster: Path | None, plans: list[Plan]
-) -> Mapping[str, set[Numbers]]:
-    """By exercise, the numbers that a build would issue, or has issued in its default folder."""
-    if roster is None and assignment.roster:
-        roster = path.parent / assignment.roster
-    students = read_roster(roster, lambda note: None, assignment.roster_columns) if roster else []
-    folder = Path("output", path.stem)
-    built = [read_manifest(folder)] if (folder / FILE_NAME).is_file() else []
-    with located(path):
-        coming = [
-            issue(
-                assignment, plans, students, old, source="", reissue=True, warn=lambda note: None
-            ).manifest
-            for old in (None, *built)
-        ]
-    taken = defaultdict(set)
-    for manifest in (*built, *coming):
-        for variant in manifest.variants():
-            taken[variant.exercise].add(numbers(variant.givens))
-    return taken
 
 
 def _section(

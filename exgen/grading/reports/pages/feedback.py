@@ -23,7 +23,7 @@ Tone = Literal["good", "fair", "poor", "open", "none"]
 _Ratios = tuple[tuple[int, int], tuple[int, int]]
 
 _LONGEST_QUOTE = 300
-_VERDICTS = {
+VERDICTS = {
     Outcome.BLANK: "No answer",
     Outcome.UNREADABLE: "Could not be read",
     Outcome.CORRECT: "Correct",
@@ -35,7 +35,7 @@ _VERDICTS = {
     Outcome.REFERRED: "Not marked",
 }
 _BY_HAND = "Marked by your instructor"
-_FOR_REASON = {Reason.ROUNDED: "Rounded too far", Reason.REPEATED: "The same slip again"}
+FOR_REASON = {Reason.ROUNDED: "Rounded too far", Reason.REPEATED: "The same slip again"}
 _NOTHING_TO_MARK = {
     "absent": "No answers were received from you. If you handed some in, tell your instructor.",
     "unfinished": "Your attempt was not finished, so it has not been marked.",
@@ -161,7 +161,7 @@ def _part(
     answer: ShownAnswer | None,
 ) -> PartFeedback:
     mark, remark = result.mark, sentence(result.mark.note)
-    verdict, (tone, points) = _FOR_REASON.get(mark.reason, _VERDICTS[mark.outcome]), standing
+    verdict, (tone, points) = FOR_REASON.get(mark.reason, VERDICTS[mark.outcome]), standing
     for doubt in result.doubts:
         if doubt.kind is Why.REPEATED:
             remark = sentence(str(doubt.fact("told")))

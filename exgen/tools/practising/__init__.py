@@ -1,0 +1,1 @@
+"""`practice`: a page that marks, diagnoses and deals new numbers."""
