@@ -22,6 +22,11 @@ class Why(Enum):
         "give a reading for {part}, or decide here"
     )
     OVERTAKEN = "points were given for an earlier answer, which has changed"
+    ON_PAPER = "no answer was received; give its points, or the answer as a reading"
+    DISPUTED = (
+        "{source} decided otherwise; leave the right decision under points and reading, and "
+        "empty 'other points' and 'other reading'"
+    )
     SCANNED = "read from {picture}; put ok if that is what it says, or else give the reading"
     SCANNED_WORDS = "it is in {picture}"
     NO_PAGE = "page {page} of their sheet is not among the scans"

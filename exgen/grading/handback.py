@@ -109,6 +109,18 @@ def handback_file(
     return HANDBACK, to_bytes(record)
 
 
+def newer_decisions(run: Handback, folder: Path) -> list[Path]:
+    """The files of decisions that have been saved since the run."""
+    rested_on = ((folder / name, known) for name, known in run.decisions.items())
+    return [p for p, known in rested_on if not p.is_file() or digest_of(p.read_bytes()) != known]
+
+
+def is_current(folder: Path) -> bool:
+    """Whether the scores and feedback hold every decision."""
+    run = read_record(folder / HANDBACK, Handback, dict, "grade again")
+    return run is not None and not newer_decisions(run, folder)
+
+
 def responses_digest(path: Path) -> str:
     return digest(*(digest_of(file.data) for file in read_files([path])))
 

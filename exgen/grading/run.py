@@ -10,6 +10,7 @@ from exgen.aliases import PathName, Warn
 from exgen.building.origin import check_current
 from exgen.errors import ExgenError, unknown
 from exgen.files.output import reported, writing
+from exgen.files.tables import Table
 from exgen.garbage import seldom_collected
 from exgen.grading.doubts import Why
 from exgen.grading.grades import Grades, Marked
@@ -20,16 +21,17 @@ from exgen.grading.reports import pages, scores
 from exgen.grading.reports.gradebook import FILE_NAME as GRADEBOOK
 from exgen.grading.reports.gradebook import fill
 from exgen.grading.reports.gradebook_download import read_export
-from exgen.grading.review.extensions import extend
+from exgen.grading.request import Request, request_file
+from exgen.grading.review.extensions import Extensions, extend
 from exgen.grading.review.history import History
 from exgen.grading.review.missing import refuse_missing
-from exgen.grading.review.queue import review
-from exgen.grading.review.records import run_file
+from exgen.grading.review.queue import decision_files, review
+from exgen.grading.review.records import FORMAT, run_file
 from exgen.grading.scans.reader import ScanReader
 from exgen.grading.submissions.reading import read_submissions
 from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.grading.trials import sift
-from exgen.model.manifest import FILE_NAME, read_manifest
+from exgen.model.manifest import FILE_NAME, Manifest, read_manifest
 
 ATTEMPTS = ("best", "first", "last")
 _MOST_DOUBTS = 20
@@ -70,35 +72,21 @@ def grade(
     if out_of is not None and not 0.01 <= out_of <= _MOST_POINTS:
         raise ExgenError(f"--out-of is {out_of}. Give a number from 0.01 to {_MOST_POINTS:,}.")
     paths = list(map(Path, responses))
-    manifest = Path(build) if Path(build).is_file() else Path(build, FILE_NAME)
-    folder = _default_folder(manifest) if out is None else Path(out)
-    built, issues, notes = read_manifest(Path(build)), OtherIssues(manifest), list[str]()
+    book_path = None if gradebook is None else Path(gradebook)
+    asked = Request(
+        FORMAT, tuple(paths), attempt, mark_anyway, as_built, book_path, column, out_of, pdf
+    )
+    manifest = manifest_in(build)
+    folder = default_folder(manifest) if out is None else Path(out)
+    built, notes = read_manifest(Path(build)), list[str]()
     warn = notes.append
-    if not as_built:
-        check_current(manifest, built)
-    export = None if gradebook is None else read_export(Path(gradebook), warn)
     scale = None if out_of is None else Fraction(str(out_of))
 
     with writing(folder, warn) as output:
-        progress("reading the answers")
-        scans = ScanReader(built, manifest.parent, folder, progress)
-        submissions = read_submissions(paths, built, issues, warn, export, scans)
-        submissions, trial = sift(submissions, built, warn, mark_anyway)
-        matching = match(built, issues, submissions, warn)
         table = None if extensions is None else Path(extensions)
-        extended = extend(folder, built, list(matching.found), table, warn)
-        marked = mark(
-            built,
-            issues,
-            matching,
-            attempt,
-            warn,
-            progress,
-            mark_anyway=mark_anyway,
-            extensions=extended.deadlines,
+        marked, extended, trial, export = marked_class(
+            manifest, built, folder, asked, warn, progress, table
         )
-        del submissions, matching  # a large class needs the room
-        marked = marked if trial else after_feedback(marked, manifest.parent)
         history = History(folder, built, manifest, never_lower, trial)
         if not allow_missing:
             refuse_missing(marked, history, paths)
@@ -109,7 +97,7 @@ def grade(
             warn("The feedback and grades in packed/ are from before these changes. Pack again.")
         grades = Grades(*marked, notes, folder, changes, regraded=history.regraded, trial=trial)
 
-        decisions = [*extended.files(), *reviewed.files()]
+        decisions = [*extended.files(), *decision_files(reviewed.decisions, reviewed.edits)]
         for name, content in decisions:
             output.add_record(name, content)
         outdated = ["grades", "pages"]
@@ -124,6 +112,7 @@ def grade(
         output.add("grades", scores.files(grades))
         output.add("pages", reported(pages.files(grades, pdf=pdf), progress))
         output.add("grades", [handback_file(grades, manifest, paths, decisions, as_built)])
+        output.add("grades", [request_file(asked, folder)])
         # Last, so that the run after an interrupted one lists the same changes.
         output.add_record(*run_file(run))
         reviewed.source.check_untouched()
@@ -131,7 +120,44 @@ def grade(
     return replace(grades, files=files, notes=list(dict.fromkeys(notes)))
 
 
-def _default_folder(manifest: Path) -> Path:
+def marked_class(
+    manifest: Path,
+    built: Manifest,
+    folder: Path,
+    asked: Request,
+    warn: Warn,
+    progress: Callable[[str], None] = lambda name: None,
+    extensions: Path | None = None,
+) -> tuple[Marked, Extensions, bool, Table | None]:
+    """The stages before review. With the marks: extensions, whether a trial, and the gradebook."""
+    if not asked.as_built:
+        check_current(manifest, built)
+    export = None if asked.gradebook is None else read_export(asked.gradebook, warn)
+    progress("reading the answers")
+    issues, scans = OtherIssues(manifest), ScanReader(built, manifest.parent, folder, progress)
+    paths = asked.responses
+    submissions = read_submissions(paths, built, issues, warn, export, scans) if paths else []
+    submissions, trial = sift(submissions, built, warn, asked.mark_anyway)
+    matching = match(built, issues, submissions, warn)
+    extended = extend(folder, built, list(matching.found), extensions, warn)
+    marked = mark(
+        built,
+        issues,
+        matching,
+        asked.attempt,
+        warn,
+        progress,
+        mark_anyway=asked.mark_anyway,
+        extensions=extended.deadlines,
+    )
+    return marked if trial else after_feedback(marked, manifest.parent), extended, trial, export
+
+
+def manifest_in(build: PathName) -> Path:
+    return Path(build) if Path(build).is_file() else Path(build, FILE_NAME)
+
+
+def default_folder(manifest: Path) -> Path:
     """Each issue has its own: `manifest-1.json` is graded into `graded-1`."""
     name = manifest.stem.removeprefix("manifest").lstrip("-")
     return manifest.parent / (f"graded-{name}" if name else "graded")

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from exgen.building.origin import check_current
 from exgen.errors import ExgenError
 from exgen.files.output import Written, digest_of
-from exgen.grading.handback import HANDBACK, Handback, Recipient, responses_digest
+from exgen.grading.handback import HANDBACK, Handback, Recipient, newer_decisions, responses_digest
 from exgen.grading.review.extensions import kept_extensions
 from exgen.model.deadlines import last_arrival
 from exgen.model.manifest import FILE_NAME, Manifest
@@ -79,10 +79,9 @@ class Graded:
 
 def _changed(run: Handback, build: Path, folder: Path) -> Iterator[Path]:
     """Responses may have been tidied away, but what is still there must be what was marked."""
-    rested_on = {folder / name: known for name, known in run.decisions.items()}
-    for path, known in ({build / FILE_NAME: run.manifest} | rested_on).items():
-        if not path.is_file() or digest_of(path.read_bytes()) != known:
-            yield path
+    if digest_of((build / FILE_NAME).read_bytes()) != run.manifest:
+        yield build / FILE_NAME
+    yield from newer_decisions(run, folder)
     for name, known in run.responses.items():
         path = (folder / name).resolve()
         if name and path.exists() and responses_digest(path) != known:

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from exgen.errors import ExgenError
 from exgen.grading.grades import Marked, StudentResult
 from exgen.grading.review.history import History, answers_of, typed_digest
+from exgen.grading.review.on_paper import was_on_paper
 from exgen.grading.review.reasons import unpack
 from exgen.grading.review.records import Standing, answer_digest
 from exgen.phrases import counted, some
@@ -55,7 +56,7 @@ def _lost(marked: Marked, history: History) -> Iterator[tuple[str, Standing]]:
     }
     for student, old in history.standings.items():
         result = results.get(student)
-        if not old.parts or old.missing or not _has_less(result, old):
+        if not old.parts or old.missing or not _has_less(result, old) or was_on_paper(old):
             continue
         issued = all(trace.variant in codes for trace in unpack(old.parts).values())
         # Somebody who has left the roster, or whose sheet is withdrawn, has nothing to mark.

@@ -16,12 +16,14 @@ from exgen.grading.doubts import Why, worded
 from exgen.grading.grades import Marked, PartResult, StudentResult
 from exgen.grading.marking.lateness import share_lost
 from exgen.grading.marking.marker import markers
-from exgen.grading.review import grounds
+from exgen.grading.review import grounds, records
+from exgen.grading.review.edits import Edits
 from exgen.grading.review.history import History
+from exgen.grading.review.on_paper import Papers, referred_if_unseen
 from exgen.grading.review.readings import as_read, unread_sources
 from exgen.grading.review.review_file import FILE_NAME, ReviewFile, one_line, rows_bytes, whole
 from exgen.grading.review.row_matcher import RowMatcher
-from exgen.grading.review.store import ACCEPT, WAIVE, Decision, merged, read_store, store_file
+from exgen.grading.review.store import ACCEPT, WAIVE, Decision, as_stored, merged, read_store
 from exgen.grading.review.subjects import Subjects, Unapplied, of_answer
 from exgen.model.definition import WrittenPart
 from exgen.phrases import counted, listed, some
@@ -39,23 +41,45 @@ Target = TypeVar("Target", PartResult, StudentResult)
 class Reviewed(NamedTuple):
     marked: Marked  # with the instructor's readings, points and comments
     decisions: list[Decision]  # those made, and those still to be made
+    edits: list[records.Edit]
     source: ReviewFile
+    caught_up: bool  # the file was an older copy
 
-    def files(self) -> Iterator[tuple[str, bytes]]:
-        """The store goes first: an older one would bring a withdrawn decision back."""
-        yield store_file(self.decisions)
-        yield FILE_NAME, rows_bytes(self.decisions)
+
+def decision_files(
+    decisions: Sequence[Decision], edits: list[records.Edit]
+) -> list[tuple[str, bytes]]:
+    """The store goes first: an older one would bring a withdrawn decision back."""
+    return [
+        records.decisions_file(as_stored(decisions), edits),
+        (records.JOURNAL, b""),
+        (FILE_NAME, rows_bytes(decisions, len(edits))),
+    ]
+
+
+def gathered(
+    marked: Marked, source: ReviewFile, judge: "Judge", warn: Warn
+) -> tuple[list[Decision], RowMatcher, Edits]:
+    """The decisions in the file and in the store beside it."""
+    stored, edits = read_store(source.path.parent)
+    own: dict[str, list[Decision]] = {}
+    for decision in stored:
+        own.setdefault(decision.student, []).append(decision)
+    seen = [judge.papers.as_decided(r, own.get(r.student.id, ())) for r in marked.students]
+    log = Edits(edits)
+    rows = RowMatcher(marked._replace(students=seen), stored, judge.subjects, log)
+    return rows.gather(source.rows(warn), warn), rows, log
 
 
 def review(marked: Marked, folder: Path, history: History, warn: Warn) -> Reviewed:
     source, subjects = ReviewFile(folder), Subjects(marked.manifest, history)
-    rows = RowMatcher(marked, read_store(folder), subjects)
+    judge = Judge(marked, subjects, source.path)
+    made, rows, edits = gathered(marked, source, judge, warn)
     by_student: dict[str, list[Decision]] = {}
-    for decision in rows.gather(source.rows(warn), warn):
+    for decision in made:
         clear = decision.check or rows.student(decision.student, decision.name)
         by_student.setdefault(decision.student if clear else "", []).append(decision)
 
-    judge = _Judge(marked, subjects, source.path)
     students = [judge.decided(r, by_student.pop(r.student.id, [])) for r in marked.students]
     for decisions in by_student.values():
         for decision in decisions:
@@ -69,10 +93,10 @@ def review(marked: Marked, folder: Path, history: History, warn: Warn) -> Review
     for cause, places in judge.undone.items():
         warn(f"Back in review, as {cause}: {some(places)}.")
     decisions = [*judge.listed, *_unmatched(marked, rows)]
-    return Reviewed(marked._replace(students=students), decisions, source)
+    return Reviewed(marked._replace(students=students), decisions, edits.listed, source, edits.used)
 
 
-class _Judge:
+class Judge:
     """Applies each student's decisions, and collects the rows to list."""
 
     def __init__(self, marked: Marked, subjects: Subjects, path: Path) -> None:
@@ -80,7 +104,8 @@ class _Judge:
         self._settings = marked.manifest.settings
         self._markers = markers(marked.manifest)
         self._composers = Composer(marked.manifest).problems
-        self._subjects = subjects
+        self.subjects = subjects
+        self.papers = Papers(marked.manifest, self._markers, subjects)
         self._path = path
         self.listed: list[Decision] = []
         self.errors: list[str] = []
@@ -95,23 +120,39 @@ class _Judge:
             or any(part.doubts for part in result.parts)
         ):
             return result
+        result = self.papers.as_decided(result, decisions)
         current, overtaken = self._sorted(result, decisions)
         current = {label: self._as_meant(result, one) for label, one in current.items()}
         result = self._applied(result, current.get(""), "" in overtaken)
         parts = []
         if result.state == "submitted":
-            readings = {label: one.reading for label, one in current.items() if one.reading}
+            readings = {
+                label: one.reading
+                for label, one in current.items()
+                if one.reading and not one.rival
+            }
             parts = [
                 self._applied(part, current.get(part.label), part.label in overtaken)
                 for part in as_read(result.parts, readings, self._markers)
             ]
             if sources := dict(unread_sources(parts, self._markers)):
                 parts = [_may_follow(part, sources.get(part.label)) for part in parts]
+            parts = list(map(referred_if_unseen, parts))
             result = replace(result, parts=parts)
         self._list(result, "", result, current.get(""))
         for part in parts:
             self._list(result, part.label, part, current.get(part.label))
         return result
+
+    def alone(
+        self, result: StudentResult, decisions: Sequence[Decision]
+    ) -> tuple[StudentResult, list[Decision]]:
+        """One student's marks and rows, apart from any others."""
+        self.listed, self.errors, self.undone, self.unapplied = [], [], {}, {}
+        result = self.decided(result, decisions)
+        if self.errors:
+            raise ExgenError(self.errors[0].removeprefix(f"{self._path}: "))
+        return result, self.listed
 
     def keep(self, decision: Decision, why: Unapplied) -> None:
         self.unapplied.setdefault(why, []).append(f"{decision.student} {decision.part}".strip())
@@ -135,11 +176,11 @@ class _Judge:
 
     def _objection(self, result: StudentResult, decision: Decision) -> Unapplied | None:
         label, submitted = decision.part, result.state == "submitted"
-        if decision.check and (why := self._subjects.foreign(decision, result.student)):
+        if decision.check and (why := self.subjects.foreign(decision, result.student)):
             return why
         if label and not (submitted and any(part.label == label for part in result.parts)):
             return Unapplied.NO_ANSWER if label in self._labels else Unapplied.NO_PART
-        if of_answer(decision) != of_answer(self._subjects.now(result, label)):
+        if of_answer(decision) != of_answer(self.subjects.now(result, label)):
             return Unapplied.CHANGED if submitted else Unapplied.NO_ANSWER
         return None
 
@@ -152,7 +193,7 @@ class _Judge:
             if decision.accepts and grounds.unseen(result, decision.shown):
                 self.undone.setdefault(_NEW_DOUBT, []).append(decision.student)
                 return replace(decision, points=decision.without_ok)
-        elif decision.shown and decision.shown != (now := self._lines(part)):
+        elif decision.shown and decision.shown != (now := self.lines(part)):
             then = RubricKey((Fraction(1),) * len(decision.shown))
             if met := grade_by_rubric(decision.points, then):
                 if letters := grounds.relettered(met.chosen, decision.shown, now):
@@ -162,7 +203,7 @@ class _Judge:
                 return replace(decision, points="", others=kept)
         return decision
 
-    def _lines(self, target: PartResult) -> grounds.Grounds:
+    def lines(self, target: PartResult) -> grounds.Grounds:
         definition = self._composers[target.number - 1][target.variant.exercise].definition
         own = target.variant.keys[target.position].id
         asked = (p for p in definition.parts if p.id == own and isinstance(p, WrittenPart))
@@ -171,7 +212,7 @@ class _Judge:
     def _shown(self, target: Target, before: grounds.Grounds) -> grounds.Grounds | None:
         """A doubt that a row once showed has been seen, even while it is waived."""
         if isinstance(target, PartResult):
-            return self._lines(target) or None
+            return self.lines(target) or None
         return tuple(sorted({*before, *grounds.of_doubts(target.doubts)}))
 
     def _applied(self, target: Target, decision: Decision | None, overtaken: bool) -> Target:
@@ -179,6 +220,9 @@ class _Judge:
             target = replace(target, doubts=(Why.OVERTAKEN.of(),))
         if decision is None:
             return target
+        if rival := decision.rival:
+            doubt = Why.DISPUTED.of(source=rival.source or "somebody else")
+            return replace(target, doubts=(*target.doubts, doubt), comment=decision.comment)
         reading = f"the reading '{decision.reading:.20}'"
         if isinstance(target, StudentResult):
             if decision.reading:
@@ -186,9 +230,9 @@ class _Judge:
             if decision.days_late is not None:
                 timed = self._late_by(target, decision.days_late)
                 return replace(timed, comment=decision.comment, accepted=decision.accepts)
-        elif rubric := self._rubric(target):
+        elif rubric := self.rubric(target):
             return self._by_hand(target, decision, rubric)
-        elif decision.points == ACCEPT and target.mark.outcome is Outcome.REFERRED:
+        elif decision.points == ACCEPT and not has_mark(target):
             self._refuse(decision, f"'{ACCEPT}' could mean right or wrong. Give the points, or 0")
         elif decision.reading and target.mark.outcome is Outcome.UNREADABLE:
             self._refuse(decision, f"{reading} cannot be marked: {target.mark.note}")
@@ -206,7 +250,7 @@ class _Judge:
         late = result.late._replace(days=days, share=share, doubts=(), decided=True)
         return replace(result, doubts=doubts, late=late)
 
-    def _rubric(self, part: PartResult) -> RubricKey | None:
+    def rubric(self, part: PartResult) -> RubricKey | None:
         """Only a written part has one."""
         keys = self._markers[part.number, part.variant.exercise].keys(part.variant)
         key = keys[part.key.id]
@@ -224,7 +268,7 @@ class _Judge:
         return replace(part, awarded=self._awarded(decision, part.max_points, letters))
 
     def _guide(self, part: PartResult) -> list[str]:
-        if not self._rubric(part):
+        if not self.rubric(part):
             return []
         problem = self._composers[part.number - 1][part.variant.exercise].problem(part.variant)
         assert problem.solution is not None
@@ -282,18 +326,25 @@ class _Judge:
             response = "; ".join(f"{p.label}: {p.response}" for p in result.parts if p.response)
             reason = target.doubt or f"whole submission ({result.state})"
             reason = self._of_lateness(result) if late else reason
-        row, most = self._subjects.now(result, label), points_text(target.max_points)
+        row, most = self.subjects.now(result, label), points_text(target.max_points)
         if decision:
             # Its check stays, as a spreadsheet that is still open may save that row again.
             row = replace(decision, assignment=row.assignment, name=row.name, email=row.email)
             if target.awarded is not None and _scale(row, target.max_points) != target.max_points:
                 reason += f"; your points now count as {points_text(target.awarded)} of {most}"
                 most = row.max_points
+            elif row.rival and row.points:
+                most = row.max_points or most
         row = replace(row, shown=self._shown(target, row.shown or ()))
         shown = one_line(response), one_line(reason)
         if guide:
             shown = whole(response), "\n".join([shown[1], *guide])
         self.listed.append(replace(row, response=shown[0], reason=shown[1], max_points=most))
+
+
+def has_mark(part: PartResult) -> bool:
+    """Whether there is a mark that a person could let stand."""
+    return part.mark.outcome is not Outcome.REFERRED and Why.ON_PAPER.of() not in part.doubts
 
 
 def _may_follow(part: PartResult, source: str | None) -> PartResult:

@@ -5,14 +5,17 @@ These schemas are frozen and have no defaults. To change one, raise FORMAT and a
 
 import hashlib
 import json
-from collections.abc import Callable
-from dataclasses import dataclass
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from exgen.errors import ExgenError
 from exgen.files.output import PRIVATE
@@ -95,10 +98,33 @@ class StoredDecision:
     others: dict[str, str]
 
 
+Verdict = tuple[str, str]  # points and reading
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What a decision was before it was changed outside `review.csv`. See `edits`."""
+
+    check: str
+    verdict: Verdict
+    comment: str
+    declined: Verdict | None  # the other side of a disagreement
+
+
 @dataclass(frozen=True)
 class _Decisions:
     format: int
     entries: list[StoredDecision]
+    edits: list[Edit] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _JournalLine:
+    """One action in the review page. It is in the main record once that has more edits."""
+
+    edition: int  # how many edits came before it
+    entries: list[StoredDecision]
+    edits: list[Edit]
 
 
 @dataclass(frozen=True)
@@ -117,25 +143,51 @@ class _Extensions:
 
 
 _EXTENSIONS = f"{PRIVATE}/extensions.json"
-_RUN, _DECISIONS = f"{PRIVATE}/marks.json", f"{PRIVATE}/decisions.json"
+RUN, DECISIONS = f"{PRIVATE}/marks.json", f"{PRIVATE}/decisions.json"
+JOURNAL = f"{PRIVATE}/journal.jsonl"
 
 
 def read_run(folder: Path) -> Run | None:
-    return read_record(folder / _RUN, Run, _run_from_1, "earlier marks are forgotten")
+    return read_record(folder / RUN, Run, _run_from_1, "earlier marks are forgotten")
 
 
 def run_file(run: Run) -> tuple[str, bytes]:
-    return _RUN, to_bytes(run)
+    return RUN, to_bytes(run)
 
 
-def read_decisions(folder: Path) -> list[StoredDecision]:
+def read_decisions(folder: Path) -> tuple[list[StoredDecision], list[Edit]]:
     loss = "only review.csv holds your decisions"
-    record = read_record(folder / _DECISIONS, _Decisions, _decisions_from_1, loss)
-    return record.entries if record else []
+    record = read_record(folder / DECISIONS, _Decisions, _decisions_from_1, loss)
+    entries, edits = (record.entries, record.edits) if record else ([], [])
+    newer: dict[str, StoredDecision] = {}
+    for line in _journal(folder):
+        if line.edition >= len(edits):
+            newer |= {entry.check.partition("-")[0]: entry for entry in line.entries}
+            edits += line.edits
+    kept = [newer.pop(entry.check.partition("-")[0], entry) for entry in entries]
+    return [*kept, *newer.values()], edits
 
 
-def decisions_file(decisions: list[StoredDecision]) -> tuple[str, bytes]:
-    return _DECISIONS, to_bytes(_Decisions(FORMAT, decisions))
+def decisions_file(decisions: list[StoredDecision], edits: list[Edit]) -> tuple[str, bytes]:
+    return DECISIONS, to_bytes(_Decisions(FORMAT, decisions, edits))
+
+
+def add_to_journal(
+    folder: Path, edition: int, decisions: list[StoredDecision], edits: list[Edit]
+) -> None:
+    """This takes the same time in a class of any size. The caller holds the folder."""
+    with (folder / JOURNAL).open("ab") as file:
+        file.write(b"\n" + to_bytes(_JournalLine(edition, decisions, edits)))
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _journal(folder: Path) -> Iterator[_JournalLine]:
+    path = folder / JOURNAL
+    for line in filter(None, path.read_bytes().splitlines() if path.exists() else ()):
+        # A line that a crash cut short was never reported as saved.
+        with suppress(ValidationError):
+            yield _adapter(_JournalLine).validate_json(line)
 
 
 def read_extensions(folder: Path) -> list[StoredExtension]:
@@ -202,4 +254,10 @@ def read_record(path: Path, kind: type[T], from_1: Callable[[Json], Json], loss:
 
 
 def to_bytes(record: object) -> bytes:
-    return TypeAdapter(type(record)).dump_json(record) + b"\n"
+    kind: type = type(record)
+    return _adapter(kind).dump_json(record) + b"\n"
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from exgen.aliases import Warn
@@ -27,6 +28,7 @@ _COLUMNS = (
 )
 _NEEDED = ("student", "part", "points")
 _LONGEST_SHOWN = 1000
+_EDITION = re.compile(r"~(\d{1,9})$")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
@@ -58,10 +60,16 @@ class ReviewFile:
             raise ExgenError(f"{self.path}: it was saved while grading ran. Run again.")
 
 
-def rows_bytes(decisions: Sequence[Decision]) -> bytes:
+def rows_bytes(decisions: Sequence[Decision], edition: int) -> bytes:
+    ending = f"~{edition}" if edition else ""
     added = list(dict.fromkeys(heading for decision in decisions for heading in decision.others))
     rows = (
-        [getattr(decision, "full_check" if column == "check" else column) for column in _COLUMNS]
+        [
+            decision.check and decision.full_check + ending
+            if column == "check"
+            else getattr(decision, column)
+            for column in _COLUMNS
+        ]
         + [decision.others.get(h, "") for h in added]
         for decision in decisions
     )
@@ -95,9 +103,14 @@ def _decisions(table: Table) -> list[Decision]:
         own |= {name: _tidy_points(own.get(name, "")) for name in ("points", "max_points")}
         check = own.get("check", "").lower()
         others = {heading: cells[at] for heading, at in added.items() if cells[at]}
-        return Decision(**own, others=others, place=table.place(row), shown=None).with_check(check)
+        edition = int(found[1]) if (found := _EDITION.search(check)) else 0
+        typed = Decision(**own, others=others, place=table.place(row), shown=None, edition=edition)
+        return typed.with_check(_EDITION.sub("", check))
 
-    return list(map(decision, table.rows))
+    rows = list(map(decision, table.rows))
+    # A row that was added by hand is as old as its file.
+    edition = max((row.edition or 0 for row in rows), default=0)
+    return [row if row.check else replace(row, edition=edition) for row in rows]
 
 
 def _tidy_points(cell: str) -> str:

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from exgen.aliases import Warn
 from exgen.grading.grades import Marked
+from exgen.grading.review.edits import Edits
 from exgen.grading.review.review_file import FILE_NAME
 from exgen.grading.review.store import Decision, merged
 from exgen.grading.review.subjects import Subjects, of_answer
@@ -21,7 +22,10 @@ _WHOLE = ("", "all", "total")
 class RowMatcher:
     """`stored` is the file as exgen last wrote it."""
 
-    def __init__(self, marked: Marked, stored: Sequence[Decision], subjects: Subjects) -> None:
+    def __init__(
+        self, marked: Marked, stored: Sequence[Decision], subjects: Subjects, edits: Edits
+    ) -> None:
+        self._edits = edits
         self._labels = marked.manifest.labels()
         self._results = {result.student: result for result in marked.students}
         self._directory = Directory(self._results, (), lambda note: None)
@@ -43,16 +47,23 @@ class RowMatcher:
         found: dict[str, Decision] = {}
         strays = []
         for row in self._stored if typed is None else typed:
-            if not row.filled:
+            if not row.filled and self._edits.first_missed(row.check, row.edition) is None:
                 continue
             decision = self._identify(row, unlabelled)
+            decision = self._edits.caught_up(
+                decision, self._listed.get(decision.check), row.edition
+            )
+            if not decision.filled:
+                continue
             if not decision.check:
                 strays.append(decision)
             else:
                 found[decision.check] = merged(found.get(decision.check, decision), decision)
-        if restored := [decision for decision in gone if decision.check not in found]:
+        restored = [decision for decision in gone if decision.check not in found]
+        edition = max((row.edition or 0 for row in typed or ()), default=0)
+        if lost := [d for d in restored if self._edits.first_missed(d.check, edition) is None]:
             warn(
-                f"Rows with decisions had gone from {FILE_NAME}, and are back: {len(restored)}. "
+                f"Rows with decisions had gone from {FILE_NAME}, and are back: {len(lost)}. "
                 "To withdraw a decision, empty its points, reading and comment."
             )
         return [*found.values(), *restored, *strays]

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from exgen.errors import ExgenError
 from exgen.grading.review import records
@@ -13,6 +15,22 @@ ACCEPT = "ok"
 WAIVE = "waive"
 _DAYS_LATE = re.compile(rf"{WAIVE}d?|(\d{{1,4}}) ?days?(?: late)?", re.IGNORECASE)
 _ACCEPTING = re.compile(rf"^{ACCEPT}(?:[\s,;]+|$)|[\s,;]+{ACCEPT}$", re.IGNORECASE)
+# Among a row's added columns: what somebody else decided, while that is not settled.
+_RIVAL = ("other points", "other reading", "other max_points", "other source")
+_STORED = attrgetter(
+    *("full_check" if f.name == "check" else f.name for f in fields(records.StoredDecision))
+)
+
+
+class Rival(NamedTuple):
+    points: str
+    reading: str
+    max_points: str
+    source: str
+
+    @property
+    def verdict(self) -> records.Verdict:
+        return self.points, self.reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +52,20 @@ class Decision:
     email: str = ""
     place: str = ""  # where it was typed, for messages
     shown: tuple[str, ...] | None = None  # see `grounds`; None if that is not known
+    edition: int | None = None  # of the copy of the file that it was typed in: see `edits`
+
+    @property
+    def verdict(self) -> records.Verdict:
+        return self.points, self.reading
+
+    @property
+    def rival(self) -> Rival | None:
+        rival = Rival(*(self.others.get(h, "") for h in _RIVAL)) if self.others else None
+        return rival if rival and any(rival.verdict) else None
+
+    @property
+    def notes(self) -> dict[str, str]:
+        return {heading: text for heading, text in self.others.items() if heading not in _RIVAL}
 
     @property
     def full_check(self) -> str:
@@ -73,16 +105,25 @@ class Decision:
         return Student(self.student, self.name, self.email)
 
 
-def read_store(folder: Path) -> list[Decision]:
-    return [Decision(**vars(one)).with_check(one.check) for one in records.read_decisions(folder)]
+def read_store(folder: Path) -> tuple[list[Decision], list[records.Edit]]:
+    entries, edits = records.read_decisions(folder)
+    return [Decision(**vars(one)).with_check(one.check) for one in entries], edits
 
 
-def store_file(decisions: Iterable[Decision]) -> tuple[str, bytes]:
-    kept = [each.name for each in fields(records.StoredDecision)]
-    written = (replace(one, check=one.full_check) for one in decisions)
-    return records.decisions_file(
-        [records.StoredDecision(*(getattr(one, name) for name in kept)) for one in written]
-    )
+def as_stored(decisions: Iterable[Decision]) -> list[records.StoredDecision]:
+    return [records.StoredDecision(*_STORED(one)) for one in decisions]
+
+
+def disputed(decision: Decision, other: Decision | Rival, source: str) -> Decision:
+    """Neither counts until a person has chosen."""
+    cells = zip(_RIVAL, (*other.verdict, other.max_points, source), strict=True)
+    return replace(decision, others=decision.notes | {h: text for h, text in cells if text})
+
+
+def joined(comment: str, other: str) -> str:
+    if comment in other or other in comment:
+        return max(comment, other, key=len)
+    return f"{comment} {other}"
 
 
 def merged(first: Decision, second: Decision) -> Decision:
@@ -99,6 +140,6 @@ def merged(first: Decision, second: Decision) -> Decision:
     return replace(
         first if first.points else second,
         reading=first.reading or second.reading,
-        comment=" ".join(dict.fromkeys(filter(None, [first.comment, second.comment]))),
+        comment=joined(first.comment, second.comment),
         others=first.others | second.others,
     )

@@ -15,10 +15,14 @@ from graders import Outcome
 class Misconception:
     name: str
     text: Text  # as one student was told it
-    students: int = 0
+    holders: list[str] = field(default_factory=list)  # ids, which the report does not show
     exposed: int = 0
     repeated: int = 0  # students who showed it in more than one part
     labels: dict[tuple[int, int], str] = field(default_factory=dict)  # parts where it was shown
+
+    @property
+    def students(self) -> int:
+        return len(self.holders)
 
     @property
     def share(self) -> float:
@@ -49,7 +53,7 @@ def misconceptions(
                     found[identity].labels[part.number, part.position] = part.label
         for identity in exposed:
             found[identity].exposed += 1
-            found[identity].students += shown[identity] > 0
+            found[identity].holders += [student.student.id] * (shown[identity] > 0)
             found[identity].repeated += shown[identity] > 1
     return sorted(found.values(), key=lambda one: (-one.students, -one.share, one.name))
 

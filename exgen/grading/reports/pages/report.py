@@ -117,12 +117,7 @@ class _Tallied:
 def report(grades: Grades) -> ClassReport:
     manifest = grades.manifest
     trusted = [result for result in grades.students if not result.in_doubt]
-    marked = [
-        _as_decided(result)
-        for result in trusted
-        # A total from the instructor does not settle whose sheet was answered.
-        if result.state == "submitted" and (result.accepted or not result.doubts)
-    ]
+    marked = settled(trusted)
     totals = [points for result in trusted if (points := result.points) is not None]
     earned = [[_float(part.points) for part in result.parts] for result in marked]
     return ClassReport(
@@ -134,6 +129,12 @@ def report(grades: Grades) -> ClassReport:
         list(_items(marked, earned, manifest)),
         _flagged(list(_mixes(marked, earned, manifest))),
     )
+
+
+def settled(results: Sequence[StudentResult]) -> list[StudentResult]:
+    """Those whose answers are surely their own. A total does not settle whose sheet it was."""
+    sent = (result for result in results if result.state == "submitted")
+    return [_as_decided(result) for result in sent if result.accepted or not result.doubts]
 
 
 def _as_decided(result: StudentResult) -> StudentResult:

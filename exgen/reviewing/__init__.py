@@ -1,0 +1,1 @@
+"""`review`: a page on this machine for whatever needs a person."""
