@@ -92,9 +92,9 @@ figure.point((x, 0), label="New {{one}}", colour="black")
 ex.mistake("priors_ignored", tilt, 0,
            "That holds only for equal priors. Weight each density by its prior probability.")
 ex.mistake("priors_reversed", tilt, -tilt, """The priors favour the *commoner* {{class}}, so the
-    boundary moves towards the rarer one.""")
+    boundary moves towards the rarer one.""", slip=True)
 ex.mistake("sd_for_variance", variance, s,
-           r"The discriminants use the variance: square $\hat\sigma$.")
+           r"The discriminants use the variance: square $\hat\sigma$.", slip=True)
 ex.mistake("common_logarithm", tilt, log(prior1 / prior2, 10),
            "Use the natural logarithm, which undoes the exponential in the normal density.",
            slip=True)

@@ -89,7 +89,8 @@ ex.mistake("purity", ginis, [1 - gini for gini in ginis],
            r"That uses $\sum_k p_k^2$. The Gini index is 1 minus that, and is 0 for a pure node.",
            slip=True)
 ex.mistake("error_for_gini", ginis, [minimum(y, n) / (y + n) for _, y, n in children.values()],
-           "That is the error rate. In each child, add up $p_k (1 - p_k)$ over the two classes.")
+           "That is the error rate. In each child, add up $p_k (1 - p_k)$ over the two classes.",
+           slip=True)
 for gini, left, right in ((gini_a, left_a, right_a), (gini_b, left_b, right_b)):
     ex.mistake("not_weighted", gini, (left + right) / 2,
                "That counts the two children equally. Weight each by its share of the {{all}}.")

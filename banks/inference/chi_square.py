@@ -87,10 +87,11 @@ for label, counts in (("Observed", top), ("Expected", expected[:3])):
 # Mistakes
 INDEPENDENT = """Independence does not make the {} equally common. Multiply the row's total by the
     column's, and divide by $n$."""
-ex.mistake("equal_cells", expected, [n / 6] * 6, INDEPENDENT.format("cells"))
-ex.mistake("equal_rows", expected, [c / 2 for c in columns] * 2, INDEPENDENT.format("rows"))
+ex.mistake("equal_cells", expected, [n / 6] * 6, INDEPENDENT.format("cells"), slip=True)
+ex.mistake("equal_rows", expected, [c / 2 for c in columns] * 2, INDEPENDENT.format("rows"),
+           slip=True)
 ex.mistake("equal_columns", expected, [r / 3 for r in rows for _ in columns],
-           INDEPENDENT.format("columns"))
+           INDEPENDENT.format("columns"), slip=True)
 ex.mistake("divided_by_observed", chi2, total([(o - e) ** 2 / o for o, e in cells]),
            "Divide each squared difference by the expected count, not by the observed one.")
 ex.mistake("one_row", chi2, total(terms[:3]), "That is the first row alone. Add all six cells.")

@@ -70,10 +70,10 @@ shaded(ex, "The standard normal curve. The shaded area is $P(A)$.", "$z$",
 # Mistakes
 VARIANCE = """You used the variance where the standard deviation belongs. The variance is in squared
     units: take its square root first."""
-ex.mistake("variance_for_sd", z, (a - mu) / variance, VARIANCE, when=~between)
+ex.mistake("variance_for_sd", z, (a - mu) / variance, VARIANCE, when=~between, slip=True)
 ex.mistake("variance_for_sd", [z, z_b], [(a - mu) / variance, (b - mu) / variance], VARIANCE,
-           when=between)
-ex.mistake("variance_for_sd", cutoff, mu + z_k * variance, VARIANCE)
+           when=between, slip=True)
+ex.mistake("variance_for_sd", cutoff, mu + z_k * variance, VARIANCE, slip=True)
 ex.mistake("wrong_tail", p, 1 - p, r"""That is the area outside $A$. Sketch the curve and shade $A$;
     $\Phi(z)$ is always the area to the left of $z$.""")
 ex.mistake("one_end", p, normal_cdf(z_b), """That is all the area below the upper end. Take away the

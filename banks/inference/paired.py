@@ -93,7 +93,8 @@ figure.line((low, low), (high, high), dashed=True, colour="grey")
 # Mistakes
 ex.mistake("reversed", mean, -mean, "Subtract before from after, so that a rise is positive.")
 ex.mistake("independent", [se, df], [se_apart, 2 * n - 2], """That treats before and after as
-    independent samples. They come from the same {{who}}, so work with each one's difference.""")
+    independent samples. They come from the same {{who}}, so work with each one's difference.""",
+    slip=True)
 ex.mistake("divisor_n", s, d.sd(change, ddof=0), DIVISOR_N)
 ex.mistake("no_root_n", se, s, r"""That is the standard deviation of the differences. For the
     standard error of their mean, divide by $\sqrt{n}$.""")

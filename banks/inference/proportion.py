@@ -92,7 +92,7 @@ ex.mistake("one_tail", p, p / 2, ONE_TAIL)
 ex.mistake("null_in_interval", se, se0, r"""You used $p_0$ in the interval's standard error. An
     interval assumes no value for the proportion, so use $\hat p$.""")
 ex.mistake("no_critical_value", critical, 1, """You went one standard error either side. Multiply it
-    by the critical value for the confidence level.""")
+    by the critical value for the confidence level.""", slip=True)
 ex.mistake("centred_on_null", [lower, upper], [p0 - critical * se0, p0 + critical * se0], r"""That
     interval is built round $p_0$. An estimate comes from the sample: build it round $\hat p$.""")
 

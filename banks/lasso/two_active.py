@@ -35,7 +35,8 @@ ex.route(b1, 1 / (1 - rho**2) * a1 - rho / (1 - rho**2) * a2)  # by the inverse 
 ex.route(b2, 1 / (1 - rho**2) * a2 - rho / (1 - rho**2) * a1)
 ex.prefer("neither coefficient is tiny", (abs(b1) >= 0.01) & (abs(b2) >= 0.01))
 ex.prefer("each predictor would enter alone", (a1 > 0) & (a2 > 0))
-ex.cases(symmetric=positive & (c1 == c2), asymmetric=positive & (c1 != c2), sign_fails=~positive)
+ex.cases(asymmetric=positive & (c1 != c2), sign_fails=~positive)
+ex.cases_on_request(symmetric=positive & (c1 == c2))  # one answer serves twice, and signs hold
 
 # Question
 ex.stories(STORIES)

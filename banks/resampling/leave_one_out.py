@@ -83,9 +83,10 @@ figure.line((xs[0], start), (xs[-1], prediction), label="Without 5", colour="ora
 ex.mistake("residual_kept", misses, es, """That uses the residual as it stands, from a line that has
     seen the observation. Divide it by $1 - h_i$.""")
 ex.mistake("multiplied", misses, [e * (1 - h) for e, h in rows],
-           "Leaving a point out makes its error larger. Divide by $1 - h_i$; do not multiply.")
+           "Leaving a point out makes its error larger. Divide by $1 - h_i$; do not multiply.",
+           slip=True)
 ex.mistake("leverage_for_complement", misses, [e / h for e, h in rows],
-           "Divide the residual by $1 - h_i$, not by $h_i$.")
+           "Divide the residual by $1 - h_i$, not by $h_i$.", slip=True)
 ex.mistake("error_added", prediction, ys[-1] + miss,
            "The error is observed minus predicted, so subtract it from $y_5$.")
 ex.mistake("degrees_of_freedom", training, total([e**2 for e in es]) / (N - 2),

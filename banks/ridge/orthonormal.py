@@ -13,8 +13,10 @@ ex = Exercise("ridge.orthonormal", "Three penalties", working_places=4, conventi
 ex.about("Compares ridge, the lasso and hard thresholding (best subset) on orthonormal predictors.",
          topic="ridge", order=10, level="intermediate", minutes=7,
          assumes="Least squares; the ridge and lasso penalties; minimizing a quadratic",
-         cases={"zeroed": "The lasso sets the coefficient of x₂ to zero.",
-                "kept": "The lasso shrinks both coefficients, and keeps them."})
+         cases={"zeroed": "The lasso sets the coefficient of x₂ to zero; best subset keeps x₁.",
+                "kept": "The lasso keeps both predictors; best subset keeps x₁.",
+                "neither": "Best subset keeps neither predictor, though the lasso keeps x₁.",
+                "second": "Best subset keeps only x₂, though the lasso keeps both."})
 
 # Givens
 z1 = ex.given("z1", "z_1", "-6.00", "6.00", "0.01")
@@ -32,13 +34,14 @@ lasso1 = ex.step("lasso1", r"\hat\beta_1^L",
 lasso2 = ex.step("lasso2", r"\hat\beta_2^L",
                  where(z2 > soft, z2 - soft, where(z2 < -soft, z2 + soft, 0)))
 zeroed = abs(z2) <= soft
+in1, in2 = abs(z1) > hard, abs(z2) > hard
 ex.require("best subset has no tie", (z1**2 != lam) & (z2**2 != lam))
 ex.prefer("the lasso keeps x1", abs(z1) > soft + 0.1)
 ex.prefer("z2 is not tiny, and is near enough to need checking",
           (abs(z2) > 0.4) & (abs(z2) < lam) & (abs(abs(z2) - soft) >= 0.05))
 ex.prefer("neither estimate is at the hard threshold",
           minimum(abs(abs(z1) - hard), abs(abs(z2) - hard)) > 0.03)
-ex.cases(zeroed=zeroed, kept=~zeroed)
+ex.cases(zeroed=in1 & zeroed, kept=in1 & ~zeroed, neither=~in1 & ~in2, second=~in1 & in2)
 
 # Question
 ex.stories({
@@ -57,7 +60,6 @@ ex.number(ridge1, "Find the ridge coefficient of $x_1$.", places=3)
 ex.number(ridge2, "Find the ridge coefficient of $x_2$.", places=3)
 ex.number(lasso1, "Find the lasso coefficient of $x_1$.", places=2, obvious=abs(z1) <= soft)
 ex.number(lasso2, "Find the lasso coefficient of $x_2$.", places=2, obvious=zeroed)
-in1, in2 = abs(z1) > hard, abs(z2) > hard
 subset = ex.choice("subset", "Which predictors does best subset selection keep?", shuffle=False,
                    neither=("Neither", ~in1 & ~in2), x1=("Only $x_1$", in1 & ~in2),
                    x2=("Only $x_2$", in2 & ~in1), both=("Both", in1 & in2))

@@ -97,7 +97,7 @@ figure.line((0.5, goal), (4.5, goal), dashed=True, colour="black")
 
 # Mistakes
 ex.mistake("sd_for_variance", eigenvalues, sds,
-           "Variances add up, and standard deviations do not. Square each one first.")
+           "Variances add up, and standard deviations do not. Square each one first.", slip=True)
 ex.mistake("two_components_only", share, e1 / (e1 + e2),
            "The total variance is that of all four components.")
 ex.mistake("not_cumulative", share_two, e2 / variance, "That is PC2 alone. Add the share of PC1.")

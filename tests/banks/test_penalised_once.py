@@ -1,0 +1,49 @@
+"""A student who makes one named mistake, and works on from it, pays for it once."""
+
+from collections import Counter
+from math import sqrt
+
+import pytest
+from scipy import stats
+
+from exgen.authoring.bank import built_in_files
+from tests.course import exercise, outcomes, variants
+
+# With it the cross-validation error is the training error, which the part before has asked for.
+LEAVES_NO_WORK = {("resampling.leave_one_out", "residual_kept")}
+
+
+def test_a_mistake_that_a_later_part_goes_on_with_costs_once():
+    twice = set()
+    for name in built_in_files():
+        definition = exercise(name).definition
+        for part in definition.parts:
+            for route, _, uses in definition.carried_ways(part.id):
+                twice |= {
+                    (name, mistake.id)
+                    for mistake in definition.own_mistakes(part.id)
+                    if not (route or mistake.slip)
+                    and any(m is mistake for use in uses for m in definition.own_mistakes(use))
+                }
+    assert twice == LEAVES_NO_WORK
+
+
+def test_ignoring_the_pairing_costs_only_the_standard_error():
+    for variant in variants("inference.paired", "changes", count=3):
+        n, mean, se = (float(variant.slots()[name]) for name in ("n", "mean", "se_apart"))
+        t = round(mean, 2) / round(se, 3)
+        p = 2 * stats.t.sf(abs(mean / se), 2 * n - 2)
+        found = outcomes(variant, mean=f"{mean:.2f}", se=f"{se:.3f}", t=f"{t:.2f}", p=f"{p:.3f}")
+        assert found == ["correct", "mistake", "carried", "carried"]
+
+
+@pytest.mark.parametrize(
+    ("name", "part", "options"),
+    [("ridge.orthonormal", "subset", 4), ("lasso.two_active", "signs", 2)],
+)
+def test_each_verdict_is_dealt_about_as_often(name, part, options):
+    count, share = 120, 1 / options
+    keys = (key for variant in variants(name, count=count) for key in variant.keys)
+    dealt = Counter(key.answer for key in keys if key.id == part)
+    assert len(dealt) == options
+    assert max(dealt.values()) < count * share + 2.5 * sqrt(count * share * (1 - share))
