@@ -157,6 +157,13 @@ def test_a_missing_page_is_named_and_is_not_blank(exam):
     assert grades.students[0].points == grades.students[0].max_points
 
 
+def test_a_page_with_half_its_corners_puts_its_student_in_review(exam):
+    exam = exam()
+    grades = exam.scan([*exam.paper(0), exam.paper(1)[0].pixels[:1500]])
+    assert [result.status for result in grades.students] == ["graded", "review", "absent"]
+    assert "scans.pdf, page 2: scan it again" in grades.students[1].doubt
+
+
 def test_a_rebuild_keeps_printed_sheets_and_a_reissue_names_them(exam):
     exam = exam()
     pages = exam.paper(0)

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from PIL import Image
-
 from exgen.aliases import Warn
 from exgen.grading.doubts import Doubts, Why
 from exgen.grading.scanned import Scanned
@@ -152,6 +150,8 @@ def _joined(pieces: Sequence[_Piece], field: Field) -> _Piece:
 def _stacked(paths: Sequence[Path]) -> Path:
     path = paths[0].with_stem("-".join(each.stem for each in paths))
     if not path.exists():
+        from PIL import Image
+
         images = list(map(Image.open, paths))
         size = max(image.width for image in images), sum(image.height for image in images)
         whole, top = Image.new("L", size, 255), 0

@@ -24,6 +24,7 @@ _NO_EXTRA = (
     "reading scans needs more libraries. In your clone of exgen, run: "
     'python -m pip install ".[scan]"'
 )
+_AGAIN = "scan it again, flat and with all its corners"
 _NO_CODES = (
     "Only PDF sheets with a code in each corner can be scanned. Those from exgen 0.1.0, from "
     "--engine latex, from LaTeX sources or from a web page have none: type their answers into "
@@ -41,7 +42,7 @@ class ScanReader:
         self._progress = progress
         self._pictures = graded.absolute() / scanned.FOLDER
         self._pages: list[Page] = []
-        used = {c for student in manifest.students for own in student.ids for c in own.upper()}
+        used = {c for student in manifest.students for c in student.id.upper()}
         letters = "".join(c for c in ascii_letters + "-_." if c.upper() in used)
         self._id_alphabet = digits + (letters if used else ascii_letters)
 
@@ -70,8 +71,19 @@ class ScanReader:
                 placed.append(page)
         for cause, places in left.items():
             warn(f"Not marked: {some(places, len(places))}. {cause}")
+        yield from self._unaligned(placed)
         if placed:
             yield from papers(placed, self._printings, self._manifest, self._pictures, warn)
+
+    def _unaligned(self, placed: list[Page]) -> Iterator[Submission]:
+        """A student whose page was seen, but could not be read, must not pass for absent."""
+        read = {page.seen.token for page in placed}
+        owners = {s.code: s.owner for s in self._manifest.sheets if s.kind == "student"}
+        for place, _, seen in self._pages:
+            if seen.known and seen.token not in read:
+                page = self._printings[seen.token][seen.token]
+                if page.fields and page.sheet in owners:
+                    yield Submission(place, owners[page.sheet], {}, fault=_AGAIN)
 
     def _why_unplaced(self, seen: Seen, codes: set[str]) -> str:
         if not seen.token:
@@ -86,7 +98,7 @@ class ScanReader:
                 "manifest, such as manifest-1.json, in place of the folder."
             )
         if seen.readings is None:
-            return f"It is page {page.number} of sheet {page.sheet}. Scan it again, whole and flat."
+            return f"It is page {page.number} of sheet {page.sheet}; {_AGAIN}."
         return ""
 
     def _seen(self, name: str, data: bytes) -> list[Seen]:
@@ -112,6 +124,6 @@ class ScanReader:
 
     def _stands(self, seen: Seen) -> bool:
         """Whether its pictures are there, and the build knows no more of it than it did."""
-        names = [seen.page, *map(seen.picture, seen.readings or ())]
+        names = [] if seen.readings is None else [seen.page, *map(seen.picture, seen.readings)]
         same = seen.known == (seen.token in self._printings)
         return same and all((self._pictures / name).exists() for name in names)

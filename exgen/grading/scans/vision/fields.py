@@ -25,7 +25,7 @@ def picture_of(page: Pixels, field: Field) -> Pixels:
     left, top, right, bottom = _bounds(_in_pixels(field))
     if field.kind in ("choice", "ticks"):
         left, right = left - _AROUND, max(right + 2 * _AROUND, left + 620)
-    return _crop(page, (left, top, right, bottom), 2 * _AROUND)
+    return _crop(page, (left, top, right, bottom), _AROUND + 6)
 
 
 def read_field(page: Pixels, field: Field, id_alphabet: str) -> BoxReading:

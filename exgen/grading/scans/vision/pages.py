@@ -44,7 +44,6 @@ def read_pages(
         if not found and (codes or not is_blank(image)):
             token = max(codes, key=lambda token: len(codes[token]), default="")
             found.append(Seen(number, digest[:12], token, token in printings))
-            _save_page(image, folder / found[0].page)
         return found
 
     seen: list[Seen] = []
