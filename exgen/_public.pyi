@@ -12,6 +12,7 @@ from .grading.run import grade as grade
 from .grading.simulation import simulate as simulate
 from .packing.run import Packed as Packed
 from .packing.run import pack as pack
+from .reviewing.run import review as review
 from .tools.catalogue import exercises as exercises
 from .tools.catalogue import show as show
 from .tools.checking.report import Check as Check

@@ -11,7 +11,7 @@ import click
 from exgen.cli.authoring import check, new, preview
 from exgen.cli.browse import list_, show
 from exgen.cli.building import build, init
-from exgen.cli.grading import grade, simulate
+from exgen.cli.grading import grade, review, simulate
 from exgen.cli.packing import pack
 from exgen.cli.practising import practice
 from exgen.errors import ExgenError
@@ -29,7 +29,20 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[init, list_, show, build, pack, practice, grade, simulate, new, check, preview],
+    commands=[
+        init,
+        list_,
+        show,
+        build,
+        pack,
+        practice,
+        grade,
+        review,
+        simulate,
+        new,
+        check,
+        preview,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="exgen-stats")

@@ -1,5 +1,6 @@
-"""`grade` and `simulate`."""
+"""`grade`, `review` and `simulate`."""
 
+import signal
 from pathlib import Path
 from typing import Any
 
@@ -47,10 +48,47 @@ def grade(build: Path, responses: tuple[Path, ...], **options: Any) -> None:
 
     After changing points, policy or a key, run `exgen build` again first.
     """
-    from exgen.cli.summary import summarize
-
     with progress("Grading") as report:
         grades = exgen.grade(build, *responses, progress=report, **options)
+    _tell(grades)
+
+
+@click.command()
+@click.argument("build", type=PATH, metavar="DIR")
+@click.argument("responses", type=PATH, nargs=-1)
+@click.option("--graded", type=PATH, help="The folder that was graded into. Default: DIR/graded.")
+@click.option(
+    "--points", type=PATH, multiple=True, help="A table of points to take in, such as Gradescope's."
+)
+@click.option(
+    "--merge", type=PATH, multiple=True, help="An assistant's copy of the folder to take in."
+)
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any that is free.")
+@click.option("--open/--no-open", default=True, help="Whether to open the page in a browser.")
+@click.option(
+    "--page/--no-page", default=True, help="With no page, just write the scores and feedback."
+)
+def review(build: Path, responses: tuple[Path, ...], **options: Any) -> None:
+    """Settle in a browser what needs a person, after grading DIR.
+
+    Each decision is saved at once. Ctrl-C ends it, and writes the scores and feedback.
+
+    RESPONSES are needed only if they have moved since they were graded.
+    """
+
+    def ready(address: str) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        click.echo(
+            f"Review at {address}\nCtrl-C ends it, and writes the scores and feedback. If it ends "
+            "any other way, run this command again with --no-page."
+        )
+
+    _tell(exgen.review(build, *responses, ready=ready, warn=note, **options))
+
+
+def _tell(grades: "exgen.Grades") -> None:
+    from exgen.cli.summary import summarize
+
     summarize(grades)
     for text in grades.notes:
         note(text)

@@ -25,8 +25,8 @@ def summarize(grades: Grades) -> None:
     click.echo()
     if waiting := sum(result.status == "review" for result in grades.students):
         click.secho(
-            f"Awaiting review: {waiting}. Give each row a reading, points or ok in "
-            f"{grades.folder / 'review.csv'}, then grade again.",
+            f"Awaiting review: {waiting}. Run `exgen review`, or give each row a reading, points "
+            f"or ok in {grades.folder / 'review.csv'}, then grade again.",
             bold=True,
         )
     if book := grades.gradebook:

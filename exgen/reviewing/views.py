@@ -12,7 +12,7 @@ from exgen.files.spreadsheet import points_text
 from exgen.grading.doubts import Doubt, Why
 from exgen.grading.grades import PartResult, StudentResult, total
 from exgen.grading.reports.pages.diagnosis import Diagnoser, sentence
-from exgen.grading.reports.pages.feedback import _VERDICTS as VERDICTS
+from exgen.grading.reports.pages.feedback import VERDICTS
 from exgen.grading.review.queue import has_mark
 from exgen.reviewing.actions import state
 from exgen.reviewing.desk import WHOLE, Desk, Place
