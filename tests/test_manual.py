@@ -1,17 +1,20 @@
 """The manual's examples run as they are written, and its links lead somewhere."""
 
+import inspect
 import re
 import shlex
 from pathlib import Path
 
 import pytest
 
+import exgen
 from exgen.building.assignment import Assignment, ProblemRequest
+from exgen.cli import main
 from exgen.model.settings import PolicySettings
 from tests.course import read_csv, run
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def text_of(page):
@@ -70,6 +73,14 @@ def test_the_python_examples_run(follow, capsys):
 def test_every_key_of_an_assignment_is_described(table):
     page = re.sub(r"[][]", "", text_of("assignment.md"))
     assert [key for key in table.model_fields if f"`{key}`" not in page] == []
+
+
+@pytest.mark.parametrize("command", main.commands)
+def test_every_call_is_listed_with_its_keywords(command):
+    name = "exercises" if command == "list" else command
+    (listed,) = re.findall(rf"(?m)^\| `{name}\((.*?)\)` \|", text_of("python.md"))
+    named = {re.findall(r"\w+", argument)[0] for argument in listed.split(",")}
+    assert named == set(inspect.signature(getattr(exgen, name)).parameters)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
