@@ -18,6 +18,7 @@ from exgen.errors import ExgenError
 from exgen.files.spreadsheet import csv_bytes
 from tests.course import ONE_ACTIVE, Course, read_csv
 from tests.grading.instructor import decide, review
+from tests.in_words import TERMS
 from tests.paper import printed, right_answers, save
 
 WRITTEN = '[[problem]]\ntext = "Why?"\nrubric = ["Says why."]\n'
@@ -155,6 +156,22 @@ def test_a_missing_page_is_named_and_is_not_blank(exam):
     decide(exam, "4100", "2a", points="A")
     grades = exgen.grade(exam.out, exam.folder / "one.jpg", exam.folder / "more.zip")
     assert grades.students[0].points == grades.students[0].max_points
+
+
+def test_words_and_tick_lists(exam, tmp_path):
+    (tmp_path / "terms.py").write_text(TERMS, encoding="utf-8")
+    names = ((tmp_path / "terms.py").as_posix(), "lasso.interpret")
+    exam = exam("answer_page = true", "".join(f'[[problem]]\nexercise = "{n}"\n' for n in names))
+    (right,), (other,), (dash,) = exam.paper(0), exam.paper(1, a="F-ratio"), exam.paper(2, a="-")
+    unticked = min(set("ABCDEF") - set(exam.key_of(1)["2a"]))
+    other.tick("2a", unticked)
+    exam.scan([right, other, dash])
+    assert list(exam.queue()) == [("4107", "1a"), ("4107", "2a"), ("8352", "1a")]
+    assert unticked in exam.queue()["4107", "2a"]
+    decide(exam, "8352", "1a", reading="-")
+    grades = exam.again()
+    assert [result.status for result in grades.students] == ["graded", "review", "graded"]
+    assert [part.mark.outcome for part in grades.students[2].parts] == ["blank", "correct"]
 
 
 def test_a_page_with_half_its_corners_puts_its_student_in_review(exam):

@@ -19,7 +19,7 @@ def read_line(dark: Pixels, blots: Pixels, alphabet: str) -> BoxReading:
     line = dark[top:bottom, left:right]
     guesses = [recognise(line, alphabet, margin) for margin in _MARGINS]
     text, confidence = max(guesses, key=lambda guess: guess.confidence)
-    agreed = len({guess.text.replace(",", ".") for guess in guesses}) == 1
+    agreed = len({guess.text.replace(",", ".").replace(" ", "") for guess in guesses}) == 1
     sure = agreed and confidence > _CONFIDENT and _accounts_for(text, glyphs, alphabet == NUMERALS)
     return BoxReading(text.strip(), sure and not _is_struck(line))
 
