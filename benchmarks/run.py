@@ -55,8 +55,9 @@ def sheets(
     return ["build", assignment(folder, of, size, 50, figures), "--out", "out", *options.split()]
 
 
-def grading(folder: Path, size: int) -> list[str]:
-    exgen(folder, ["build", assignment(folder, THIRTY_PARTS, size, 1), "--to=moodle", "--out=b"])
+def grading(folder: Path, size: int, *, figures: bool = True) -> list[str]:
+    written = assignment(folder, THIRTY_PARTS, size, 1, figures)
+    exgen(folder, ["build", written, "--to=moodle", "--out=b"])
     exgen(folder, ["simulate", "b"])
     return ["grade", "b", "b/simulated-responses.csv", "--out", "out"]
 
@@ -72,8 +73,10 @@ JOBS = {
     "moodle-no-figures": Job(1000, partial(bank, "moodle", figures=False), _MOODLE),
     "moodle-others": Job(1000, partial(bank, "moodle", of=OTHERS)),
     "qti21": Job(1000, partial(bank, "qti21"), _QTI),
+    "qti21-no-figures": Job(1000, partial(bank, "qti21", figures=False), _QTI),
     # R/exams refuses one of the three for Canvas, so its QTI 2.1 time stands in.
     "canvas": Job(1000, partial(bank, "canvas"), _QTI),
+    "canvas-no-figures": Job(1000, partial(bank, "canvas", figures=False), _QTI),
     "pdf": Job(300, partial(sheets, "--to pdf"), _PDF),
     "pdf-no-figures": Job(300, partial(sheets, "--to pdf", figures=False), _PDF),
     "pdf-others": Job(300, partial(sheets, "--to pdf", of=OTHERS)),
@@ -81,6 +84,7 @@ JOBS = {
     "all-formats": Job(300, partial(sheets, ""), _PDF),
     "latex-engine": Job(300, partial(sheets, "--to pdf --engine latex"), _PDF),
     "grade": Job(1000, grading),
+    "grade-no-figures": Job(1000, partial(grading, figures=False)),
     "help": plain("--help"),
     "list": plain("list"),
     "show": plain("show lasso.one_active"),
