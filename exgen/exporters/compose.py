@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from string import ascii_uppercase
-from typing import NamedTuple, assert_never, overload
+from typing import TYPE_CHECKING, NamedTuple, assert_never, overload
 
 from exgen.exporters.answers import shown_answer
 from exgen.exporters.document import (
@@ -35,10 +35,13 @@ from exgen.model.definition import (
     TicksPart,
     WrittenPart,
 )
-from exgen.model.manifest import IssuedProblem, IssuedSheet, Manifest, label
+from exgen.model.issued import IssuedProblem, IssuedSheet, label
 from exgen.model.sample import shipped_sample
 from exgen.model.variant import Variant
 from exgen.samples.written import sample_csv
+
+if TYPE_CHECKING:
+    from exgen.model.manifest import Manifest
 
 _DATA = (
     "The file `%s` holds {{_rows}} observations of %s, already centred and scaled, with these "
@@ -75,6 +78,7 @@ class ProblemComposer:
         self._points = [points_text(points, 2) for points in self.part_points.values()]
         self._total = points_text(Fraction(issued.points), 2)
         self.rules = cache(partial(stated_rules, definition))
+        self._unfilled = lru_cache(maxsize=1024)(self._unfilled_part)
         self._sources: dict[tuple[str, str, str], _Sources] = {}
 
     @staticmethod
@@ -184,8 +188,26 @@ class ProblemComposer:
                     yield working_line(self.definition, step, branches, rounded)
 
     def _part(self, position: int, shown: tuple[str, ...], story: str, values: _Values) -> Part:
+        part, has_slots = self._unfilled(position, shown, story)
+        if not has_slots:
+            return part
+        options = [
+            ShownOption(name, letter, text if text.values else Text(text.source, values))
+            for name, letter, text in part.options
+        ]
+        return part._replace(prompt=Text(part.prompt.source, values), options=tuple(options))
+
+    def _unfilled_part(
+        self, position: int, shown: tuple[str, ...], story: str
+    ) -> tuple[Part, bool]:
+        """With whether it has slots. If not, many variants share it."""
+        part = self._asked(position, shown, story)
+        texts = (part.prompt, *(option.text for option in part.options))
+        return part, any("{{" in text.source for text in texts)
+
+    def _asked(self, position: int, shown: tuple[str, ...], story: str) -> Part:
         def told(text: str) -> Text:
-            return Text(self.definition.told(text, story), values)
+            return Text(self.definition.told(text, story), {})
 
         part, own_label = self.definition.parts[position], label(self.number, position)
         asked = partial(
@@ -219,7 +241,7 @@ class ProblemComposer:
 
 
 class Composer:
-    def __init__(self, manifest: Manifest, preamble: str = "") -> None:
+    def __init__(self, manifest: "Manifest", preamble: str = "") -> None:
         self.manifest = manifest
         s = manifest.settings
         self.layout = Layout(

@@ -107,7 +107,7 @@ class Batch:
     def rounded_each(self, formula: Formula, places: Floats | Integers) -> tuple[Floats, Flags]:
         """Like `rounded`, with each variant in units of a last place of its own."""
         units, ends = np.empty(self.size), np.empty(self.size, dtype=bool)
-        for count in np.unique(places).astype(int).tolist():
+        for count in set(places.astype(int).tolist()):  # np.unique would import numpy.ma
             rows = places == count
             own = self if rows.all() else self.take(rows)
             column, ends[rows] = own.rounded(formula * Decimal(10) ** count, 0)

@@ -7,13 +7,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from fractions import Fraction
 from functools import cache
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
-from string import ascii_lowercase
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic_core import from_json
@@ -22,48 +20,18 @@ from exgen.errors import ExgenError
 from exgen.formulas.tree import allow_deep_formulas
 from exgen.model import format1
 from exgen.model.definition import Definition
-from exgen.model.peers import FEWEST_PEERS, Peers, peers_of
+from exgen.model.issued import IssuedProblem as IssuedProblem
+from exgen.model.issued import IssuedSheet as IssuedSheet
+from exgen.model.issued import SheetKind as SheetKind
+from exgen.model.issued import label as label
+from exgen.model.peers import FEWEST_PEERS, peers_of
 from exgen.model.settings import Settings
 from exgen.model.students import Student
 from exgen.model.variant import Variant
 
 FORMAT = 2
 FILE_NAME = "manifest.json"
-SheetKind = Literal["student", "copy", "version"]
 _UNREADABLE = (ValueError, TypeError, ArithmeticError, LookupError, AttributeError, RecursionError)
-
-
-@dataclass
-class IssuedProblem:
-    id: str
-    request: str  # the cases and givens asked for, to notice a change
-    points: Decimal
-    weights: dict[str, dict[str, int]]  # by exercise, then part; a dropped part has 0
-    mistakes: dict[str, Decimal]  # credit
-    pool: list[Variant]
-    data: bool = False  # whether each variant comes with a data file
-    named: list[str] = field(default_factory=list)  # its exercises, or the names of their files
-    peers: dict[str, Peers] = field(default_factory=dict)  # by exercise
-    title: str = ""  # in place of its exercise's
-
-    def part_points(self, exercise: str) -> dict[str, Fraction]:
-        weights = self.weights[exercise]
-        each = Fraction(self.points) / sum(weights.values())
-        return {part: each * weight for part, weight in weights.items()}
-
-
-@dataclass(slots=True)
-class IssuedSheet:
-    kind: SheetKind
-    owner: Student  # a copy or a version has a stand-in id, such as copy-7 or version-B
-    stem: str
-    code: str
-    current: bool  # false once the student has left the roster
-    variants: list[Variant]
-
-    @property
-    def version(self) -> str:
-        return self.owner.id[-1] if self.kind == "version" else ""
 
 
 @dataclass
@@ -130,10 +98,6 @@ class Manifest:
             content.write((b",\n" if place else b"\n") + _schema(IssuedSheet).dump_json(sheet))
         content.write(b"\n]}\n")
         return content.getvalue()
-
-
-def label(problem_number: int, position: int) -> str:
-    return f"{problem_number}{ascii_lowercase[position]}"
 
 
 @cache

@@ -42,6 +42,8 @@ class Key:
     @property
     def spans(self) -> list[tuple[str, str]]:
         """The windows in order, with those that overlap as one."""
+        if not self.methods:
+            return self.windows
         found: list[tuple[str, str]] = []
         for low, high in sorted(self.windows, key=lambda window: Decimal(window[0])):
             if found and Decimal(low) <= Decimal(found[-1][1]):

@@ -175,7 +175,7 @@ class Windows:
             places = places_for(asked.figures + 2, values)
         places = np.clip(places, 0, places_for(14, values).clip(0, 40))
         texts, ends = np.empty(self.batch.size, dtype=object), np.empty(self.batch.size, bool)
-        for count in np.unique(places).astype(int).tolist():
+        for count in set(places.astype(int).tolist()):  # np.unique would import numpy.ma
             rows = places == count
             column, ends[rows] = self.batch.take(rows).rounded(step, count)
             texts[rows] = column.texts()
