@@ -1,6 +1,6 @@
 """The numbers and windows of one variant to which the rules refer."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
@@ -114,8 +114,9 @@ def slips(part: NumberPart, variant: Variant) -> list[Window]:
         found.append(Window(low.scaleb(power) - unit / 2, high.scaleb(power) + unit / 2))
     right = abs(int(answer / size))
     near, signed = int(NEAR * right), size.copy_sign(answer)
-    far = sorted({n for n in _misspellings(right, part.places) if abs(n - right) > near})
-    return found + [_point(n * signed) for n in far]
+    spelt = sorted(_misspellings(right, part.places))
+    far = [n * signed for n in spelt if not -near <= n - right <= near]
+    return [*found, *map(Window, far, far)]
 
 
 def slipped_powers(part: NumberPart, answer: Decimal) -> list[int]:
@@ -126,25 +127,30 @@ def slipped_powers(part: NumberPart, answer: Decimal) -> list[int]:
 
 def copies(part: NumberPart, names: Collection[str], shift: int, variant: Variant) -> list[Window]:
     """The sizes of some givens, as answers to a part, with the point moved up to `shift` places."""
-    shown, powers = variant.givens | variant.values, range(-shift, shift + 1)
-    sizes = {abs(Decimal(shown[name])).scaleb(power) for name in sorted(names) for power in powers}
+    shown = variant.givens | variant.values
+    return sorted({copy for name in sorted(names) for copy in _copies(shown[name], part, shift)})
+
+
+@lru_cache(maxsize=4096)
+def _copies(text: str, part: NumberPart, shift: int) -> list[Window]:
+    sizes = (abs(Decimal(text)).scaleb(power) for power in range(-shift, shift + 1))
     # One more in the last place would serve as well, unless the number is too short to tell.
-    leeway = ((size, min(part.unit_for(size), ALMOST * size)) for size in sorted(sizes) if size)
+    leeway = ((size, min(part.unit_for(size), ALMOST * size)) for size in sizes if size)
     return [Window(size - by, size + by) for size, by in leeway]
 
 
-def _misspellings(right: int, places: int) -> Iterator[int]:
-    digits = str(right).zfill(places)
+def _misspellings(right: int, places: int) -> set[int]:
+    digits, found = str(right).zfill(places), set[int]()
     if right < 10:
         # Any other digit would make every small guess a slip.
-        yield from filter(None, (right - 1, right + 1))
-        return
+        return {right - 1, right + 1} - {0}
     for at in range(len(digits)):
         before, after = digits[:at], digits[at + 1 :]
         worth = 10 ** len(after)
         without = right - int(digits[at]) * worth
-        yield from range(without + worth * (at == 0), without + 10 * worth, worth)
-        yield int(f"{before}{after[:1]}{digits[at]}{after[1:]}")
+        found.update(range(without + worth * (at == 0), without + 10 * worth, worth))
+        found.add(int(f"{before}{after[:1]}{digits[at]}{after[1:]}"))
+    return found
 
 
 def ready_made(

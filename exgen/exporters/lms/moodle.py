@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from html import escape
 from io import BytesIO
 from typing import NamedTuple, assert_never
@@ -154,7 +155,9 @@ def _category_level(name: str) -> str:
 
 
 def stored_html(html: str) -> str:
-    return with_ruled_tables(_ASTRAL.sub(lambda found: f"&#{ord(found[0])};", html))
+    if len(html.encode("utf-16-le")) > 2 * len(html):  # far quicker than searching
+        html = _ASTRAL.sub(lambda found: f"&#{ord(found[0])};", html)
+    return with_ruled_tables(html)
 
 
 def _add_html(question: etree._Element, tag: str, text: Html) -> None:
@@ -256,6 +259,7 @@ def _percent(credit: Decimal) -> str:
     return f"%{(credit * 100).normalize():f}%"
 
 
+@lru_cache(maxsize=1024)
 def _in_blank(html: str) -> str:
     # Moodle drops one backslash before } and #, even after decoding.
     return re.sub(r"\\(?=[}#])", r"\\\\", html).translate(_IN_BLANK)

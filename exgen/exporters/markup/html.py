@@ -10,7 +10,7 @@ from exgen.exporters.markup.maths.mathml import mathml
 from exgen.exporters.markup.slots import converter
 from exgen.model.icon import DATA_URL, Icon, icon_name
 
-_EMBEDDED = re.compile(f'(?<=<img src="){DATA_URL.pattern}')
+_EMBEDDED = re.compile(f'<img src="({DATA_URL.pattern})')
 
 
 class _Html(MarkupWriter):
@@ -72,7 +72,7 @@ def to_html(text: Text, *, inline: bool = False) -> str:
 
 def with_linked_icons(html: str, folder: str = "") -> str:
     """For a package, which holds each icon as a file."""
-    return _EMBEDDED.sub(lambda url: folder + icon_name(url[0]), html)
+    return _EMBEDDED.sub(lambda found: f'<img src="{folder}{icon_name(found[1])}', html)
 
 
 def to_mathml_html(text: Text, *, inline: bool = False) -> str:

@@ -7,6 +7,7 @@ none of the users' text.
 from collections.abc import Callable
 from copy import copy
 from decimal import Decimal
+from operator import itemgetter
 from string import Formatter
 from typing import TypeAlias
 
@@ -45,11 +46,18 @@ def template(*elements: Element) -> str:
 
 
 def file_template(root: Element) -> Callable[..., bytes]:
-    """Fills as `str.format` does, without reading and encoding the long fixed part each time."""
+    """Fills as `str.format` does, but encodes the long fixed part once, and each slot apart."""
     pieces = list(Formatter().parse(serialized(root).decode()))
-    pattern = "%s".join(fixed.replace("%", "%%") for fixed, *_ in pieces).encode()
-    fields = "\0".join(f"{{{field}}}" for _, field, *_ in pieces if field)
-    return lambda **slots: pattern % tuple(fields.format_map(slots).encode().split(b"\0"))
+    fixed = [text.encode() for text, *_ in pieces]
+    fields = [f"{{{field}}}" for _, field, *_ in pieces if field]
+    distinct = list(dict.fromkeys(fields))
+    order = [0] * (len(fixed) + len(fields))
+    order[::2] = range(len(fixed))
+    order[1::2] = (len(fixed) + distinct.index(field) for field in fields)
+    arranged = itemgetter(*order)
+    return lambda **slots: b"".join(
+        arranged(fixed + [field.format_map(slots).encode() for field in distinct])
+    )
 
 
 def number(value: Decimal | int | str) -> Element:

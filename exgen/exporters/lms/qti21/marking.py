@@ -1,8 +1,9 @@
 """The marking program as response processing. What the rules are is not known here."""
 
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import partial
 from typing import Any, assert_never
 
 from exgen.exporters.lms.qti21.elements import (
@@ -39,7 +40,7 @@ from exgen.model.settings import PolicySettings
 from exgen.model.variant import Variant, fraction
 from exgen.rules.marking import LARGEST, OUTCOMES, SMALLEST, describe
 from exgen.rules.program import Among, Cases, Common, Defined, Rule, Worked, most_peers
-from graders import Outcome
+from graders import Outcome, Window
 
 PEERS_AN_ITEM = 4  # QTI has no loop, so each peer is another copy of every formula
 _LARGEST_WHOLE = 10**9  # an engine's ceiling is an integer, which can overflow
@@ -56,6 +57,17 @@ def item_peers(peers: Peers, variant: Variant) -> Peers:
         name: [column[(start + at) % len(column)] for at in range(min(PEERS_AN_ITEM, len(column)))]
         for name, column in peers.items()
     }
+
+
+def _tests(point: list[str], span: list[str], windows: Sequence[Window]) -> str:
+    """`point` and `span` are the markup around the one number of a point, and the two of a span."""
+    (before, after), (start, middle, end) = point, span
+    return "".join(
+        [
+            f"{before}{low:f}{after}" if low == high else f"{start}{low:f}{middle}{high:f}{end}"
+            for low, high in windows
+        ]
+    )
 
 
 class Marking:
@@ -79,7 +91,7 @@ class Marking:
         self._values: dict[str, Value] = {}
         self._looked_up: dict[str, tuple[str, Formula, int | None]] = {}  # slot, piece and peer
         self._results: dict[int, Value] = {}
-        self._tests: dict[str, tuple[str, str]] = {}  # by list: templates for a point and a window
+        self._tests: dict[str, Callable[[Sequence[Window]], str]] = {}  # by list of windows
         for worked in definition.worked_parts:
             self._read(worked)
         for part in definition.parts:
@@ -120,11 +132,8 @@ class Marking:
             "known": variant.givens | variant.values,
             "numbers": {name: f"{constant(variant):f}" for name, constant in self._numbers.items()},
             "windows": {
-                name: "".join(
-                    point % f"{low:f}" if low == high else window % (f"{low:f}", f"{high:f}")
-                    for low, high in self._program.windows[name](variant)
-                )
-                for name, (point, window) in self._tests.items()
+                name: test(self._program.windows[name](variant))
+                for name, test in self._tests.items()
             },
             "offered": {key.id: key.options for key in variant.keys},
             "peers": peers,
@@ -285,10 +294,11 @@ class Marking:
     def _among(self, rule: Among) -> Element:
         """By the ends, not by a tolerance: a typed end and the stated one become the same float."""
         value = self._compiler.stored(self._formula(rule.value).expression)
-        ends = (node(tag, value, number("%s")) for tag in ("gte", "lte"))
-        self._tests[rule.windows] = (
-            template(equal(value, number("%s"))),
-            template(node("and", *ends)),
+        ends = (node(tag, value, number("\t")) for tag in ("gte", "lte"))
+        self._tests[rule.windows] = partial(
+            _tests,
+            template(equal(value, number("\t"))).split("\t"),
+            template(node("and", *ends)).split("\t"),
         )
         return self._kept(node("or", _FALSE, f"{{windows[{rule.windows}]}}"), "boolean")
 
