@@ -166,7 +166,8 @@ def test_a_written_answer_is_judged_by_its_rubric(student):
     student.choose(5)
     assert "The divisor" in student.answer("6b", "<b>As it is</b>")
     student.tab.find("[data-share]").send_keys(Keys.SPACE)
-    assert student.tab.texts(".verdict .faint") == ["0.75 of 1 point"]
+    assert "Correct" in student.answer("6c", "Ridge-regression")
+    assert student.tab.texts(".verdict .faint") == ["0.75 of 1 point", "1 of 1 point"]
 
 
 def test_the_data_file_and_the_figure_are_the_variants_own(student):

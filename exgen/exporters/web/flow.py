@@ -8,6 +8,7 @@ from exgen.exporters.markup.html import MathmlHtml
 from exgen.exporters.markup.slots import MARK, converter
 
 _FITS_A_PHONE = 20  # characters
+_REACHABLE = ' tabindex="0"'  # what may scroll sideways must take the keyboard's focus
 _PUNCTUATED = re.compile(r"([(“‘]*)(<math>.*?</math>)([.,;:?!)”’]*)")
 
 
@@ -20,7 +21,8 @@ class _Flowing(MathmlHtml):
         stages = _rows(items, _breaks(items) if display or _is_long(root) else [])
         opening = '<math displaystyle="true">' if display else "<math>"
         line = "".join(f"{opening}{_breakable(stage)}</math>" for stage in stages)
-        return f'<span class="displayed">{line}</span>' if display else line
+        reachable = _REACHABLE * any(map(_is_long, stages))
+        return f'<span class="displayed"{reachable}>{line}</span>' if display else line
 
 
 def _breaks(items: list[Element]) -> list[int]:
@@ -79,5 +81,9 @@ def _tied(html: str) -> str:
     )
 
 
-to_blocks = converter(lambda source: _tied(_Flowing.blocks(source)))
+def _blocks(source: str) -> str:
+    return re.sub("<(table|pre)>", rf"<\1{_REACHABLE}>", _tied(_Flowing.blocks(source)))
+
+
+to_blocks = converter(_blocks)
 to_inline = converter(lambda source: _tied(_Flowing.inline(source)))

@@ -27,7 +27,7 @@ def topics(
     for number, (problem, sources) in enumerate(plans, start=1):
         for name, source in sources.items():
             definition, avoided = source.space.exercise.definition, issued.get(name, ())
-            if avoided and not definition.givens and not same_questions:
+            if issued and not definition.givens and not same_questions:
                 warn(
                     f"Problem {number} is left out: it has no numbers to change, so its answers "
                     "are those of the sheets. To include it, give --same-questions."
@@ -51,10 +51,10 @@ def _dealt(
     generator = Generator(source.space, evenly, *labels, lambda note: None, avoided)
     variants = generator.for_pool(count, [], [], set())
     if avoided and len(variants) < count:
-        fewer = f"ask for --count {len(variants)}" if variants else "practise the exercise by name"
+        fewer = f", or ask for --count {len(variants)}" if variants else ""
         raise ExgenError(
             f"the givens leave {len(variants)} variants beside those of the sheets and the pool, "
-            f"not {count}, and a practice page shows its answers. Widen the givens, or {fewer}."
+            f"not {count}, and a practice page shows its answers. Widen the givens{fewer}."
         )
     by_case = defaultdict(list)
     for variant in variants:

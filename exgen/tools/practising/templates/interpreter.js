@@ -5,7 +5,12 @@ const ENDS_INCLUDED = exact("1.000000001");
 
 // Grading works the rules in decimals of so many digits, and a tie may rest on that.
 const RULE_DIGITS = 28, SHORT_ENOUGH = ten(RULE_DIGITS / 2);
-const inDecimals = (x) => (size(x.n) < SHORT_ENOUGH && x.d < SHORT_ENOUGH ? x : x.toFigures(RULE_DIGITS));
+function inDecimals(x) {
+  if (size(x.n) < SHORT_ENOUGH && !(SHORT_ENOUGH % x.d)) return x;
+  const scale = tenTo(RULE_DIGITS - 1 - x.magnitude()), units = x.times(scale);
+  // A half goes to the even side.
+  return (units.d === 2n ? units.over(TWO).round().times(TWO) : units.round()).over(scale);
+}
 
 function atAJump(x) {
   const near = settled(x);

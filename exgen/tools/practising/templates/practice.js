@@ -124,13 +124,19 @@ function noticeFor(mark, at, marks) {
   return notice(tone, verdict, isOpen ? "" : pointsFor(mark.credit, part), ...diagnosis(mark, at, marks));
 }
 
+// What has not changed is left alone, so a screen reader does not repeat it and a rubric keeps its ticks.
+const lastSaid = new WeakMap();
+function say(form, said) {
+  if (lastSaid.get(form) === said.innerHTML) return;
+  lastSaid.set(form, said.innerHTML);
+  form.lastElementChild.replaceChildren(...said.childNodes);
+}
+
 // One answer bears on the marks of others, so all that were checked are marked again.
 function showMarks() {
   const { topic, variant, progress } = shown, marks = marksFor(topic, variant, forms().map(answerIn));
   forms().forEach((form, at) => {
-    const said = element("div", "", progress.work.checked[at] ? noticeFor(marks[at], at, marks) : "");
-    // A screen reader is told only of what changed.
-    if (said.innerHTML !== form.lastElementChild.innerHTML) form.lastElementChild.replaceChildren(...said.childNodes);
+    say(form, element("div", "", progress.work.checked[at] ? noticeFor(marks[at], at, marks) : ""));
   });
   return marks;
 }
@@ -181,7 +187,7 @@ on("problem", "input", ({ target }) => {
   const at = forms().indexOf(target.form), { answers, checked } = shown.progress.work;
   if (target.dataset.share) return judge(target.form, at);
   [answers[at], checked[at]] = [answerIn(target.form), false];
-  target.form.lastElementChild.replaceChildren();
+  say(target.form, element("div", ""));
 });
 on("problem", "click", ({ target }) => {
   if (!target.matches(".unchoose")) return;
