@@ -19,7 +19,7 @@ TASKS = {
         f"exgen grade {EXAMPLE} {EXAMPLE}/simulated-responses.csv",
         "exgen practice banks/assignments/homework.toml --no-open",
     ],
-    "test": ["pytest -n auto"],
+    "test": ["pytest -n auto --dist worksteal"],
     "lint": ["ruff check .", "ruff format --check .", "mypy", "lint-imports"],
 }
 

@@ -10,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exgen import ExgenError
+from exgen.generator import dealing
+from exgen.generator.request import narrow
 from tests.banks.by_hand import WORKINGS, work
 from tests.banks.oracles import CASES, ORACLES, well_posed
 from tests.course import exercise, marks, outcomes, run, variants
@@ -232,7 +234,12 @@ def test_a_copied_penalty_does_not_buy_a_zero_coefficient():
 @every_case
 def test_a_default_case_has_thousands_of_variants(name, case):
     count = 200 if case and exercise(name).case_list[case].on_request else 2000
-    assert len({tuple(v.givens.values()) for v in variants(name, case, count=count)}) == count
+    found = set()
+    for batch in narrow(exercise(name), {}).survey(case or "", 0):
+        found.update(map(dealing.numbers, batch.rows()))
+        if len(found) >= count:
+            break
+    assert len(found) >= count
 
 
 EXAMPLES = [(name, example) for name in WORKINGS for example in exercise(name).examples]
