@@ -1,6 +1,6 @@
 """The numbers and windows of one variant to which the rules refer."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
@@ -114,9 +114,8 @@ def slips(part: NumberPart, variant: Variant) -> list[Window]:
         found.append(Window(low.scaleb(power) - unit / 2, high.scaleb(power) + unit / 2))
     right = abs(int(answer / size))
     near, signed = int(NEAR * right), size.copy_sign(answer)
-    spelt = sorted(_misspellings(right, part.places))
-    far = [n * signed for n in spelt if not -near <= n - right <= near]
-    return [*found, *map(Window, far, far)]
+    far = sorted({n for n in _misspellings(right, part.places) if abs(n - right) > near})
+    return found + [_point(n * signed) for n in far]
 
 
 def slipped_powers(part: NumberPart, answer: Decimal) -> list[int]:
@@ -139,18 +138,18 @@ def _copies(text: str, part: NumberPart, shift: int) -> list[Window]:
     return [Window(size - by, size + by) for size, by in leeway]
 
 
-def _misspellings(right: int, places: int) -> set[int]:
-    digits, found = str(right).zfill(places), set[int]()
+def _misspellings(right: int, places: int) -> Iterator[int]:
+    digits = str(right).zfill(places)
     if right < 10:
         # Any other digit would make every small guess a slip.
-        return {right - 1, right + 1} - {0}
+        yield from filter(None, (right - 1, right + 1))
+        return
     for at in range(len(digits)):
         before, after = digits[:at], digits[at + 1 :]
         worth = 10 ** len(after)
         without = right - int(digits[at]) * worth
-        found.update(range(without + worth * (at == 0), without + 10 * worth, worth))
-        found.add(int(f"{before}{after[:1]}{digits[at]}{after[1:]}"))
-    return found
+        yield from range(without + worth * (at == 0), without + 10 * worth, worth)
+        yield int(f"{before}{after[:1]}{digits[at]}{after[1:]}")
 
 
 def ready_made(
