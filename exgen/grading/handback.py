@@ -3,7 +3,7 @@
 `Handback` is made afresh by each run. `Packed` cannot be made again, so its schema is frozen.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path, PurePosixPath
@@ -109,16 +109,24 @@ def handback_file(
     return HANDBACK, to_bytes(record)
 
 
-def newer_decisions(run: Handback, folder: Path) -> list[Path]:
-    """The files of decisions that have been saved since the run."""
-    rested_on = ((folder / name, known) for name, known in run.decisions.items())
-    return [p for p, known in rested_on if not p.is_file() or digest_of(p.read_bytes()) != known]
+def changed_since(run: Handback, folder: Path, manifest: Path | None) -> Iterator[Path]:
+    """Of what the marks rest on; with no `manifest`, of the decisions alone, which is quick.
+
+    Responses may have been tidied away, but what is still there must be what was marked.
+    """
+    rested_on = {folder / name: known for name, known in run.decisions.items()}
+    for path, known in (({manifest: run.manifest} if manifest else {}) | rested_on).items():
+        if not path.is_file() or digest_of(path.read_bytes()) != known:
+            yield path
+    for name, known in run.responses.items() if manifest else ():
+        path = (folder / name).resolve()
+        if name and path.exists() and responses_digest(path) != known:
+            yield path
 
 
-def is_current(folder: Path) -> bool:
-    """Whether the scores and feedback hold every decision."""
+def is_current(folder: Path, manifest: Path | None = None) -> bool:
     run = read_record(folder / HANDBACK, Handback, dict, "grade again")
-    return run is not None and not newer_decisions(run, folder)
+    return run is not None and not any(changed_since(run, folder, manifest))
 
 
 def responses_digest(path: Path) -> str:

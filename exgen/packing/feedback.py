@@ -1,15 +1,14 @@
 """Which feedback may go out: that of real, current and final marks, once all work is in."""
 
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from exgen.building.origin import check_current
 from exgen.errors import ExgenError
-from exgen.files.output import Written, digest_of
-from exgen.grading.handback import HANDBACK, Handback, Recipient, newer_decisions, responses_digest
+from exgen.files.output import Written
+from exgen.grading.handback import HANDBACK, Handback, Recipient, changed_since
 from exgen.grading.review.extensions import kept_extensions
 from exgen.model.deadlines import last_arrival
 from exgen.model.manifest import FILE_NAME, Manifest
@@ -31,7 +30,7 @@ class Graded:
             raise ExgenError(f"{folder}: its last grading did not finish. {_AGAIN}") from None
         if run.trial:
             raise ExgenError(f"{folder}: these marks are simulated. Grade the real answers first.")
-        for path in _changed(run, build, folder):
+        for path in changed_since(run, folder, build / FILE_NAME):
             raise ExgenError(f"{path} has changed since {folder} was graded. {_AGAIN}")
         if not run.as_built:
             check_current(build / FILE_NAME, manifest)
@@ -75,14 +74,3 @@ class Graded:
                 f"Work may arrive until {last:%Y-%m-%d %H:%M}, and feedback holds the solutions. "
                 "Pack it after that, or give --now."
             )
-
-
-def _changed(run: Handback, build: Path, folder: Path) -> Iterator[Path]:
-    """Responses may have been tidied away, but what is still there must be what was marked."""
-    if digest_of((build / FILE_NAME).read_bytes()) != run.manifest:
-        yield build / FILE_NAME
-    yield from newer_decisions(run, folder)
-    for name, known in run.responses.items():
-        path = (folder / name).resolve()
-        if name and path.exists() and responses_digest(path) != known:
-            yield path

@@ -101,20 +101,23 @@ class Desk:
 
     def write_file(self) -> None:
         """Bring `review.csv` up to date. A large one takes time, so the lock is let go for it."""
-        while True:
-            with self.lock:
-                self.refresh()
-                if not self.file_is_behind:
-                    return
-                rows = [row for own in (*self.rows, self._rest) for row in own]
-                edits, seen = list(self.edits), list(self._decided_at)
-            files = decision_files(rows, edits)
-            with self.lock, self._held() as output:
-                for name, content in files:
-                    output.add_record(name, content)
-                if seen == self._deciding():
-                    output.commit([])
-                    self._decided_at, self.file_is_behind = self._deciding(), False
+        with self.lock:
+            self.refresh()
+            if not self.file_is_behind:
+                return
+            rows = [row for own in (*self.rows, self._rest) for row in own]
+            edits, seen = list(self.edits), list(self._decided_at)
+        files = decision_files(rows, edits)
+        with self.lock, self._held() as output:
+            for name, content in files:
+                output.add_record(name, content)
+            if seen != self._deciding():
+                return
+            try:
+                output.commit([])
+                self._decided_at, self.file_is_behind = self._deciding(), False
+            finally:  # the store is written even if a spreadsheet has locked the file
+                self._decided_at[1:] = self._deciding()[1:]
 
     @property
     def arguments(self) -> str:
@@ -125,7 +128,7 @@ class Desk:
 
     @property
     def scores_are_current(self) -> bool:
-        return is_current(self.folder)
+        return self._was_current and is_current(self.folder)
 
     def grade(self, responses: Sequence[Path] = ()) -> Grades:
         """As `grade` was last run here, or with other `responses`."""
@@ -177,6 +180,7 @@ class Desk:
         )
         self._history = History(self.folder, self.manifest, self.path, None, self.trial)
         refuse_missing(self.marked, self._history, asked.responses)
+        self.responses, self._was_current = asked.responses, is_current(self.folder, self.path)
         subjects = Subjects(self.manifest, self._history)
         self.judge = Judge(self.marked, subjects, self.folder / FILE_NAME)
 

@@ -22,7 +22,7 @@ from exgen.reviewing.desk import Desk
 from exgen.reviewing.importing import merge_copy, take_points
 from exgen.reviewing.server import HOST, application
 
-_PAUSE = 1.0  # seconds, so that a run of quick decisions rewrites review.csv once
+_PAUSE = 1.0  # seconds without a request, before review.csv is rewritten
 
 
 def review(
@@ -88,9 +88,13 @@ def _serve(desk: Desk, port: int, open: bool, ready: Callable[[str], None], stop
             ready(address)
             if open:
                 Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            due = False
             while not stop.wait(_PAUSE):
                 if behind.is_set():
                     behind.clear()
+                    due = True
+                elif due:
+                    due = False
                     # A spreadsheet may have locked the file. The journal has every decision.
                     with suppress(ExgenError):
                         desk.write_file()

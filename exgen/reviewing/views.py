@@ -53,10 +53,14 @@ def neighbour(desk: Desk, place: Place, walk: Walk, step: int = 1) -> Place | No
         own = [WHOLE, *(part.label for part in desk.opened(place.student).parts)]
         at = own.index(place.label) + step if place.label in own else -1
         return Place(place.student, own[at]) if at in range(len(own)) else None
-    here = order.get(place.label, 0), place.student
-    others = [other for other in queue(desk) if other != place][::step]
-    ahead = (p for p in others if ((order[p.label], p.student) > here) == (step > 0))
-    return next(ahead, others[0] if others else None)
+    here = step * order.get(place.label, 0), step * place.student
+    ranked = (
+        ((rank := (step * order[label], step * at)) <= here, rank, at, label)
+        for at, labels in enumerate(desk.waiting)
+        for label in labels
+        if at != place.student or label != place.label
+    )
+    return Place(*nearest[2:]) if (nearest := min(ranked, default=None)) else None
 
 
 def _order(desk: Desk) -> dict[str, int]:

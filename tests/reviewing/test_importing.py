@@ -32,6 +32,8 @@ def test_gradescopes_scores_mark_a_build_with_no_responses(course):
     assert course.scores() == expected
     feedback = (course.graded / "feedback/s1.html").read_text(encoding="utf-8")
     assert feedback.count("Marked by your instructor</b>") == 6
+    unmarked = (course.graded / "feedback/s2.html").read_text(encoding="utf-8")
+    assert unmarked.count("<h3>Worked solution") == 1
 
 
 def test_paper_is_marked_in_the_page_by_problem_and_by_part(course):

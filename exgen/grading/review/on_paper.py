@@ -1,6 +1,6 @@
 """Work that exgen has not seen: a person gives its points, part by part."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from exgen.grading.doubts import Why
@@ -9,7 +9,7 @@ from exgen.grading.marking.problem import Answer, Markers, labels, marked_proble
 from exgen.grading.review.records import Standing, digest
 from exgen.grading.review.store import Decision
 from exgen.grading.review.subjects import Subjects, of_answer
-from exgen.model.manifest import Manifest
+from exgen.model.manifest import IssuedSheet, Manifest
 from graders import Outcome
 
 # Decisions are tied to the answer, so this can never change.
@@ -20,6 +20,7 @@ class Papers:
     def __init__(self, manifest: Manifest, markers: Markers, subjects: Subjects) -> None:
         self._sheets = {s.owner.id: s for s in manifest.sheets if s.kind == "student"}
         self._markers = markers
+        self._parts: dict[str, list[PartResult]] = {}
         self._subjects = subjects
 
     def opened(self, result: StudentResult) -> StudentResult:
@@ -27,11 +28,14 @@ class Papers:
         sheet = self._sheets.get(result.student.id)
         if result.state == "submitted" or sheet is None:
             return result
-        parts = []
+        if result.student.id not in self._parts:
+            self._parts[result.student.id] = list(self._unseen(sheet))
+        return replace(result, state="submitted", parts=self._parts[result.student.id])
+
+    def _unseen(self, sheet: IssuedSheet) -> Iterator[PartResult]:
         for number, variant in enumerate(sheet.variants, start=1):
             answers = dict.fromkeys(labels(number, len(variant.keys)), _UNSEEN)
-            parts += marked_problem(self._markers, number, variant, answers)
-        return replace(result, state="submitted", parts=parts)
+            yield from marked_problem(self._markers, number, variant, answers)
 
     def as_decided(self, result: StudentResult, decisions: Iterable[Decision]) -> StudentResult:
         """Opened, once any of its parts has been marked."""

@@ -5,6 +5,8 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const field = (name) => one(`#entry [name=${name}]`);
 const viewer = one("dialog");
 const undos = JSON.parse(sessionStorage.undos || "[]");
+let saved = false;
+let missedKey = false;
 const STOPPED = "exgen review has stopped. Run it again; all that you saved before is kept.";
 
 function say(text, tone = "good") {
@@ -15,10 +17,11 @@ function say(text, tone = "good") {
 async function alone(work) {
   if (document.body.ariaBusy === "true") return;
   document.body.ariaBusy = "true";
+  saved = false;
   try {
     await work();
   } catch {
-    say(`Not saved: ${STOPPED}`, "poor");
+    say(saved ? `Saved, but ${STOPPED}` : `Not saved: ${STOPPED}`, "poor");
   } finally {
     document.body.ariaBusy = "false";
   }
@@ -38,6 +41,7 @@ async function post(address, body) {
   const headers = { "Content-Type": "application/json" };
   const reply = await (await fetch(address, { method: "POST", headers, body: JSON.stringify(body) })).json();
   if (reply.error) say(`Not saved: ${reply.error}`, "poor");
+  saved = !reply.error;
   return reply;
 }
 
@@ -45,11 +49,11 @@ function keepUndos() {
   sessionStorage.undos = JSON.stringify(undos.slice(-200));
 }
 
-// Points that were given before keep their scale, which the label shows.
 function typed() {
   const { offered, confirms, max } = one("#entry").dataset;
   const entry = { points: field("points").value, reading: field("reading")?.value ?? "", comment: field("comment").value };
-  if (entry.points && field("points").defaultValue) entry.max_points = max;
+  // Points that are left alone keep the scale that they were given on, so nothing is rounded.
+  if (entry.points === field("points").defaultValue) Object.assign(entry, { points: field("points").dataset.given, max_points: max });
   if (entry.reading === offered && !field("reading")?.dataset.given) {
     entry.reading = "";
     if (confirms && !entry.points) entry.points = "ok";
@@ -61,6 +65,7 @@ async function decide(given = {}) {
   const { student, label, seen, walk } = one("#entry").dataset;
   const entry = { student: Number(student), label, seen, ...typed(), ...given };
   const from = location.href;
+  missedKey = false;
   const reply = await post(urls.decide, { entries: [entry], walk });
   if (reply.overtaken) {
     await show(from);
@@ -68,16 +73,24 @@ async function decide(given = {}) {
     say(`Not saved: ${reply.error}. This is how it stands. You had entered: ${yours}`, "poor");
   }
   if (reply.error) return;
-  if (reply.undo.some((old) => old.seen !== seen)) undos.push({ entries: reply.undo, from });
+  const changed = reply.undo.some((old) => old.seen !== seen);
+  if (changed) undos.push({ entries: reply.undo, from });
   keepUndos();
   await show(reply.next);
-  say(reply.stays ? "This still needs a decision." : `Saved. ${reply.said}`, reply.stays ? "fair" : "good");
+  say(reply.stays ? `${changed ? "Saved, but this" : "This"} still needs a decision.` : `Saved. ${reply.said}`, reply.stays ? "fair" : "good");
 }
 
-const chosen = () => one("[data-do=rival]");
 const actions = {
-  save: () => chosen() && !one("#entry").dataset.edited ? say("Choose with Y or T, or type a decision.", "fair") : decide(),
-  own: () => decide({ points: field("points").defaultValue }),
+  save() {
+    if (one("[data-do=rival]") && !one("#entry").dataset.edited) return say("Choose with Y or T, or type a decision.", "fair");
+    if (!missedKey) return decide();
+    missedKey = false;
+    say("A key came before this item was shown, and was not taken. Check your entry, then press Enter.", "fair");
+  },
+  own() {
+    one("#entry").reset();
+    return decide({ points: field("points").dataset.given });
+  },
   rival: ({ dataset }) => decide({ points: dataset.points, reading: dataset.reading, max_points: dataset.max }),
   give: (button) => decide({ points: button.value, max_points: "" }),
   accept: () => decide({ points: /waive|day/i.test(field("points").value) ? `ok, ${field("points").value.replace(/^ok\W*/i, "")}` : "ok" }),
@@ -169,7 +182,7 @@ function outsideFields({ key, repeat, target }) {
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   let used = document.body.ariaBusy === "true";
-  if (used);
+  if (used) missedKey ||= /^[-\d.,]$/.test(event.key);
   else if (viewer.open) used = event.key.toLowerCase() === "v" && (viewer.close(), true);
   else if (event.target.matches("[type=text], textarea")) used = inField(event.target, event);
   else used = outsideFields(event);

@@ -133,7 +133,7 @@ class _FeedbackWriter:
         variant = results[0].variant
         composer = self._composers[results[0].number - 1][variant.exercise]
         # An answer that never arrived may still be handed in, and each part helps with the next.
-        withheld = any(result.awaits_review and not result.response for result in results)
+        withheld = any(result.awaits_review and not _arrived(result) for result in results)
         stem = self._stems.get(variant.code, "")
         problem = composer.problem(variant, stem, solved=not withheld)._replace(data=None)
         marks = {result.key.id: result.mark for result in results}
@@ -153,6 +153,10 @@ class _FeedbackWriter:
         return ProblemFeedback(problem, points, tuple(parts), "" if problem.solution else _WITHHELD)
 
 
+def _arrived(result: PartResult) -> bool:
+    return bool(result.response) and Why.ON_PAPER.of() not in result.doubts
+
+
 def _part(
     result: PartResult,
     part: Part,
@@ -167,7 +171,7 @@ def _part(
             remark = sentence(str(doubt.fact("told")))
     if result.awaits_review:
         tone, verdict, points = "open", "Awaiting review", f"? of {counted(part.points, 'point')}"
-        remark = remark if result.response else "No answer to this part has been received."
+        remark = remark if _arrived(result) else "No answer to this part has been received."
     elif result.awarded is not None and (part.lines or mark.outcome is Outcome.REFERRED):
         verdict, remark = _BY_HAND, ""
     elif result.awarded is not None and result.awarded != mark.credit * result.max_points:
