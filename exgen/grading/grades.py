@@ -15,6 +15,7 @@ from exgen.model.variant import Key, Variant
 from graders import Mark
 
 Status = Literal["graded", "review", "absent", "unfinished"]
+_LARGEST = 10**300
 
 
 @dataclass(slots=True)
@@ -54,8 +55,8 @@ class PartResult:
     @property
     def as_float(self) -> float:
         """The number read. 0 if there is none or it is too large, as 0 is evidence of nothing."""
-        value = self.mark.value
-        return float(value) if value is not None and -1e300 < value < 1e300 else 0.0
+        top, bottom = (self.mark.value or 0).as_integer_ratio()  # fractions are slow to compare
+        return top / bottom if abs(top) < _LARGEST * bottom else 0.0
 
     @property
     def awaits_review(self) -> bool:

@@ -5,6 +5,7 @@ They are functions because a class has tens of thousands, and a template's macro
 
 from base64 import b64encode
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 from typing import assert_never
 
@@ -44,7 +45,11 @@ def inline(text: Text) -> Markup:
 
 def rules(problems: Iterable[Problem]) -> tuple[Markup, ...]:
     """For each problem, the rules that come into force there."""
-    stated = [(problem.number, list(map(to_blocks, problem.rules))) for problem in problems]
+    return _rules(tuple((p.number, tuple(map(to_blocks, p.rules))) for p in problems))
+
+
+@lru_cache(maxsize=256)
+def _rules(stated: tuple[tuple[int, tuple[str, ...]], ...]) -> tuple[Markup, ...]:
     box = '<div class="rules"><p class="faint">{}</p>{}</div>'
     return tuple(
         Markup("".join(box.format(run, "".join(texts)) for run, texts in new_rules(stated, at)))
