@@ -18,7 +18,9 @@ def init(folder: Path, example: str | None) -> None:
     """Start an assignment in DIR, with a fresh secret seed and a roster."""
     assignment = exgen.init(folder, example=example)
     written = f"{assignment} and the rest of the term" if example == "term" else assignment
-    click.echo(f"Wrote {written}. Put your class in {folder / 'roster.csv'}, then run:")
+    named = '"roster.csv"' in assignment.read_text(encoding="utf-8")
+    first = f"Put your class in {folder / 'roster.csv'}, then run" if named else "Now run"
+    click.echo(f"Wrote {written}. {first}:")
     click.echo(f'  exgen build "{assignment}"')
 
 

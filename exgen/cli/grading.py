@@ -28,7 +28,7 @@ from exgen.cli.terminal import note, progress
     is_flag=True,
     help="Go on, though the answers seem made up, or another assignment's.",
 )
-@click.option("--gradebook", type=PATH, help="Your Moodle or Canvas export, to fill in.")
+@click.option("--gradebook", type=PATH, help="Your LMS's gradebook download, to fill in.")
 @click.option("--column", metavar="HEADING", help="Its column. Default: the assignment's title.")
 @click.option("--out-of", type=float, metavar="POINTS", help="That column's maximum, if unstated.")
 @click.option(
