@@ -129,6 +129,13 @@ def test_a_problem_stays_on_one_page_with_its_room_to_work(build):
     assert counts[0] < counts[1] == 5
 
 
+def test_room_that_just_overflows_makes_no_blank_page(build):
+    problems = (lasso(1, 1), lasso(2, 2), lasso(3, 3))
+    for work_space in (15, 20):
+        files = build([sheet()._replace(problems=problems)], work_space=work_space)
+        assert all("Problem" in page for page in pages(files["handouts/s0.pdf"])[-2:])
+
+
 def test_nothing_runs_off_the_page(build):
     rows = "".join(f"\n| row{n} |" for n in range(70))
     wide = " + ".join(f"a_{{{n}}}" for n in range(40))

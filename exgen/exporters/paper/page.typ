@@ -2,10 +2,11 @@
 
 #let faint = luma(85)
 #let gutter = 1.9em
+#let margin = (x: 22mm, top: 20mm, bottom: 24mm)
 
 #let setup(title, paper, lang, region, body) = {
   set document(title: title, date: none)
-  set page(paper: paper, margin: (x: 22mm, top: 20mm, bottom: 24mm))
+  set page(paper: paper, margin: margin)
   set text(font: "New Computer Modern", size: 11pt, lang: lang, region: region, dir: ltr)
   set par(leading: 0.65em, spacing: 1em)
   set heading(bookmarked: false)
@@ -71,7 +72,17 @@
 #let chain-end = block.with(above: 0pt, height: 0pt, hide[.])
 // A chain in a block of its own holds even inside one that is too long to.
 #let unbroken(body, ..style) = block(width: 100%, ..style, together(body) + chain-end(sticky: false))
-#let room(height) = chain-end(sticky: false, breakable: false, height: height)
+#let room(height) = [#chain-end(sticky: false, breakable: false, height: height)<room>]
+// Room that makes a problem too long for a page gives up as much as half of itself, rather than
+// stand alone on the next.
+#let fitted(space, body) = if space == 0cm { together(body) } else { context {
+  let (width, height) = (page.width - 2 * margin.x, page.height - margin.top - margin.bottom)
+  let over = measure(body, width: width).height + 1pt - height
+  if over > 0pt and over <= space / 2 {
+    show <room>: _ => chain-end(sticky: false, breakable: false, height: space - over)
+    together(body)
+  } else { together(body) }
+} }
 
 #let rules(label, body) = block(
   sticky: true, width: 100%, above: 1.5em, below: 0.6em, inset: (left: 9pt, y: 3pt),

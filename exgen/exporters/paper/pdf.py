@@ -74,6 +74,7 @@ class Typst(Typesetter):
         head = (
             f'#import "page.typ": *\n#show: setup.with({string(title)}, {self._settings})\n'
             f"#let workspace = room.with({self.layout.work_space:f}cm)\n"
+            f"#let together = fitted.with({self.layout.work_space:f}cm)\n"
         )
         try:
             return [compile_pdf(head + self._printable(body)) for body in bodies]
