@@ -13,7 +13,7 @@ from exgen.formulas.batch import Integers
 from exgen.formulas.tree import named
 from exgen.generator import streams
 from exgen.generator.cases import of_case, settle_cases
-from exgen.generator.options import is_sampled, shown_options
+from exgen.generator.options import shown_options, varies_by_options
 from exgen.generator.space import Space
 from exgen.model.variant import Draw, Variant
 from exgen.solver.flaws import find_flaws
@@ -60,6 +60,7 @@ class Generator:
         self._exercise = space.exercise
         self._labels = (seed, problem_id)
         self._warn = warn
+        self._may_share = varies_by_options(self._exercise.definition.parts)
 
     def for_students(
         self,
@@ -82,21 +83,7 @@ class Generator:
             for student in students
         ]
         dealt = self._deal_apart(takers, issued, pool)
-        short = [taker for taker in takers if taker not in dealt]
-        for case, count in Counter(taker.case for taker in short).items():
-            if not (spare := list(self._survey(case))):
-                raise ExgenError(
-                    f"a practice page shows every variant{of_case(case)} that the givens allow, "
-                    "with its answers. Change the givens."
-                )
-            sharing = [taker for taker in short if taker.case == case]
-            dealt |= {taker: spare[i % len(spare)] for i, taker in enumerate(sharing)}
-            if not self._space.fixed:
-                self._warn(
-                    f"the givens allow only {len(spare)} variants{of_case(case)}, so {count} "
-                    "of the students must share numbers with another. Widen the givens for more."
-                )
-        return self._finish({taker: dealt[taker] for taker in takers}, codes)
+        return self._finish(self._shared(takers, dealt), codes)
 
     def for_pool(
         self, size: int, pool: Sequence[Variant], students: Iterable[Variant], codes: set[str]
@@ -110,11 +97,13 @@ class Generator:
             for case, quota in apportion(size, self.weights, *self._labels).items()
             for place in range(have[case], quota)
         ]
-        if not self._exercise.grids and any(map(is_sampled, self._exercise.definition.parts)):
+        if self._may_share and not self._exercise.grids:
             # With no numbers to tell them apart, variants differ in their options.
             return self._finish({taker: {} for taker in takers}, codes)
         dealt = self._deal_apart(takers, pool, students)
-        if len(dealt) < len(takers):
+        if self._may_share:
+            dealt = self._shared(takers, dealt)
+        elif len(dealt) < len(takers):
             dealt = self._in_proportion(dealt, takers, have)
             if not self._space.fixed:
                 self._warn(
@@ -147,6 +136,24 @@ class Generator:
             room[taker.case] -= 1
             kept[taker] = dealt[taker]
         return kept
+
+    def _shared(self, takers: Sequence[Taker], dealt: dict[Taker, Givens]) -> dict[Taker, Givens]:
+        """Givens for every taker: those who have none of their own share."""
+        short = [taker for taker in takers if taker not in dealt]
+        for case, count in Counter(taker.case for taker in short).items():
+            if not (spare := list(self._survey(case))):
+                raise ExgenError(
+                    f"a practice page shows every variant{of_case(case)} that the givens allow, "
+                    "with its answers. Change the givens."
+                )
+            sharing = [taker for taker in short if taker.case == case]
+            dealt |= {taker: spare[i % len(spare)] for i, taker in enumerate(sharing)}
+            if not (self._space.fixed or self._may_share):
+                self._warn(
+                    f"the givens allow only {len(spare)} variants{of_case(case)}, so {count} "
+                    "of the students must share numbers with another. Widen the givens for more."
+                )
+        return {taker: dealt[taker] for taker in takers}
 
     def _survey(self, case: str) -> Iterator[Givens]:
         for batch in self._space.survey(case, streams.key(*self._labels, "survey")):

@@ -71,6 +71,11 @@ def _claims(part: TicksPart, batch: Batch, row: int, labels: tuple[str, ...]) ->
     return (*streams.shuffled(chosen, *labels, "order"), *last)
 
 
-def is_sampled(part: Part) -> bool:
+def varies_by_options(parts: Sequence[Part]) -> bool:
+    """Whether variants with the same givens have different answers all the same."""
+    return any(map(_is_sampled, parts)) and not any(isinstance(p, NumberPart) for p in parts)
+
+
+def _is_sampled(part: Part) -> bool:
     """Whether its options are drawn from a pool."""
     return isinstance(part, TicksPart) or (isinstance(part, ChoicePart) and part.count > 0)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import exgen
 from exgen import ExgenError
 from exgen.authoring.bank import Bank
 from exgen.exporters.compose import ProblemComposer
@@ -225,6 +226,16 @@ def test_a_pool_of_facts_needs_no_givens_and_still_fills_a_bank(course):
     assert len(problem.pool) == 12
     shown = {frozenset(variant.keys[0].options) for variant in problem.pool}
     assert shown == {frozenset("xy"), frozenset("xz")}
+
+
+def test_drawn_options_fill_a_bank_though_the_givens_are_few(course):
+    opening = 'from exgen import Exercise\nex = Exercise("facts", "Facts")\n'
+    given = 'ex.given("k", "k", 1, 2)\nex.question("Take {{k}}.")\n'
+    file = course.write("facts.py", f'{opening}{given}ex.choice("c", "Which?", show=2, {POOL})')
+    built = course.build('[[problem]]\nexercise = "facts.py"', top="pool = 12")
+    assert len({variant.code for variant in built.manifest.problems[0].pool}) == 12
+    (report,) = exgen.check(file, count=20).reports
+    assert "few variants" not in {finding.kind for finding in report.findings}
 
 
 def test_a_corrected_key_that_was_not_offered_needs_a_reissue(course):

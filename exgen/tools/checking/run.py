@@ -10,6 +10,7 @@ from exgen.authoring.source_lines import located_cause
 from exgen.errors import ExgenError, unknown
 from exgen.generator.cases import of_case, settle_cases
 from exgen.generator.dealing import Generator
+from exgen.generator.options import varies_by_options
 from exgen.generator.request import narrow
 from exgen.generator.space import Space
 from exgen.model.variant import Variant
@@ -144,7 +145,8 @@ def _variants(subject: Subject, space: Space, case: str, count: int) -> list[Var
         report.variants[case] = Count(len(variants), exact=True)
     elif estimate.number < count:
         report.variants[case] = Count(count, exact=False)
-    if len(variants) < min(count, _FEW_VARIANTS) and not space.fixed:
+    may_share = space.fixed or varies_by_options(subject.exercise.definition.parts)
+    if len(variants) < min(count, _FEW_VARIANTS) and not may_share:
         message = (
             f"there are only {len(variants)} variants{of_case(case)}, so students will share "
             "their numbers. Widen the givens, or make their steps finer."
