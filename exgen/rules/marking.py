@@ -249,6 +249,13 @@ class _Answer:
         return self.define("usable", some(self.right, every(self.given, sensible, no(negligible))))
 
     @cached_property
+    def earned(self) -> Formula:
+        """Worked from the student's own sheet. A guess too often hits a mistaken count."""
+        assert isinstance(self.part, NumberPart)
+        erred = every(self.mistaken, self.usable) if self.part.places else NEVER
+        return every(some(self.right, self.carried, erred), self.value != 0)
+
+    @cached_property
     def own(self) -> Formula:
         return self.define("own", first((self.usable, self.value), otherwise=self.key))
 
@@ -442,6 +449,5 @@ class _Way:
         """Whether anyone could have typed these numbers."""
         if not self._numbers:
             return NEVER
-        earned = (every(some(s.right, s.carried), s.value != 0) for s in self._numbers)
         common = self._define("common", Common(self._worked, self._answer.value, reach))
-        return every(self._unexplained, no(some(*earned)), common)
+        return every(self._unexplained, no(some(*(s.earned for s in self._numbers))), common)

@@ -37,6 +37,13 @@ def test_ignoring_the_pairing_costs_only_the_standard_error():
         assert found == ["correct", "mistake", "carried", "carried"]
 
 
+def test_a_named_mistake_is_the_students_own_number_beside_another_error():
+    for variant in variants("inference.paired", count=5):
+        mean, se = -float(variant.keys[0].answer), float(variant.keys[1].answer) * 1.37
+        found = outcomes(variant, mean=f"{mean:.2f}", se=f"{se:.3f}", t=f"{mean / se:.2f}")
+        assert found == ["mistake", "wrong", "carried"]
+
+
 @pytest.mark.parametrize(
     ("name", "part", "options"),
     [("ridge.orthonormal", "subset", 4), ("lasso.two_active", "signs", 2)],
