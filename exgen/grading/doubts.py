@@ -74,6 +74,10 @@ class Why(Enum):
     NUMBERS_OF = "the numbers fit the sheet of {student}"
     NUMBERS_UNDER = "nothing under their id fits their sheet, but the answers of {student} do"
     UNMARKED_ROW = "nothing of theirs is marked, but {place} may be their work"
+    NOTHING_FITS = (
+        "their {count} numbers fit their sheet no better than chance, so they may be answers to "
+        "another assignment; check the file, or put ok"
+    )
     NUMBERS_FIT = "{there} of their {count} numbers, against {here}"
     CHOICES_FIT = "only their choices can tell"
 

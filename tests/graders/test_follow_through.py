@@ -80,7 +80,7 @@ def test_a_number_invented_to_give_one_earns_nothing():
 
 
 def test_a_given_copied_as_the_divisor_buys_neither_the_ratio_nor_its_p_value():
-    name = str(HERE.parent / "engine/distributions/welch.py")
+    name = str(HERE.parent / "formulas/distributions/welch.py")
     for variant in variants(name, count=10):
         gap = Decimal(variant.givens["gap"])
         typed = {"se": str(10 * gap), "t": "0.100", "p": "0.921"}

@@ -96,7 +96,7 @@ def test_a_strangers_email_needs_other_evidence(built, grade, keys, email, coded
     answers = keys["s1"] if worked else guessed(keys["s1"], random.Random(6))
     code = built[0].codes()["s1"] * coded
     rows = [["student", "email", "sheet", *built[1].labels()], ["s1", email, code, *answers]]
-    assert kinds(grade("\n".join(map(",".join, rows)))[0]["s1"]) == doubts
+    assert kinds(grade("\n".join(map(",".join, rows)), mark_anyway=True)[0]["s1"]) == doubts
 
 
 def test_a_shared_version_does_not_outweigh_a_strangers_email(course):
@@ -108,7 +108,7 @@ def test_a_shared_version_does_not_outweigh_a_strangers_email(course):
 
 def test_one_shared_number_names_nobody(grade, keys):
     answers = guessed(keys["s1"], random.Random(1))
-    results, _ = grade(["s1", "", keys["s2"][0], *answers[1:]])
+    results, _ = grade(["s1", "", keys["s2"][0], *answers[1:]], mark_anyway=True)
     assert (results["s1"].status, results["s2"].status) == ("graded", "absent")
 
 
@@ -135,9 +135,25 @@ def test_another_weeks_answers_stop_the_run(built, grade, tmp_path):
     with pytest.raises(ExgenError, match="do not look like answers to “Homework”"):
         grade(*rows)
     assert not (tmp_path / "graded" / "scores.csv").exists()
-    assert grade(*rows[:9])[0]["s0"].status == "graded"
     file = built[0].write("earlier.csv", table(earlier, *rows))
     assert run("grade", built[0].out, file, "--mark-anyway", "--out", tmp_path / "g").exit_code == 0
+
+
+@pytest.mark.parametrize("size", [1, 9])
+def test_a_few_answers_to_another_week_go_to_review(grade, tmp_path, size):
+    earlier = Course(tmp_path).build(BOTH, CLASS, top="pool = 1", seed="last week").manifest
+    rows = [[sheet.owner.id, "", *key(sheet)] for sheet in earlier.sheets[:size]]
+    results, _ = grade(*rows)
+    assert [kinds(results[row[0]]) for row in rows] == [[Why.NOTHING_FITS]] * size
+    assert results["s0"].status == "review"
+    assert grade(*rows, mark_anyway=True)[0]["s0"].status == "graded"
+
+
+def test_classmates_or_a_code_vouch_for_a_student_with_nothing_right(built, grade, keys):
+    wrong = guessed(keys["s0"], random.Random(0))
+    assert grade(["s0", "", *wrong])[0]["s0"].status == "review"
+    assert grade(["s0", "", *wrong], ["s1", "", *keys["s1"]])[0]["s0"].status == "graded"
+    assert grade(["s0", built[1].sheets[0].code, *wrong])[0]["s0"].status == "graded"
 
 
 @pytest.mark.parametrize("workbook", [False, True])

@@ -10,7 +10,12 @@ from exgen.aliases import Warn
 from exgen.grading.doubts import Why, worded
 from exgen.grading.grades import IN_TIME, Lateness, Marked, StudentResult
 from exgen.grading.marking import rows
-from exgen.grading.marking.evidence import by_table, check_assignment, with_owners_named
+from exgen.grading.marking.evidence import (
+    by_table,
+    check_assignment,
+    with_misfits_doubted,
+    with_owners_named,
+)
 from exgen.grading.marking.lateness import Clock
 from exgen.grading.marking.marker import markers
 from exgen.grading.marking.other_sheets import OtherSheets
@@ -49,8 +54,11 @@ def mark(
             check_assignment(manifest, alone, apart.results(matching, results), table)
         check_assignment(manifest, matching, results)
     examiner.summarize()
+    results = with_owners_named(matching, results)
+    if not mark_anyway:
+        results = with_misfits_doubted(manifest, matching, results)
     # Last, since any doubt holds back the checks on whose work it is.
-    results = [doubted(r, *r.late.doubts) for r in with_owners_named(matching, results)]
+    results = [doubted(result, *result.late.doubts) for result in results]
     return Marked(manifest, results, matching.unmatched)
 
 
@@ -277,7 +285,9 @@ def _is_work(submission: Submission) -> bool:
 
 
 def _why_untimed(submission: Submission) -> str:
-    if submission.uploader and not submission.receipt:
+    if submission.scans:
+        cause = "a scan has no time"
+    elif submission.uploader and not submission.receipt:
         cause = "no time is given for their upload; give Moodle's grading worksheet beside the zip"
     elif submission.receipt and not submission.receipt.stamps:
         cause = "Canvas gives no times, and did not mark them late by its own due date"

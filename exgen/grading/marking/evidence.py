@@ -19,6 +19,7 @@ from graders import Outcome
 
 _T = TypeVar("_T")
 _FEWEST_STUDENTS = 10
+_FEWEST_MISFITS = 4  # numbers of one student: fewer are often all wrong in honest work
 _MOST_SAMPLED = 150
 _TRIAL_MARKINGS = 450
 _EXPLAINED = (*FITTING, Outcome.CARRIED)
@@ -117,19 +118,15 @@ def check_assignment(
     if len(answered) < _FEWEST_STUDENTS:
         return
     sample = _sample(answered)
-    numbers = [part for result in sample for part in _numbers(result.parts, *Outcome)]
-    if 2 * len(_numbers(numbers, Outcome.CORRECT)) > len(numbers):
+    if _mostly_right(sample):
         return
     placed = (
-        any(matched.coded for matched in matching.found[result.student])
+        _is_coded(matching, result)
         or any(doubt.kind in _ON_ANOTHER_SHEET for doubt in result.doubts)
         for result in with_owners_named(matching, sample)
     )
-    if 2 * sum(placed) >= len(sample):
-        return
-    trials = list(_trials(manifest, sample))
-    # Mistakes and follow-through are met by chance more often, and could drown a few right ones.
-    if not any(_beats_chance(trials, outcomes) for outcomes in (_EXPLAINED, [Outcome.CORRECT])):
+    if 2 * sum(placed) < len(sample) and not _fit(manifest, sample):
+        numbers = [part for result in sample for part in _numbers(result.parts, *Outcome)]
         explained = len(_numbers(numbers, *_EXPLAINED))
         raise ExgenError(
             (f"{table}: " if table else "")
@@ -138,6 +135,43 @@ def check_assignment(
             "mistake, which chance would give. Check the file and the build's folder. If both are "
             "right, give --mark-anyway. Nothing has been changed."
         )
+
+
+def with_misfits_doubted(
+    manifest: Manifest, matching: Matching, results: Sequence[StudentResult]
+) -> list[StudentResult]:
+    """A table with too few students to stop the run sends those with nothing to show to review."""
+    tables: dict[frozenset[str], list[StudentResult]] = {}
+    for result in results:
+        if any(map(is_number, result.parts)):
+            names = frozenset(m.submission.table for m in matching.found[result.student])
+            tables.setdefault(names, []).append(result)
+    doubts = {}
+    for rows in (rows for rows in tables.values() if len(rows) < _FEWEST_STUDENTS):
+        misfits = {
+            result.student: [Why.NOTHING_FITS.of(count=count)]
+            for result in rows
+            if (count := len(_numbers(result.parts, *Outcome))) >= _FEWEST_MISFITS
+            and not (result.doubts or _is_coded(matching, result) or _has_own_work(result))
+        }
+        if misfits and not (_mostly_right(rows) or _fit(manifest, rows)):
+            doubts |= misfits
+    return [doubted(result, *doubts.get(result.student, ())) for result in results]
+
+
+def _is_coded(matching: Matching, result: StudentResult) -> bool:
+    return any(matched.coded for matched in matching.found[result.student])
+
+
+def _mostly_right(results: Sequence[StudentResult]) -> bool:
+    numbers = [part for result in results for part in _numbers(result.parts, *Outcome)]
+    return 2 * len(_numbers(numbers, Outcome.CORRECT)) > len(numbers)
+
+
+def _fit(manifest: Manifest, results: Sequence[StudentResult]) -> bool:
+    trials = list(_trials(manifest, results))
+    # Mistakes and follow-through are met by chance more often, and could drown a few right ones.
+    return any(_beats_chance(trials, outcomes) for outcomes in (_EXPLAINED, [Outcome.CORRECT]))
 
 
 def _beats_chance(trials: Sequence[_Trial], outcomes: Collection[Outcome]) -> bool:
