@@ -250,9 +250,10 @@ class _Answer:
 
     @cached_property
     def earned(self) -> Formula:
-        """Worked from the student's own sheet. A guess too often hits a mistaken count."""
+        """Worked from the student's own sheet. A guess hits a mistaken count, or one digit."""
         assert isinstance(self.part, NumberPart)
-        erred = every(self.mistaken, self.usable) if self.part.places else NEVER
+        two_digits = abs(self.value) >= 10 * self.step if self.part.places else NEVER
+        erred = every(self.mistaken, self.usable, two_digits)
         return every(some(self.right, self.carried, erred), self.value != 0)
 
     @cached_property
