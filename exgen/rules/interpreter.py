@@ -4,10 +4,9 @@ The exercise's formulas are worked in fractions. The rules only compare results,
 are as exact for typed numbers and far quicker.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, assert_never
 
 from exgen.formulas.exact import evaluate
@@ -96,6 +95,7 @@ class Interpreter(dict[str | Formula, Callable[[Attempt], Any]]):
 
     def __init__(self, program: Program, definition: Definition, peers: Peers) -> None:
         self.program, self.definition, self._peers = program, definition, peers
+        self._batches: dict[tuple[str, ...], Batch] = {}
         self._scope: dict[str, Any] = {"among": _among, "is_common": self._is_common}
 
     def __missing__(self, key: str | Formula) -> Callable[[Attempt], Any]:
@@ -139,15 +139,17 @@ class Interpreter(dict[str | Formula, Callable[[Attempt], Any]]):
         if not self._peers:
             return False
         own = {part: as_formula(self[f](attempt)) for part, f in rule.worked.own.items()}
-        results = self._batch.replacing(own).values(rule.worked.formula)
+        results = self._batch(own).replacing(own).values(rule.worked.formula)
         value, reach = (float(self[f](attempt)) for f in (rule.value, rule.reach))
         return bool(
             (abs(results - value) <= reach * _ENDS_INCLUDED).sum() > most_peers(len(results))
         )
 
-    @cached_property
-    def _batch(self) -> "Batch":
+    def _batch(self, own: Collection[str]) -> "Batch":
+        """The peers, less their own values for any part that the student has answered."""
         from exgen.formulas.batch import Batch, Column
 
-        steps = {name: f for name, f in self.definition.steps.items() if name not in self._peers}
-        return Batch(steps, {name: Column.parse(texts) for name, texts in self._peers.items()})
+        if (kept := tuple(name for name in self._peers if name not in own)) not in self._batches:
+            steps = {n: f for n, f in self.definition.steps.items() if n not in self._peers}
+            self._batches[kept] = Batch(steps, {n: Column.parse(self._peers[n]) for n in kept})
+        return self._batches[kept]
