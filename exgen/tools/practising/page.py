@@ -81,7 +81,7 @@ def practice(
 def exercise_topics(names: Sequence[str], count: int, warn: Warn) -> tuple[Assignment, list[Topic]]:
     """Exercises outside any assignment, which have no numbers to avoid."""
     problems = [ProblemRequest(exercise=[name]) for name in dict.fromkeys(names)]
-    assignment = Assignment(title="Exercises", seed="practice", problem=problems)
+    assignment = Assignment(title="Exercises", due="", seed="practice", problem=problems)
     plans = plan(assignment, Path())
     return assignment, list(dealing.topics(assignment, plans, count, {}, True, warn))
 
