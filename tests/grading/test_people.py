@@ -73,7 +73,8 @@ def test_a_canvas_id_serves_with_the_name_or_gives_way_to_it(course):
 )
 def test_canvas_accounts_stay_apart_without_a_roster(course, name, sis_id, ids):
     manifest, other = build(course), (name, "5002", sis_id, RIGHT)
-    for people in permutations([ADA, other, ADA, other], 3):
+    for order in sorted(set(permutations([0, 1, 0, 1], 3))):
+        people = [(ADA, other)[at] for at in order]
         course.grade(canvas(manifest, *people))
         assert course.scores() == dict(zip(ids, [NONE, FULL], strict=True))
 

@@ -109,6 +109,7 @@ def test_the_sheet_keeps_a_draft_and_saves_its_answers_and_data(chromium, tmp_pa
 
 
 def test_packing_again_derives_only_a_newcomers_key(course, monkeypatch):
+    monkeypatch.setattr(class_page, "ITERATIONS", 1)
     derived, slow = [], class_page.PBKDF2HMAC
     monkeypatch.setattr(class_page, "PBKDF2HMAC", lambda *a: derived.append(a[2]) or slow(*a))
     for size in (1, 2):
