@@ -248,6 +248,7 @@ def _options(question: Question, part: Part, key: Key) -> Iterator[str]:
             yield text
 
 
+@lru_cache(maxsize=4096)
 def _about(low: str, high: str) -> str:
     if low == high:
         return f"{low}:0"
@@ -255,6 +256,7 @@ def _about(low: str, high: str) -> str:
     return f"{(least + most) / 2:f}:{(most - least) / 2:f}"
 
 
+@lru_cache(maxsize=1024)
 def _percent(credit: Decimal) -> str:
     return f"%{(credit * 100).normalize():f}%"
 
@@ -270,6 +272,7 @@ def _as_pattern(text: str) -> str:
     return _in_blank(clean(text).replace("*", r"\*")).replace("<", "&lt;").replace(">", "&gt;")
 
 
+@lru_cache(maxsize=1024)
 def _in_pop_up(plain: str) -> str:
     """A number's feedback is plain text, since Moodle typesets no maths in its pop-up."""
     return _in_blank(escape(plain, quote=False))
