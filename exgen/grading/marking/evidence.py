@@ -146,7 +146,7 @@ def with_misfits_doubted(
         if any(map(is_number, result.parts)):
             names = frozenset(m.submission.table for m in matching.found[result.student])
             tables.setdefault(names, []).append(result)
-    doubts = {}
+    doubts: dict[Student, list[Doubt]] = {}
     for rows in (rows for rows in tables.values() if len(rows) < _FEWEST_STUDENTS):
         misfits = {
             result.student: [Why.NOTHING_FITS.of(count=count)]
