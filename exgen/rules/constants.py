@@ -58,6 +58,13 @@ def imprecise(part: NumberPart, variant: Variant) -> list[Window]:
     return [_point(Decimal(text)) for text in key_of(part, variant).imprecise]
 
 
+def imprecise_digits(part: NumberPart, variant: Variant) -> list[Window]:
+    """Those without the point. Final zeros may be left out, but 2.30 does not pass for 2.3."""
+    wholes = (int(text.replace(".", "")) for text in key_of(part, variant).imprecise)
+    cuts = ((whole, 10**zeros) for whole in wholes for zeros in range(len(str(whole))))
+    return [_point(Decimal(whole // power)) for whole, power in cuts if not whole % power]
+
+
 def rivals(definition: Definition, part: NumberPart, variant: Variant) -> list[Window]:
     """The givens and the named mistakes, to two digits or more and fewer places than asked."""
     seen = (text for name, text in variant.givens.items() if name not in unseen_givens(definition))

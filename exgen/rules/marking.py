@@ -47,12 +47,16 @@ _Finder = Callable[[Definition, Formula, tuple[str, ...]], Iterator[Formula]]
 
 
 def describe(
-    definition: Definition, problem: IssuedProblem, policy: PolicySettings, *, noisy: bool = True
+    definition: Definition,
+    problem: IssuedProblem,
+    policy: PolicySettings,
+    *,
+    as_typed: bool = False,
 ) -> Program:
-    """Without `noisy`, the reader must take a float's error out of each number, as graders do."""
+    """`as_typed` is for a reader of text, which removes a float's error and sees final zeros."""
     program, answers = Program(), dict[str, _Answer]()
     for part in definition.worked_parts:
-        answers[part.id] = _Answer(program, definition, part, answers, noisy)
+        answers[part.id] = _Answer(program, definition, part, answers, as_typed)
     for answer in answers.values():
         answer.conclude(problem, policy)
     return program
@@ -67,7 +71,7 @@ class _Answer:
         definition: Definition,
         part: Part,
         answers: dict[str, _Answer],
-        noisy: bool,
+        as_typed: bool,
     ) -> None:
         self.program, self.definition, self.part, self.answers = program, definition, part, answers
         self.earlier = list(answers.values())
@@ -79,14 +83,14 @@ class _Answer:
 
         # Against the key.
         accepted = program.among(
-            f"{part.id}-is", self.value, partial(constants.accepted, definition, part, noisy)
+            f"{part.id}-is", self.value, partial(constants.accepted, definition, part, not as_typed)
         )
         self.right = self.define("right", every(self.given, accepted))
         ids = list(dict.fromkeys(mistake.id for mistake in definition.own_mistakes(part.id)))
         program.mistakes[part.id] = ids
         lands = (
             program.among(
-                f"{part.id}-by-{m}", self.value, partial(constants.mistaken, part, m, noisy)
+                f"{part.id}-by-{m}", self.value, partial(constants.mistaken, part, m, not as_typed)
             )
             for m in ids
         )
@@ -98,6 +102,10 @@ class _Answer:
         if isinstance(part, NumberPart) and part.places:
             self.rounded = self.define("rounded", self.rounds(self.key))
             fair = program.among(f"{part.id}-fair", self.value, partial(constants.imprecise, part))
+            if as_typed:
+                digits = partial(constants.imprecise_digits, part)
+                typed = program.among(f"{part.id}-digits", self.value / self.step, digits)
+                fair = every(fair, typed)
             self.short = self.define("short", every(fair, self.rounded))
 
     @cached_property

@@ -108,6 +108,18 @@ def test_the_page_marks_as_grading_does(student):
     assert {mark.outcome for mark, _, _ in marks} >= set(marking.OUTCOMES) - {"unreadable"}
 
 
+def test_a_typed_zero_counts_as_a_place(tab, tmp_path):  # noqa: F811
+    source = 'from exgen import Exercise\nex = Exercise("zero", "Zero")\n'
+    source += 'a = ex.given("a", "a", 46102, 46102)\nex.question("Take {{a}}.")\n'
+    source += 'ex.number(ex.step("x", "x", a / 20000), "Divide it by 20000.", places=3)'
+    (tmp_path / "zero.py").write_text(source, encoding="utf-8")
+    assignment, topics = exercise_topics([str(tmp_path / "zero.py")], 1, print)
+    (tmp_path / "page.html").write_bytes(page_of(assignment, topics))
+    student = Student(tab, tmp_path / "page.html", topics)
+    assert "0.5 of 1 point" in student.answer("1a", "2.3")
+    assert "0 of 1 point" in student.answer("1a", "2.30")
+
+
 def test_each_operator_has_the_exact_value_or_is_undefined_for_the_same_reason(student):
     tried = [formula for name in OPERATORS for formula in formulas(name)[:6]] + FAR_OUT
     flat, rows = marking.Nodes(exercise(NAMES[0]).definition), ROWS[:3]

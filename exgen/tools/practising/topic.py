@@ -31,7 +31,7 @@ class Topic:
     ) -> None:
         self.composer, self.policy, self.variants = composer, policy, variants
         self._definition = composer.definition
-        self._program = describe(self._definition, composer.issued, policy, noisy=False)
+        self._program = describe(self._definition, composer.issued, policy, as_typed=True)
         self._macros: Any = environment(PACKAGE).get_template("variant.html").module
         self._files: dict[tuple[str, str], int] = {}
         peers = composer.issued.peers[self._definition.name]
