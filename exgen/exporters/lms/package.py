@@ -1,12 +1,11 @@
-"""Zip packages that are the same, byte for byte, whenever they are made."""
+"""Zip packages that are the same, byte for byte, whenever and wherever they are made."""
 
 from collections.abc import Iterable
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from isal import isal_zlib
-
 _UNIX = 3
+_QUICK = 3  # half the time of the default level, for a fifth more size
 
 
 def zipped(files: Iterable[tuple[str, bytes | Iterable[bytes]]]) -> bytes:
@@ -17,8 +16,9 @@ def zipped(files: Iterable[tuple[str, bytes | Iterable[bytes]]]) -> bytes:
             entry = ZipInfo(name)  # dated 1980
             entry.create_system, entry.external_attr = _UNIX, 0o100644 << 16
             entry.compress_type = ZIP_DEFLATED
-            with archive.open(entry, "w") as file:
-                # zipfile takes no compressor as an argument, and its own is four times slower.
-                vars(file)["_compressor"] = isal_zlib.compressobj(wbits=-isal_zlib.MAX_WBITS)
-                file.writelines([content] if isinstance(content, bytes) else content)
+            if isinstance(content, bytes):
+                archive.writestr(entry, content, compresslevel=_QUICK)
+            else:
+                with archive.open(entry, "w") as file:
+                    file.writelines(content)
     return buffer.getvalue()
