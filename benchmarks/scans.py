@@ -200,8 +200,12 @@ def main():
     parser.add_argument("--papers", type=int, default=180)
     parser.add_argument("--versions", action="store_true", help="students write their ids")
     parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    rng, out = np.random.default_rng([options.tuning, options.versions]), options.folder / "out"
+    rng, out = (
+        np.random.default_rng([options.tuning, options.versions, options.seed]),
+        options.folder / "out",
+    )
     table = np.loadtxt(options.digits, delimiter=",", dtype=np.float32)
     share = slice(100) if options.tuning else slice(100, None)
     digits = [table[table[:, -1] == d, :-1].reshape(-1, 28, 28)[share] / 255 for d in range(10)]
@@ -212,7 +216,7 @@ def main():
         sheet = manifest.sheets[number % len(manifest.sheets)]
         student = student if options.versions else sheet.owner
         (leaf,), writer = printed(out, sheet), Writer(digits, rng)
-        truth[student.id] = sheet, sit(leaf, right_answers(sheet), writer, rng)
+        truth[student.id] = sit(leaf, right_answers(sheet), writer, rng)
         if options.versions:
             writer.write(leaf, "", student.id)
         extra = {3: [leaf.pixels], 7: [np.full_like(leaf.pixels, 250)]}  # twice; a blank back
@@ -240,15 +244,17 @@ def main():
 def count(grades, truth):
     seen, settled, faults = Counter(), Counter(), Counter()
     for result in grades.students:
-        sheet, done = truth[result.student.id]
+        done = truth[result.student.id]
         if result.state != "submitted":
             faults["papers left for a person to place"] += 1
             continue
         faults["papers held in doubt as a whole"] += result.in_doubt
-        read = [(p.response.replace(",", "."), *done[p.label]) for p in result.parts]
-        slips = [text == meant for text, kind, meant in read if kind == "slip"]
-        theirs = result.parts[0].variant.code == sheet.variants[0].code
-        faults["papers that may be another's"] += not theirs or (len(slips) > 1 and not any(slips))
+        read = {(part.label, part.response.replace(",", ".")) for part in result.parts}
+        fits = {
+            student: len(read & {(label, meant) for label, (_, meant) in own.items()})
+            for student, own in truth.items()
+        }
+        faults["papers with the wrong student"] += fits[result.student.id] < max(fits.values())
         for part in result.parts:
             kind, meant = done[part.label]
             key = part.variant.keys[part.position]

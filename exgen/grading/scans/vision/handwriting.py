@@ -4,10 +4,11 @@ import numpy as np
 
 from exgen.grading.scans.seen import BoxReading
 from exgen.grading.scans.vision.alignment import Pixels
-from exgen.grading.scans.vision.recogniser import recognise
+from exgen.grading.scans.vision.recogniser import Transcript, recognise
 
 NUMERALS = "0123456789.,-"
 _MARGINS = (0.3, 0.1)  # of paper above and below, as a share of the line's height
+_CASTING_MARGIN = 0.2  # where those two differ on a number
 _CONFIDENT = 0.5
 
 
@@ -18,10 +19,17 @@ def read_line(dark: Pixels, blots: Pixels, alphabet: str) -> BoxReading:
     right, bottom = glyphs[:, 2:].max(axis=0)
     line = dark[top:bottom, left:right]
     guesses = [recognise(line, alphabet, margin) for margin in _MARGINS]
-    text, confidence = max(guesses, key=lambda guess: guess.confidence)
-    agreed = len({guess.text.replace(",", ".").replace(" ", "") for guess in guesses}) == 1
-    sure = agreed and confidence > _CONFIDENT and _accounts_for(text, glyphs, alphabet == NUMERALS)
-    return BoxReading(text.strip(), sure and not _is_struck(line))
+    if alphabet == NUMERALS and not _agreeing(guesses):
+        guesses.append(recognise(line, alphabet, _CASTING_MARGIN))
+    agreed = _agreeing(guesses)
+    text, confidence = max(agreed or guesses, key=lambda guess: guess.confidence)
+    sure = confidence > _CONFIDENT and _accounts_for(text, glyphs, alphabet == NUMERALS)
+    return BoxReading(text.strip(), bool(agreed) and sure and not _is_struck(line))
+
+
+def _agreeing(guesses: list[Transcript]) -> list[Transcript]:
+    plain = [guess.text.replace(",", ".").replace(" ", "") for guess in guesses]
+    return [guess for guess, text in zip(guesses, plain, strict=True) if plain.count(text) > 1]
 
 
 def _accounts_for(text: str, glyphs: Pixels, is_number: bool) -> bool:
