@@ -1,6 +1,7 @@
 """The practice page in Chromium: its marks against exgen's, and a student's use of it."""
 
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -50,7 +51,8 @@ FAR_OUT = [
 def written(tmp_path_factory):
     folder = tmp_path_factory.mktemp("practice")
     (folder / "mixed.py").write_text(in_words.MIXED, encoding="utf-8")
-    assignment, topics = exercise_topics([*NAMES, str(folder / "mixed.py")], 6, print)
+    own = [folder / "mixed.py", Path(__file__).parent / "exercises/sizes.py"]
+    assignment, topics = exercise_topics([*NAMES, *map(str, own)], 6, print)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(type(topics[0]), "operators", set(OPERATORS))
         (folder / "page.html").write_bytes(page_of(assignment, topics))

@@ -2,7 +2,7 @@
 
 const NO_ANSWER = /^[\s\-–—−]*$/;
 const DECIMAL = /^(\d+|\d*[.,]\d+)$/;
-const LONGEST_NUMBER = 40, MOST_PLACES = 30;
+const LONGEST_NUMBER = 100, MOST_PLACES = 30;
 const REASON = MARKING.reasons;
 
 // A plain decimal or a fraction. Anything else is asked for again, by the `note`.
