@@ -27,7 +27,7 @@ ASSIGNMENTS = {name: text for name, text in BUILT_IN.items() if name != "regress
     ),
     "readings": f"[[problem]]\nexercise = '{SAMPLES / '../../exporters/illustrated/boxes.py'}'\n",
     "samples": "".join(
-        f"[[problem]]\nexercise = '{SAMPLES / '../../data_samples/exercises' / name}'\n"
+        f"[[problem]]\nexercise = '{SAMPLES / '../../samples/exercises' / name}'\n"
         for name in ("fill.py", "rents.py")
     ),
     "printed": f"[[problem]]\nexercise = '{SAMPLES.with_name('exercises') / 'printed.py'}'\n",
