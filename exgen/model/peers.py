@@ -9,7 +9,7 @@ from exgen.model.variant import Variant
 Peers = dict[str, list[str]]
 """A column for each given, and for each step that only a function can work out."""
 
-FEWEST_PEERS, _MOST_PEERS = 50, 100
+FEWEST_PEERS, MOST_PEERS = 50, 100
 _DIGITS = 14
 
 
@@ -22,7 +22,7 @@ def has_use_for_peers(definition: Definition) -> bool:
 
 def peers_of(definition: Definition, variants: Iterable[Variant]) -> Peers:
     distinct = {tuple(v.givens.values()): v for v in variants if v.exercise == definition.name}
-    kept = list(distinct.values())[:_MOST_PEERS]
+    kept = list(distinct.values())[:MOST_PEERS]
     if not (kept and has_use_for_peers(definition)):
         return {}
     peers = {name: [variant.givens[name] for variant in kept] for name in definition.givens}

@@ -216,7 +216,7 @@ def test_with_fixed_givens_any_honest_error_is_carried(course):
 
 def test_peers_are_enough_for_a_small_class_and_never_change(course):
     peers = course.build(SPREAD, top="pool = 2").manifest.problems[0].peers
-    assert len(peers["stepwise.fit_difference"]["n"]) == 50
+    assert len(peers["stepwise.fit_difference"]["n"]) == 100
     later = course.build(SPREAD, students=("s0", "s1", "s2", "s3"), top="pool = 60")
     assert later.manifest.problems[0].peers == peers
 
