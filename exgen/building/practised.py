@@ -22,19 +22,25 @@ def _file_of(assignment: Path) -> Path:
 
 
 def read_practised(assignment: Path) -> dict[str, set[Numbers]]:
-    """By exercise."""
-    if not (file := _file_of(assignment)).exists():
-        return {}
+    """By exercise. A record that has lost its assignment counts too: this may be it, renamed."""
+    practised: dict[str, set[Numbers]] = {}
+    for file in assignment.parent.glob("*.practice.json"):
+        if file == _file_of(assignment) or not file.with_suffix("").with_suffix(".toml").exists():
+            for name, own in _read(file).exercises.items():
+                practised.setdefault(name, set()).update(own)
+    return practised
+
+
+def _read(file: Path) -> _Record:
     try:
         content = file.read_bytes()
         refuse_newer(file, content[:100], 1)
-        record = _Record.model_validate_json(content)
+        return _Record.model_validate_json(content)
     except (OSError, ValidationError):
         raise ExgenError(
             f"{file}: this record of a practice page's numbers cannot be read. Restore it; or "
             "remove it, and run `exgen practice` again."
         ) from None
-    return {name: set(own) for name, own in record.exercises.items()}
 
 
 def record_practised(assignment: Path, variants: Iterable[Variant]) -> None:

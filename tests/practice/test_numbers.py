@@ -83,6 +83,14 @@ def test_givens_that_a_page_has_shown_cannot_be_set_later(small):
             small.rebuild()
 
 
+def test_a_renamed_assignment_still_avoids_its_page(small):
+    a = min(shown(small, count=5))
+    small.set_up(PROBLEM + f"set = {{ a = {a} }}", students=["s1"], seed=SEED)
+    renamed = small.assignment.rename(small.folder / "renamed.toml")
+    with pytest.raises(exgen.ExgenError, match="a practice page shows"):
+        exgen.build(renamed, to="html", out=small.folder / "fresh")
+
+
 def test_too_few_givens_are_refused_and_nothing_is_written(small):
     with pytest.raises(exgen.ExgenError, match=r"leave 20 variants.*--count 20"):
         practise(small)
