@@ -6,12 +6,20 @@ root of a negative number and on infinity, and lets any NULL make `and` and `or`
 
 import math
 import operator
+from functools import cache
 
 QTI = {"q": "http://www.imsglobal.org/xsd/imsqti_v2p1"}
 
 
 def tag(element):
     return element.tag.rpartition("}")[2]
+
+
+@cache
+def _node(element):
+    """Plain values, which are far quicker than XML to walk for each of thousands of attempts."""
+    children = [_node(child) for child in element]
+    return tag(element), dict(element.attrib), element.text, children
 
 
 def _typed(text, kind):
@@ -61,7 +69,7 @@ class Session:
         for declared in item.iterfind("q:outcomeDeclaration", QTI):
             unset = 0.0 if declared.get("baseType") == "float" else None
             self.values[declared.get("identifier")] = self._stated(declared) or unset
-        self._run(item.find("q:responseProcessing", QTI))
+        self._run(_node(item.find("q:responseProcessing", QTI))[-1])
 
     @staticmethod
     def _stated(declared):
@@ -72,25 +80,26 @@ class Session:
         return frozenset(values) if declared.get("cardinality") == "multiple" else values[0]
 
     def _run(self, rules):
-        for rule in rules:
-            if tag(rule) == "setOutcomeValue":
-                assert rule.get("identifier") in self.values
-                self.values[rule.get("identifier")] = self.value(rule[0])
+        for kind, attributes, _, children in rules:
+            if kind == "setOutcomeValue":
+                assert attributes["identifier"] in self.values
+                self.values[attributes["identifier"]] = self.value(*children[0])
                 continue
-            assert tag(rule) == "responseCondition"
-            for branch in rule:
-                last = tag(branch) == "responseElse"
-                if last or self.value(branch[0]) is True:
-                    self._run(branch if last else branch[1:])
+            assert kind == "responseCondition"
+            for branch, _, _, inside in children:
+                last = branch == "responseElse"
+                if last or self.value(*inside[0]) is True:
+                    self._run(inside if last else inside[1:])
                     break
 
-    def value(self, expression):
-        name, operands = expression.get("identifier"), [self.value(e) for e in expression]
-        match kind := tag(expression):
+    def value(self, kind, attributes, text, children):
+        name = attributes.get("identifier")
+        operands = children and [self.value(*child) for child in children]
+        match kind:
             case "null":
                 return None
             case "baseValue":
-                return _typed(expression.text, expression.get("baseType"))
+                return _typed(text, attributes.get("baseType"))
             case "variable":
                 return self.values[name]
             case "correct":
@@ -106,7 +115,7 @@ class Session:
             return None
         assert kind not in ("sum", "product", "min") or all(map(math.isfinite, operands))
         if kind == "equal":
-            tolerance = float(expression.get("tolerance", 0))
+            tolerance = float(attributes.get("tolerance", 0))
             return operands[0] - tolerance <= operands[1] <= operands[0] + tolerance
-        function = _FUNCTIONS[expression.get("name")] if kind == "mathOperator" else _STRICT[kind]
+        function = _FUNCTIONS[attributes.get("name")] if kind == "mathOperator" else _STRICT[kind]
         return function(*operands)
