@@ -150,6 +150,7 @@ def marked_class(
         mark_anyway=asked.mark_anyway,
         extensions=extended.deadlines,
     )
+    marked = scans.with_absences_doubted(marked)
     return marked if trial else after_feedback(marked, manifest.parent), extended, trial, export
 
 

@@ -181,6 +181,20 @@ def test_a_page_with_half_its_corners_puts_its_student_in_review(exam):
     assert "scans.pdf, page 2: scan it again" in grades.students[1].doubt
 
 
+def test_nobody_is_absent_while_a_page_has_no_owner(exam):
+    exam = exam()
+    cornerless = exam.paper(1)[0].pixels[250:-250]
+    grades = exam.scan([*exam.paper(0), cornerless])
+    assert [result.status for result in grades.students] == ["graded", "review", "review"]
+    assert "scans.pdf, page 2 may be their work" in grades.students[1].doubt
+    assert "No answers" not in (exam.graded / "feedback" / "4107.html").read_text(encoding="utf-8")
+    decide(exam, "8352", "", points="ok")
+    exam.again()
+    rescan = save(exam.folder / "again.png", exam.paper(1))
+    grades = exgen.grade(exam.out, exam.folder / "scans.pdf", rescan)
+    assert [result.status for result in grades.students] == ["graded", "graded", "absent"]
+
+
 def test_a_rebuild_keeps_printed_sheets_and_a_reissue_names_them(exam):
     exam = exam()
     pages = exam.paper(0)
@@ -201,6 +215,7 @@ def test_an_id_that_a_classmate_could_have_goes_to_a_person(exam, sheets):
     grades = exam.scan(pages)
     assert [(r.student.id, r.points) for r in grades.students if r.points] == [("8352", 3)]
     assert "page 2" in grades.unmatched[0].place
+    assert exam.scores()["4100"] == ("", "review")
     rows = read_csv(exam.graded / "ids.csv")
     assert [(row["reading"], row["matched"]) for row in rows] == [("4107", ""), ("8352", "8352")]
     rows[0]["student"] = "4100"

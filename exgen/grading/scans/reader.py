@@ -13,6 +13,9 @@ from exgen.errors import ExgenError
 from exgen.files.output import digest_of
 from exgen.files.sources import File
 from exgen.grading import scanned
+from exgen.grading.doubts import Why
+from exgen.grading.grades import Marked
+from exgen.grading.marking.problem import doubted
 from exgen.grading.scans.papers import Page, papers
 from exgen.grading.scans.seen import Seen
 from exgen.grading.submissions.submission import Submission
@@ -42,6 +45,7 @@ class ScanReader:
         self._progress = progress
         self._pictures = graded.absolute() / scanned.FOLDER
         self._pages: list[Page] = []
+        self._ownerless: list[str] = []  # the places of pages that could be anybody's
         used = {c for student in manifest.students for c in student.id.upper()}
         letters = "".join(c for c in ascii_letters + "-_." if c.upper() in used)
         self._id_alphabet = digits + (letters if used else ascii_letters)
@@ -71,19 +75,34 @@ class ScanReader:
                 placed.append(page)
         for cause, places in left.items():
             warn(f"Not marked: {some(places, len(places))}. {cause}")
-        yield from self._unaligned(placed)
+        yield from self._unread(placed)
         if placed:
-            yield from papers(placed, self._printings, self._manifest, self._pictures, warn)
+            for paper in papers(placed, self._printings, self._manifest, self._pictures, warn):
+                self._ownerless += [paper.place] if paper.fault else []
+                yield paper
 
-    def _unaligned(self, placed: list[Page]) -> Iterator[Submission]:
-        """A student whose page was seen, but could not be read, must not pass for absent."""
+    def with_absences_doubted(self, marked: Marked) -> Marked:
+        """Nobody passes for absent while a page that could be theirs is with no student."""
+        if not self._ownerless:
+            return marked
+        doubt = Why.UNMARKED_ROW.of(place=tuple(self._ownerless))
+        students = [
+            doubted(result, doubt) if result.state == "absent" and not result.doubts else result
+            for result in marked.students
+        ]
+        return marked._replace(students=students)
+
+    def _unread(self, placed: list[Page]) -> Iterator[Submission]:
+        """A page that could not be read goes to its owner's review, or else is ownerless."""
         read = {page.seen.token for page in placed}
         owners = {s.code: s.owner for s in self._manifest.sheets if s.kind == "student"}
         for place, _, seen in self._pages:
-            if seen.known and seen.token not in read:
-                page = self._printings[seen.token][seen.token]
-                if page.fields and page.sheet in owners:
+            page = self._printings[seen.token][seen.token] if seen.known else None
+            if page and page.sheet in owners:
+                if page.fields and seen.token not in read:
                     yield Submission(place, owners[page.sheet], {}, fault=_AGAIN)
+            elif not page or (page.fields and seen.readings is None):
+                self._ownerless.append(place)
 
     def _why_unplaced(self, seen: Seen, codes: set[str]) -> str:
         if not seen.token:
