@@ -133,6 +133,16 @@ def test_corrections_and_faint_ink_wait_for_a_person(exam):
     assert grades.students[0].points == 1
 
 
+def test_points_that_waited_for_a_confirmation_are_put_down_to_it(exam):
+    exam = exam()
+    exam.scan([*exam.paper(0), *exam.paper(0, a="")])
+    for points, why in [("ok", "your decision (0 to 1)"), ("", "decision withdrawn (1 to 0)")]:
+        decide(exam, "4100", "1a", points=points)
+        exam.again()
+        (change,) = read_csv(exam.graded / "changes.csv")
+        assert f"1a: {why}" in change.values()
+
+
 def test_two_scans_that_differ_wait_and_an_empty_paper_is_absent(exam):
     exam = exam()
     grades = exam.scan([*exam.paper(0), *exam.paper(0, a=""), *exam.paper(1, a="", b="", c="")])

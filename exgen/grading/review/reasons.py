@@ -145,7 +145,7 @@ def _trace(part: PartResult) -> Trace:
         answer_digest(part),
         digest(key.answer, key.low, key.high)[:6],
         part.mark.outcome,
-        str(part.mark.credit),
+        "" if part.scan and part.awaits_review else str(part.mark.credit),
         str(most),
         str(part.awarded / most) if part.awarded is not None and most else "",
         part.reading and digest(part.reading),
@@ -154,7 +154,7 @@ def _trace(part: PartResult) -> Trace:
 
 
 def _share(trace: Trace) -> Fraction:
-    return fraction(trace.awarded or trace.credit)
+    return fraction(trace.awarded or trace.credit or "0")
 
 
 def _precedes(label: str, other: str) -> bool:
@@ -171,6 +171,8 @@ def _own(was: Trace, now: Trace) -> Explanation | None:
         return Explanation(Cause.READING if now.reading else Cause.READING_WITHDRAWN)
     if was.awarded != now.awarded:
         return Explanation(Cause.DECISION if now.awarded else Cause.WITHDRAWN)
+    if bool(was.credit) != bool(now.credit) and was.outcome == now.outcome:
+        return Explanation(Cause.DECISION if now.credit else Cause.WITHDRAWN)
     if was.key == now.key:
         return None
     if not now.right or was.right not in (UNKNOWN, now.right):

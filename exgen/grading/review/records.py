@@ -35,7 +35,7 @@ class Trace(NamedTuple):
     answer: str  # a digest
     key: str  # a digest of the right answer and its window
     outcome: str
-    credit: str
+    credit: str  # empty while a scan's reading awaits review, and so earns nothing
     max_points: str
     awarded: str  # the instructor's share of the points, if any
     reading: str  # a digest of the instructor's, if any
