@@ -8,6 +8,7 @@ from pathlib import Path
 from exgen.aliases import PathName
 from exgen.building.assignment import Assignment
 from exgen.building.issuing import issue
+from exgen.building.origin import other_owner
 from exgen.building.planning import Plan
 from exgen.building.practised import read_practised
 from exgen.building.seeds import fingerprint
@@ -47,7 +48,10 @@ def issued_numbers(
 
 def _builds(assignment: Path, seed: str) -> Iterator[Path]:
     """The default folder, and any with the same seed up to two deep, from here or from the file."""
-    if ((default := Path("output", assignment.stem)) / FILE_NAME).is_file():
+    default = Path("output", assignment.stem)
+    if (default / FILE_NAME).is_file() and not other_owner(
+        default, read_manifest(default), assignment
+    ):
         yield default
     for start in (Path(), assignment.parent):
         for file in (*start.glob(f"*/{FILE_NAME}"), *start.glob(f"*/*/{FILE_NAME}")):

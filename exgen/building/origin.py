@@ -25,13 +25,18 @@ def source_of(assignment: Path, folder: Path) -> str:
         return ""
 
 
+def other_owner(folder: Path, manifest: Manifest, path: Path) -> Path | None:
+    """The build's assignment, if that is still there and is not the file at `path`."""
+    owners = _assignments(folder, manifest)
+    return owners[0] if owners and not any(map(path.samefile, owners)) else None
+
+
 def check_owner(folder: Path, old: Manifest, path: Path, title: str, chosen: bool) -> None:
     """A build is another file's while that file is there, unless folder and title are `chosen`."""
-    owners = _assignments(folder, old)
     intended = chosen and title == old.settings.title
-    if owners and not intended and not any(map(path.samefile, owners)):
+    if not intended and (owner := other_owner(folder, old, path)):
         raise ExgenError(
-            f"{folder} holds “{old.settings.title}”, built from {_shown(owners[0])}. Give {path} "
+            f"{folder} holds “{old.settings.title}”, built from {_shown(owner)}. Give {path} "
             "a name of its own, or another folder with --out. If it replaces that file, remove "
             "that file first."
         )

@@ -61,6 +61,17 @@ def test_a_page_that_comes_first_changes_no_sheet_and_shares_no_numbers(small):
     assert (len(page), len(before), page & before) == (15, 20, set())
 
 
+def test_a_page_ignores_the_build_of_another_assignment_of_its_name(small, monkeypatch):
+    monkeypatch.chdir(small.folder)
+    other = small.folder / "other" / small.assignment.name
+    other.parent.mkdir()
+    other.write_text(
+        f'title = "Other"\nseed = "other"\npool = 40\n{PROBLEM}'.replace("small", "../small")
+    )
+    assert len(issued(exgen.build(other, to="moodle"))) == 40
+    assert len(shown(small, count=15)) == 15
+
+
 def test_a_page_avoids_a_build_for_another_class(small):
     roster = small.write("other.csv", "id\n" + "".join(f"t{n}\n" for n in range(8)))
     built = issued(small.rebuild(roster=roster))
