@@ -14,7 +14,7 @@ from exgen.building.practised import read_practised
 from exgen.building.seeds import fingerprint
 from exgen.errors import located
 from exgen.generator.dealing import Numbers, numbers
-from exgen.model.manifest import FILE_NAME, read_manifest
+from exgen.model.manifest import FILE_NAME, has_seed, read_manifest
 from exgen.people.roster import read_roster
 
 
@@ -55,8 +55,8 @@ def _builds(assignment: Path, seed: str) -> Iterator[Path]:
         yield default
     for start in (Path(), assignment.parent):
         for file in (*start.glob(f"*/{FILE_NAME}"), *start.glob(f"*/*/{FILE_NAME}")):
-            with suppress(OSError), file.open("rb") as manifest:
-                if fingerprint(seed).encode() in manifest.read(100):
+            with suppress(OSError):
+                if has_seed(file, fingerprint(seed)):
                     yield file.parent
 
 

@@ -30,7 +30,7 @@ from exgen.exporters.formats import (
 from exgen.files.output import reported, writing
 from exgen.garbage import seldom_collected
 from exgen.model import printed
-from exgen.model.manifest import FILE_NAME, Manifest, read_back, read_manifest
+from exgen.model.manifest import FILE_NAME, Manifest, has_seed, read_back, read_manifest
 from exgen.model.students import Student
 from exgen.people.continuity import former_details
 
@@ -175,8 +175,8 @@ def _outdated(old: Manifest, new: Manifest, others: set[str], notes: list[str]) 
 def _check_neighbours(folder: Path, manifest: Manifest, notes: list[str], refuse: bool) -> None:
     """A copy of an assignment that keeps its seed sets problems whose solutions may be out."""
     for path in sorted(folder.parent.glob(f"*/{FILE_NAME}")):
-        with suppress(OSError), path.open("rb") as file:
-            if manifest.seed_check.encode() not in file.read(100) or path.parent.samefile(folder):
+        with suppress(OSError):
+            if not has_seed(path, manifest.seed_check) or path.parent.samefile(folder):
                 continue
             other = read_manifest(path)
             if other.settings.title == manifest.settings.title:

@@ -134,6 +134,12 @@ def read_back(content: bytes) -> bytes:
     return content
 
 
+def has_seed(path: Path, seed_check: str) -> bool:
+    """Told from a manifest's opening, so that other builds need not be read whole."""
+    with path.open("rb") as file:
+        return seed_check.encode() in file.read(100)
+
+
 def refuse_newer(path: Path, opening: bytes, newest: int) -> int:
     """The format that a file's opening states, or 0."""
     found = re.search(rb'"format":\s*(\d{1,9})', opening)
