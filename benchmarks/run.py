@@ -3,6 +3,7 @@
 Usage: python benchmarks/run.py [JOB]... [--scale 0.1] [--no-peer]
 """
 
+import csv
 import os
 import platform
 import shutil
@@ -24,10 +25,15 @@ OTHERS = ("lasso.solve", "lasso.switch", "stepwise.threshold")  # the costliest,
 THIRTY_PARTS = (*THREE, "lasso.switch", "stepwise.reversal", "stepwise.first_step", THREE[0])
 
 
+def afresh(folder: Path, run: int) -> None:
+    shutil.rmtree(folder / "out", ignore_errors=True)
+
+
 class Job(NamedTuple):
     size: int  # variants a problem, or students
     prepare: Callable[[Path, int], list[str]]  # returns the command to time
     peer: str = ""  # the same job in R
+    before: Callable[[Path, int], None] = afresh  # each run, given its number; not timed
 
 
 def assignment(
@@ -62,6 +68,19 @@ def grading(folder: Path, size: int, *, figures: bool = True) -> list[str]:
     return ["grade", "b", "b/simulated-responses.csv", "--out", "out"]
 
 
+def graded(folder: Path, size: int) -> list[str]:
+    exgen(folder, command := grading(folder, size))
+    return command
+
+
+def decide(folder: Path, run: int) -> None:
+    """One more decision, typed into review.csv."""
+    with (folder / "out" / "review.csv").open("r+", newline="") as file:
+        header, *_ = csv.reader(file)
+        row = {"student": f"s{run:05}", "part": "1a", "points": "0.25"}
+        csv.DictWriter(file, header).writerow(row)
+
+
 def plain(command: str) -> Job:
     return Job(0, lambda folder, size: command.split())
 
@@ -85,6 +104,7 @@ JOBS = {
     "latex-engine": Job(300, partial(sheets, "--to pdf --engine latex"), _PDF),
     "grade": Job(1000, grading),
     "grade-no-figures": Job(1000, partial(grading, figures=False)),
+    "regrade": Job(1000, graded, before=decide),
     "help": plain("--help"),
     "list": plain("list"),
     "show": plain("show lasso.one_active"),
@@ -102,7 +122,6 @@ def timed(folder: Path, command: list[str]) -> float:
 
 
 def exgen(folder: Path, arguments: list[str]) -> float:
-    shutil.rmtree(folder / "out", ignore_errors=True)
     return timed(folder, [sys.executable, "-m", "exgen", *arguments])
 
 
@@ -135,8 +154,11 @@ def main(jobs: tuple[str, ...], scale: float, runs: int, peer: bool) -> None:
         job = JOBS[name]
         size = max(round(job.size * scale), 1) if job.size else 0
         with tempfile.TemporaryDirectory() as scratch:
-            arguments = job.prepare(Path(scratch), size)
-            ours = statistics.median(exgen(Path(scratch), arguments) for _ in range(runs))
+            arguments, times = job.prepare(Path(scratch), size), []
+            for run in range(runs):
+                job.before(Path(scratch), run)
+                times.append(exgen(Path(scratch), arguments))
+        ours = statistics.median(times)
         theirs = r_exams(job.peer, size) if peer and job.peer else 0
         beside = f"{theirs:.1f} s | {theirs / ours:.0f}×" if theirs else "|"
         click.echo(f"| {name} | {size or ''} | {ours:.2f} s | {beside} |")
