@@ -8,6 +8,10 @@ from difflib import get_close_matches
 class ExgenError(Exception):
     """A failure whose message names the place, the cause and the cure."""
 
+    def __init__(self, cause: str, place: object = "") -> None:
+        super().__init__(f"{place}: {cause}" if place else cause)
+        self.cause, self.place = cause, str(place)
+
 
 class UnknownNameError(ExgenError):
     pass
@@ -36,4 +40,4 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except ExgenError as error:
-        raise ExgenError(f"{place}: {error}") from None
+        raise ExgenError(str(error), place) from None

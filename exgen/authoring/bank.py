@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from exgen.authoring.exercise import Exercise
-from exgen.authoring.source_lines import BANK_PACKAGE, blamed
+from exgen.authoring.source_lines import BANK_PACKAGE, SourceLine, blamed
 from exgen.errors import ExgenError, unknown
 from exgen.model.definition import SLOT
 from exgen.model.slot_format import slot_name
@@ -79,9 +79,9 @@ class Bank:
 def load(file: Path) -> Exercise:
     """Run a file that defines one exercise. It may import its neighbours: `from ._shared`."""
     if not file.is_file():
-        raise ExgenError(f"{file}: there is no such file.")
+        raise ExgenError("there is no such file.", file)
     if file.suffix != ".py":
-        raise ExgenError(f"{file}: an exercise is a Python file, with a name that ends in .py.")
+        raise ExgenError("an exercise is a Python file, with a name that ends in .py.", file)
     folder = file.resolve().parent
     package = ModuleType(BANK_PACKAGE + hashlib.sha256(bytes(folder)).hexdigest()[:12])
     package.__path__ = [str(folder)]
@@ -96,33 +96,34 @@ def load(file: Path) -> Exercise:
         # Compiled afresh: cached bytecode misses an edit made within the same second.
         exec(compile(file.read_bytes(), str(file), "exec"), vars(module))
     except Exception as error:
-        raise blamed(error, str(file)) from error
+        raise blamed(error, file) from error
     found = {value for value in vars(module).values() if isinstance(value, Exercise)}
     if len(found) != 1:
         raise ExgenError(
-            f"{file}: a file must define one Exercise, and this one defines {len(found)}. "
-            "Start the name of a file that is not an exercise with _."
+            f"a file must define one Exercise, and this one defines {len(found)}. "
+            "Start the name of a file that is not an exercise with _.",
+            file,
         )
     exercise = found.pop()
     for place, fault in _faults(exercise):
-        raise ExgenError(f"{place or file}: {fault}")
+        raise ExgenError(fault, place or file)
     return exercise
 
 
-def _faults(exercise: Exercise) -> Iterator[tuple[str, str]]:
+def _faults(exercise: Exercise) -> Iterator[tuple[SourceLine | None, str]]:
     """What can only be judged once the whole exercise is written, each after its place if known."""
     definition = exercise.definition
     # A question of fact or in words can be its prompt alone.
     calculates = definition.numbers or (definition.givens and definition.worked_parts)
     if not definition.parts or (calculates and not (definition.givens and definition.statement)):
-        yield "", "an exercise needs a given, a question and at least one part to answer."
+        yield None, "an exercise needs a given, a question and at least one part to answer."
     for name, model in definition.samples.items():
         if model.checksum not in definition.steps:
             yield exercise.places[name], f"nothing uses {name}. Add {name}.table() or .attach()."
         elif model.attached and definition.data:
             yield exercise.places[name], "an exercise has one file: use attach() or ex.data()."
     if exercise.case_list and all(case.on_request for case in exercise.case_list.values()):
-        yield "", "every case is on request. Declare at least one with ex.cases()."
+        yield None, "every case is on request. Declare at least one with ex.cases()."
     for name in exercise.facts.cases:
         if name not in exercise.case_list:
             yield exercise.places["the description"], unknown("case", name, exercise.case_list)

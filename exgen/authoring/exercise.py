@@ -11,7 +11,7 @@ from exgen.authoring.figures import Figures
 from exgen.authoring.matrices import Matrices
 from exgen.authoring.parts import Parts
 from exgen.authoring.printout import Printouts
-from exgen.authoring.source_lines import authors_line
+from exgen.authoring.source_lines import SourceLine, authors_line
 from exgen.authoring.working import NAME, Number, intact
 from exgen.errors import ExgenError, check_known
 from exgen.formulas.batch import decimal_places
@@ -38,7 +38,7 @@ Stated = Number | _Values | Sequence[_Values] | Mapping[str, bool | _Values]
 class Example:
     givens: dict[str, str]
     answers: dict[str, str | Mapping[str, bool]]
-    place: str
+    place: SourceLine
 
 
 class Exercise(Matrices, Printouts, Parts, Figures):
@@ -63,7 +63,7 @@ class Exercise(Matrices, Printouts, Parts, Figures):
         self.name = name
         self.examples: list[Example] = []
         self.oracle_function: Oracle | None = None
-        self.departures: dict[Departure, str] = {}  # the author's file and line for each
+        self.departures: dict[Departure, SourceLine] = {}
         self._text(convention)
 
     def data(self, rows: Operand, *, ddof: int, r: str = "", python: str = "") -> None:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from exgen.authoring.images import Frozen, frozen
 from exgen.authoring.sampling import Sampling, per_row
-from exgen.authoring.source_lines import authors_line, file_of
+from exgen.authoring.source_lines import authors_line
 from exgen.authoring.working import intact
 from exgen.errors import ExgenError, check_known, unknown
 from exgen.formulas.tree import Condition, Formula, Operand, as_condition, as_formula, as_quantity
@@ -38,7 +38,7 @@ _MOST_CATEGORIES, _MOST_SERIES, _MOST_BAR_SERIES = 12, 6, 4
 def _frozen(file: str | Path, width: float | None, widest: int) -> Frozen:
     if width is not None and not (isinstance(width, int | float) and 0.5 <= width <= widest):
         raise ExgenError(f"width is in centimetres, from 0.5 to {widest}.")
-    return frozen(file_of(authors_line()).parent / file, width)
+    return frozen(Path(authors_line().file).parent / file, width)
 
 
 class Figures(Sampling):

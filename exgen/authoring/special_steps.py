@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from exgen.authoring.source_lines import blamed
+from exgen.authoring.source_lines import SourceLine, blamed
 from exgen.errors import ExgenError, check_known
 from exgen.formulas.tree import Condition, Formula, as_condition, as_formula, where
 
@@ -12,7 +12,7 @@ from exgen.formulas.tree import Condition, Formula, as_condition, as_formula, wh
 class Function:
     """A plain Python function as a step. Outside its domain, the step is undefined."""
 
-    def __init__(self, name: str, function: Callable[..., float], place: str) -> None:
+    def __init__(self, name: str, function: Callable[..., float], place: SourceLine) -> None:
         self.name = name
         self._place = place
         self._function = lru_cache(maxsize=100_000)(function)

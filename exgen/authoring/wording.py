@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Mapping, Sequence
 
 from exgen.authoring.slots import check_formats, check_slots, expanded
-from exgen.authoring.source_lines import authors_line
+from exgen.authoring.source_lines import SourceLine, authors_line
 from exgen.authoring.working import Working, intact
 from exgen.errors import ExgenError
 from exgen.formulas.tree import Condition, Formula, as_formula
@@ -19,7 +19,7 @@ class Wording(Working):
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
         self.story_sets: list[tuple[Formula, list[str]]] = []  # the first that suits is used
-        self.texts: dict[str, str] = {}  # the author's file and line for each
+        self.texts: dict[str, SourceLine] = {}
 
     def stories(
         self, stories: Mapping[str, Mapping[str, str]], *, when: Formula | None = None

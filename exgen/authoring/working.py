@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from exgen.authoring.facts import Facts, Level
 from exgen.authoring.grid import Grid
 from exgen.authoring.requirement import Case, Requirement, positive_definite
-from exgen.authoring.source_lines import authors_line
+from exgen.authoring.source_lines import SourceLine, authors_line
 from exgen.authoring.special_steps import Function
 from exgen.authoring.table_readings import table_methods
 from exgen.errors import ExgenError, check_known
@@ -52,7 +52,7 @@ class Route(NamedTuple):
     step: str
     formula: Formula
     when: Formula
-    place: str
+    place: SourceLine
 
 
 class Working:
@@ -74,7 +74,7 @@ class Working:
         self.software_needs: list[Requirement] = []
         self.offers_software = False
         self.place = authors_line()
-        self.places: dict[str, str] = {}  # the author's file and line for each name
+        self.places: dict[str, SourceLine] = {}  # by name
         self._depths: dict[str, int] = {}  # of each step
 
     def about(

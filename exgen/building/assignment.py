@@ -125,22 +125,23 @@ def read_assignment(path: Path, warn: Warn = lambda note: None) -> Assignment:
         # What was pasted from a web page may hold a space that only looks ordinary.
         shown = re.sub(r"[^\S \t]|\u200b", "<a special space: type it again>", line[:200])
         raise ExgenError(
-            f"{path}: this is not valid TOML: {error}, in `{shown}`. Put text in straight quotes "
-            "(single ones if it holds a backslash), and write numbers like 0.5."
+            f"this is not valid TOML: {error}, in `{shown}`. Put text in straight quotes "
+            "(single ones if it holds a backslash), and write numbers like 0.5.",
+            path,
         ) from None
     try:
         return Assignment.model_validate(content)
     except ValidationError as error:
         # A misspelt key also leaves the right one missing; the misspelling is the cause.
         first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-        raise ExgenError(f"{path}: {_explain(first)}") from None
+        raise ExgenError(_explain(first), path) from None
 
 
 def read_text(path: Path, warn: Warn) -> str:
     if not path.is_file():
-        raise ExgenError(f"{path}: there is no such file.")
+        raise ExgenError("there is no such file.", path)
     if path.stat().st_size > _MOST_BYTES:
-        raise ExgenError(f"{path}: it is larger than the limit of 1 MB. Is it the right file?")
+        raise ExgenError("it is larger than the limit of 1 MB. Is it the right file?", path)
     return decode(path.read_bytes(), str(path), warn)
 
 
@@ -157,8 +158,9 @@ def _explain(error: ErrorDetails) -> str:
     key = ".".join(map(str, location))
     if error["type"] == "extra_forbidden":
         return place + _misplaced(key, table)
+    advice = str(error["ctx"]["error"]) if error["type"] == "value_error" else error["msg"]
     if error["type"] == "value_error" and not key:
-        return place + str(error["ctx"]["error"])
+        return place + advice
     if key == "late":
         return f"{place}write 'late' as in late = {{ per_day = 0.10, grace_minutes = 15 }}."
     if key == "problem" and error["type"] != "too_long":
@@ -167,7 +169,6 @@ def _explain(error: ErrorDetails) -> str:
         return f"{place}the key '{key}' is missing. Add a line {key} = \"...\"."
     if error["type"] in ("too_short", "string_too_short"):
         return f"{place}'{key}' is empty."
-    advice = error["msg"].removeprefix("Value error, ")
     return f"{place}{key} = {str(error['input'])[:60]!r}: {advice}."
 
 

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from exgen.authoring.bank import BUILT_IN
 from exgen.authoring.exercise import Exercise
-from exgen.authoring.source_lines import file_of
 
 
 def own_files(exercises: Iterable[Exercise]) -> list[Path]:
     """Those that the exercises are written in, and the helpers beside them."""
-    written = {file_of(place) for exercise in exercises for place in exercise.places.values()}
+    written = {Path(place.file) for exercise in exercises for place in exercise.places.values()}
     own = {f for f in written if f.is_file() and not f.resolve().is_relative_to(BUILT_IN.resolve())}
     return sorted(own.union(*(file.parent.glob("_*.py") for file in own)))
 

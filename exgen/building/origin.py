@@ -97,7 +97,7 @@ def _edit(file: Path, manifest: Manifest) -> str:
     try:
         return next(_edits(read_assignment(file), manifest), "")
     except ExgenError as error:
-        return str(error).removeprefix(f"{file}: ")
+        return error.cause if error.place == str(file) else str(error)
 
 
 def _edits(assignment: Assignment, manifest: Manifest) -> Iterator[str]:

@@ -21,7 +21,7 @@ def decode(data: bytes, name: str, warn: Warn) -> str:
     with suppress(UnicodeError):
         text = data.decode(encoding)
     if text is None or "\0" in text:
-        raise ExgenError(f"{name}: this is not readable text. Save it again as UTF-8.")
+        raise ExgenError("this is not readable text. Save it again as UTF-8.", name)
     if not (text.isascii() or encoding.lower().startswith("utf")):
         warn(
             f"{name}: it is not UTF-8, so it was read as {encoding}, which is a guess. If "

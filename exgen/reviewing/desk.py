@@ -182,7 +182,7 @@ class Desk:
         refuse_missing(self.marked, self._history, asked.responses)
         self.responses, self._was_current = asked.responses, is_current(self.folder, self.path)
         subjects = Subjects(self.manifest, self._history)
-        self.judge = Judge(self.marked, subjects, self.folder / FILE_NAME)
+        self.judge = Judge(self.marked, subjects)
 
     def _decide(self, output: Output) -> None:
         reviewed = review(self.marked, self.folder, self._history, self.notes.append)

@@ -73,7 +73,7 @@ def gathered(
 
 def review(marked: Marked, folder: Path, history: History, warn: Warn) -> Reviewed:
     source, subjects = ReviewFile(folder), Subjects(marked.manifest, history)
-    judge = Judge(marked, subjects, source.path)
+    judge = Judge(marked, subjects)
     made, rows, edits = gathered(marked, source, judge, warn)
     by_student: dict[str, list[Decision]] = {}
     for decision in made:
@@ -85,9 +85,10 @@ def review(marked: Marked, folder: Path, history: History, warn: Warn) -> Review
         for decision in decisions:
             judge.keep(decision, Unapplied.NOBODY)
     if judge.errors:
+        errors = [f"{error.place or source.path}: {error.cause}" for error in judge.errors]
         more = ["There are more."] * (len(judge.errors) > _MOST_ERRORS)
         closing = "Correct the file and run again; nothing has been changed."
-        raise ExgenError("\n".join([*judge.errors[:_MOST_ERRORS], *more, closing]))
+        raise ExgenError("\n".join([*errors[:_MOST_ERRORS], *more, closing]))
     for why, places in judge.unapplied.items():
         warn(f"Kept in {FILE_NAME} but not applied, as {why.value}: {some(places)}.")
     for cause, places in judge.undone.items():
@@ -99,16 +100,15 @@ def review(marked: Marked, folder: Path, history: History, warn: Warn) -> Review
 class Judge:
     """Applies each student's decisions, and collects the rows to list."""
 
-    def __init__(self, marked: Marked, subjects: Subjects, path: Path) -> None:
+    def __init__(self, marked: Marked, subjects: Subjects) -> None:
         self._labels = marked.manifest.labels()
         self._settings = marked.manifest.settings
         self._markers = markers(marked.manifest)
         self._composers = Composer(marked.manifest).problems
         self.subjects = subjects
         self.papers = Papers(marked.manifest, self._markers, subjects)
-        self._path = path
         self.listed: list[Decision] = []
-        self.errors: list[str] = []
+        self.errors: list[ExgenError] = []
         self.undone: dict[str, list[str]] = {}  # places, by the reason
         self.unapplied: dict[Unapplied, list[str]] = {}
 
@@ -151,7 +151,7 @@ class Judge:
         self.listed, self.errors, self.undone, self.unapplied = [], [], {}, {}
         result = self.decided(result, decisions)
         if self.errors:
-            raise ExgenError(self.errors[0].removeprefix(f"{self._path}: "))
+            raise self.errors[0]
         return result, self.listed
 
     def keep(self, decision: Decision, why: Unapplied) -> None:
@@ -299,7 +299,7 @@ class Judge:
         return None
 
     def _refuse(self, decision: Decision, fault: str) -> None:
-        self.errors.append(f"{decision.place or self._path}: {fault}.")
+        self.errors.append(ExgenError(f"{fault}.", decision.place))
 
     def _of_lateness(self, result: StudentResult) -> str:
         late = result.late

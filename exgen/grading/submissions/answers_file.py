@@ -43,7 +43,7 @@ class AnswersReader:
         try:
             fields = _fields(file, self._warn)
         except ExgenError as error:
-            reason = str(error).removeprefix(file.name).lstrip(":, ").rstrip(".")
+            reason = error.cause.rstrip(".")
             return Submission(file.name, self._named_in(file), {}, uploader=uploader, fault=reason)
         student, name, sheet, saved, title = (
             json_text(fields.get(key)).strip()

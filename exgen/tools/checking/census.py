@@ -7,6 +7,7 @@ from functools import reduce
 
 import numpy as np
 
+from exgen.authoring.source_lines import SourceLine
 from exgen.formulas.batch import Batch, Column, Flags
 from exgen.formulas.exact import UndefinedError, evaluate
 from exgen.formulas.tree import Formula
@@ -98,7 +99,7 @@ class Census:
                     subject.check_at(givens),
                 )
 
-    def _formulas(self, batch: Batch) -> Iterator[tuple[str, str, Formula, Flags | bool]]:
+    def _formulas(self, batch: Batch) -> Iterator[tuple[str, SourceLine, Formula, Flags | bool]]:
         """Each formula that must have a value: its name, its place, and where it is needed."""
         exercise, place = self._subject.exercise, self._subject.place
         definition = exercise.definition

@@ -16,7 +16,7 @@ from exgen.generator.correlated_data import data_csv, row_count
 from exgen.model.definition import DATA_FILE, TABLE, Departure, NumberPart
 from exgen.model.variant import Variant
 from exgen.tools.checking.kinds import kind_of
-from exgen.tools.checking.subject import Subject, among, first
+from exgen.tools.checking.subject import Subject, among, first, nearby
 
 # r_1, r_{12}, \rho_{xy}, r'_{1,z}: with one subscript, the correlation is with the response.
 _CORRELATION = re.compile(r"(?:r|\\rho)('*)_\{?(\w),? ?(\w)?\}?")
@@ -150,7 +150,7 @@ def _explain_unused(subject: Subject, departure: Departure, batch: Batch) -> Non
     place = subject.place(departure)
     if not applies.any():
         subject.warn("unused", place, f"{departure.id} never applies, as its when= never holds.")
-    elif not any(fault.place in place for fault in subject.report.faults):
+    elif not any(fault.place == nearby(place) for fault in subject.report.faults):
         message = f"{departure.id} never gives another answer than the key. Correct its formula."
         command = (*subject.command("show"), "--seed", "check")
         subject.fault("collision", place, message, command)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from exgen.authoring.exercise import Example, Exercise
-from exgen.authoring.source_lines import blamed, located_cause
+from exgen.authoring.source_lines import blamed
 from exgen.authoring.working import gathered, needs
 from exgen.errors import ExgenError, check_known
 from exgen.formulas.batch import Batch
@@ -124,9 +124,9 @@ def _check_oracle(subject: Subject, variants: Sequence[Variant], batch: Batch) -
 
     for row, failure in failed[:1]:
         hint = f" {_IMPOSSIBLE}" if subject.mentions_correlations else ""
-        where, cause = located_cause(blamed(failure, place))
-        message = f"the oracle fails {often(failed)}: {cause.rstrip('.')}.{hint}"
-        subject.fault("oracle", where, message, subject.check_at(variants[row].givens))
+        fault = blamed(failure, place)
+        message = f"the oracle fails {often(failed)}: {fault.cause.rstrip('.')}.{hint}"
+        subject.fault("oracle", fault.place, message, subject.check_at(variants[row].givens))
     for name, found in wrong.items():
         row, ours, theirs = found[0]
         subject.fault(

@@ -6,7 +6,6 @@ from typing import Any
 
 from exgen.aliases import PathName
 from exgen.authoring.bank import Bank, built_in_files, exercise_files, load
-from exgen.authoring.source_lines import located_cause
 from exgen.errors import ExgenError, unknown
 from exgen.generator.cases import of_case, settle_cases
 from exgen.generator.dealing import Generator
@@ -70,9 +69,8 @@ def _check(report: Report, file: Path, settings: Mapping[str, Any], case: str, c
     try:
         exercise = load(file)
     except ExgenError as error:
-        place, cause = located_cause(error)
         command = ("show", report.target)
-        report.findings.append(Finding("fault", "load", nearby(place), cause, command))
+        report.findings.append(Finding("fault", "load", nearby(error.place), error.cause, command))
         return
     report.name = exercise.name
     if case and case not in exercise.case_list:
@@ -81,7 +79,7 @@ def _check(report: Report, file: Path, settings: Mapping[str, Any], case: str, c
     try:
         _examine(subject, space, count)
     except ExgenError as error:  # from a function of the author's
-        subject.fault("function", *located_cause(error))
+        subject.fault("function", error.place, error.cause)
     report.findings.sort(key=lambda finding: finding.severity)
 
 

@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from exgen.authoring.exercise import Exercise
+from exgen.authoring.source_lines import SourceLine
 from exgen.authoring.working import gathered
 from exgen.formulas.batch import Batch, Flags
 from exgen.model.definition import Departure
 from exgen.tools.checking.report import Finding, Report
+
+Where = SourceLine | str
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Subject:
     def mentions_correlations(self) -> bool:
         return "correlat" in " ".join(self.exercise.texts).lower()
 
-    def place(self, about: str | Departure) -> str:
+    def place(self, about: str | Departure) -> SourceLine:
         if isinstance(about, Departure):
             return self.exercise.departures[about]
         return self.exercise.places.get(about, self.exercise.place)
@@ -42,17 +45,17 @@ class Subject:
     def command(self, name: str, case: str = "") -> tuple[str, ...]:
         return (name, self.report.target, *_options(self.settings, case or self.case))
 
-    def fault(self, kind: str, place: str, message: str, command: tuple[str, ...] = ()) -> None:
+    def fault(self, kind: str, place: Where, message: str, command: tuple[str, ...] = ()) -> None:
         self._record("fault", kind, place, message, command)
 
-    def warn(self, kind: str, place: str, message: str, command: tuple[str, ...] = ()) -> None:
+    def warn(self, kind: str, place: Where, message: str, command: tuple[str, ...] = ()) -> None:
         self._record("warning", kind, place, message, command)
 
     def _record(
         self,
         severity: Literal["fault", "warning"],
         kind: str,
-        place: str,
+        place: Where,
         message: str,
         command: tuple[str, ...],
     ) -> None:
@@ -61,8 +64,8 @@ class Subject:
             self.report.findings.append(finding)
 
 
-def nearby(place: str) -> str:
-    return place.removeprefix(f"{Path.cwd()}{os.sep}")
+def nearby(place: Where) -> str:
+    return str(place).removeprefix(f"{Path.cwd()}{os.sep}")
 
 
 def first(batch: Batch, rows: Flags) -> dict[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from exgen.authoring.source_lines import SourceLine
 from exgen.errors import ExgenError
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.document import Layout, Problem, Sheet, Solution, Text
@@ -15,7 +16,7 @@ from exgen.exporters.markup.typst import to_typst
 from exgen.exporters.paper import pdf
 from exgen.model.definition import SLOT
 from exgen.model.variant import Variant
-from exgen.tools.checking.subject import Subject
+from exgen.tools.checking.subject import Subject, nearby
 
 FORMATS: dict[str, Callable[[Text], str]] = {
     "Typst": to_typst,
@@ -35,7 +36,7 @@ _ALMOST_A_SLOT = re.compile(
 
 class _Written(NamedTuple):
     text: Text
-    place: str
+    place: SourceLine
     variant: Variant
 
 
@@ -113,7 +114,7 @@ def _converts(subject: Subject, found: _Written) -> bool:
     for cause, names in failures.items():
         # A text is tried with each story, and is reported for the first that fails.
         if not any(
-            f.kind == "text" and found.place.endswith(f.place) for f in subject.report.faults
+            f.kind == "text" and f.place == nearby(found.place) for f in subject.report.faults
         ):
             message = f"this cannot be written as {', '.join(names)}. {cause}"
             subject.fault("text", found.place, message, command)
