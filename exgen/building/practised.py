@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from exgen.errors import ExgenError
+from exgen.files.whole import write_whole
 from exgen.generator.dealing import Numbers, numbers
 from exgen.model.manifest import refuse_newer
 from exgen.model.variant import Variant
@@ -50,9 +51,4 @@ def record_practised(assignment: Path, variants: Iterable[Variant]) -> None:
         if variant.givens:
             practised.setdefault(variant.exercise, set()).add(numbers(variant.givens))
     record = _Record(format=1, exercises={name: sorted(own) for name, own in practised.items()})
-    try:
-        staged = file.with_suffix(".new")
-        staged.write_text(record.model_dump_json(), encoding="utf-8")
-        staged.replace(file)
-    except OSError as error:
-        raise ExgenError(f"{file}: it cannot be written: {error.strerror}.") from None
+    write_whole(file, record.model_dump_json().encode())

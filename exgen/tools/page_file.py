@@ -6,6 +6,7 @@ from pathlib import Path
 from exgen.aliases import PathName
 from exgen.errors import ExgenError
 from exgen.files.output import PRIVATE
+from exgen.files.whole import write_whole
 
 _CALLED = {"preview": "a preview", "practice": "a practice page"}
 
@@ -28,13 +29,12 @@ def destination(out: PathName | None, kind: str, stem: str) -> Path:
     return file
 
 
-def write_page(file: Path, page: bytes) -> None:
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(page)
-    except OSError as error:
-        raise ExgenError(f"{file}: it cannot be written: {error.strerror}.") from None
+def write_page(file: Path, page: bytes, *, open: bool) -> None:
+    write_whole(file, page)
+    if open:
+        webbrowser.open(file.resolve().as_uri())
 
 
-def open_page(file: Path) -> None:
-    webbrowser.open(file.resolve().as_uri())
+def stem_of(target: Path) -> str:
+    """The name of a built-in exercise has a dot, but no suffix."""
+    return target.stem if target.suffix.lower() in (".py", ".toml") else target.name

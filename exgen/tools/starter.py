@@ -7,6 +7,7 @@ from pathlib import Path
 
 from exgen.aliases import PathName
 from exgen.errors import ExgenError, unknown
+from exgen.files.whole import write_whole
 
 _STARTERS = files("exgen.tools") / "starters"
 _KEEP_SECRET = (
@@ -31,9 +32,9 @@ def init(folder: PathName, *, example: str | None = None) -> Path:
     for assignment in assignments:
         _check_free(assignment)
     for assignment, text in assignments.items():
-        _create(assignment, _own_copy(text))
+        write_whole(assignment, _own_copy(text).encode())
     if not (roster := Path(folder, "roster.csv")).exists():
-        _create(roster, (_STARTERS / roster.name).read_text(encoding="utf-8"))
+        write_whole(roster, (_STARTERS / roster.name).read_bytes())
     return next(iter(assignments))
 
 
@@ -85,19 +86,11 @@ def new(name: PathName) -> Path:
         raise ExgenError(f"'{exercise}' is a built-in exercise. Choose another name.")
     file = path.parent.joinpath(*words[:-1], f"{words[-1]}.py")
     text = (_STARTERS / "exercise.py").read_text(encoding="utf-8")
-    _create(file, text.replace('"NAME"', f'"{exercise}"'))
+    _check_free(file)
+    write_whole(file, text.replace('"NAME"', f'"{exercise}"').encode())
     return file
 
 
 def _check_free(path: Path) -> None:
     if path.exists():
         raise ExgenError(f"{path} is already there, and is left alone. Choose another name.")
-
-
-def _create(path: Path, text: str) -> None:
-    _check_free(path)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise ExgenError(f"{path}: it cannot be written: {error.strerror}.") from None

@@ -10,6 +10,7 @@ from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.files.spreadsheet import as_typed, csv_bytes
 from exgen.files.tables import find_column, read_tables
+from exgen.files.whole import write_whole
 from exgen.grading import scanned
 from exgen.grading.scans.seen import BoxReading, Seen
 from exgen.model.printed import PrintedPage
@@ -151,6 +152,4 @@ def _write(path: Path, rows: Sequence[_Row]) -> None:
     """At once, since grading cannot go on until some page has an owner."""
     content = csv_bytes(_Row._fields, rows)
     if not path.exists() or path.read_bytes() != content:
-        draft = path.with_name(f".{path.name}")
-        draft.write_bytes(content)
-        draft.replace(path)
+        write_whole(path, content)

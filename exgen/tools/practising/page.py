@@ -14,7 +14,7 @@ from exgen.errors import ExgenError, located
 from exgen.exporters.document import Layout
 from exgen.exporters.web.rendering import render
 from exgen.garbage import seldom_collected
-from exgen.tools.page_file import destination, open_page, write_page
+from exgen.tools.page_file import destination, stem_of, write_page
 from exgen.tools.practising import dealing, marking
 from exgen.tools.practising.topic import PACKAGE, Topic
 
@@ -54,8 +54,7 @@ def practice(
     if not is_assignment and (roster or folders):
         raise ExgenError("--roster and --build are for an assignment. Name its file.")
     path = paths[0]
-    stem = path.stem if path.suffix.lower() in (".py", ".toml") else path.name
-    file = destination(out, "practice", stem if len(paths) == 1 else "exercises")
+    file = destination(out, "practice", stem_of(path) if len(paths) == 1 else "exercises")
     if is_assignment:
         assignment = read_assignment(path, notes.append)
         with located(path):
@@ -72,9 +71,7 @@ def practice(
     page = page_of(assignment, topics)
     if is_assignment:
         record_practised(path, (variant for topic in topics for variant in topic.variants))
-    write_page(file, page)
-    if open:
-        open_page(file)
+    write_page(file, page, open=open)
     return Practice(file, list(dict.fromkeys(notes)))
 
 

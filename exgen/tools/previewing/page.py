@@ -9,7 +9,7 @@ from exgen.errors import ExgenError
 from exgen.exporters.document import Layout
 from exgen.exporters.web.rendering import render
 from exgen.tools.contents import ESTIMATES
-from exgen.tools.page_file import destination, open_page, write_page
+from exgen.tools.page_file import destination, stem_of, write_page
 from exgen.tools.previewing import catalogue, sections
 
 _HERE = "exgen.tools.previewing"
@@ -36,12 +36,9 @@ def preview(
         layout = Layout("The exercises", "exgen")
         page = render("catalogue.html", _HERE, layout=layout, topics=topics, estimates=ESTIMATES)
     else:
-        name = path.stem if path.suffix.lower() in (".py", ".toml") else path.name
-        file = destination(out, "preview", name)
+        file = destination(out, "preview", stem_of(path))
         page = _page(path, str(seed), None if roster is None else Path(roster))
-    write_page(file, page)
-    if open:
-        open_page(file)
+    write_page(file, page, open=open)
     return file
 
 
