@@ -16,10 +16,12 @@ from exgen.cli.terminal import note, progress, table
 @click.option("--example", metavar="NAME", help="Start from an example; `term` is a whole course.")
 def init(folder: Path, example: str | None) -> None:
     """Start an assignment in DIR, with a fresh secret seed and a roster."""
+    from exgen.building.assignment import read_assignment
+
     assignment = exgen.init(folder, example=example)
     written = f"{assignment} and the rest of the term" if example == "term" else assignment
-    named = '"roster.csv"' in assignment.read_text(encoding="utf-8")
-    first = f"Put your class in {folder / 'roster.csv'}, then run" if named else "Now run"
+    roster = read_assignment(assignment).roster
+    first = f"Put your class in {folder / roster}, then run" if roster else "Now run"
     click.echo(f"Wrote {written}. {first}:")
     click.echo(f'  exgen build "{assignment}"')
 
