@@ -14,7 +14,7 @@ from exgen.building.practised import read_practised
 from exgen.building.seeds import fingerprint
 from exgen.errors import located
 from exgen.generator.dealing import Numbers, numbers
-from exgen.model.manifest import FILE_NAME, has_seed, read_manifest
+from exgen.model.manifest import FILE_NAME, Manifest, has_seed, read_manifest
 from exgen.people.roster import read_roster
 
 
@@ -29,8 +29,7 @@ def issued_numbers(
     if roster is None and assignment.roster:
         roster = path.parent / assignment.roster
     students = read_roster(Path(roster), _ignore, assignment.roster_columns) if roster else []
-    found = (*map(Path, folders), *_builds(path, assignment.seed))
-    built = list(map(read_manifest, {folder.resolve(): folder for folder in found}.values()))
+    built = list(_builds(path, assignment.seed, folders))
     practised = read_practised(path)
     with located(path):
         coming = [
@@ -46,18 +45,20 @@ def issued_numbers(
     return taken
 
 
-def _builds(assignment: Path, seed: str) -> Iterator[Path]:
-    """The default folder, and any with the same seed up to two deep, from here or from the file."""
-    default = Path("output", assignment.stem)
-    if (default / FILE_NAME).is_file() and not other_owner(
-        default, read_manifest(default), assignment
-    ):
-        yield default
+def _builds(assignment: Path, seed: str, named: Iterable[PathName]) -> Iterator[Manifest]:
+    """Those named, any with the same seed up to two deep from here or the file, and the default."""
+    found = {Path(folder).resolve(): Path(folder) for folder in named}
     for start in (Path(), assignment.parent):
         for file in (*start.glob(f"*/{FILE_NAME}"), *start.glob(f"*/*/{FILE_NAME}")):
             with suppress(OSError):
                 if has_seed(file, fingerprint(seed)):
-                    yield file.parent
+                    found[file.parent.resolve()] = file.parent
+    yield from map(read_manifest, found.values())
+    default = Path("output", assignment.stem)
+    if default.resolve() not in found and (default / FILE_NAME).is_file():
+        manifest = read_manifest(default)
+        if not other_owner(default, manifest, assignment):
+            yield manifest
 
 
 def _ignore(note: str) -> None:
