@@ -29,15 +29,15 @@ class HonestWork:
         working_places: int,
         asked: Mapping[str, Precision],
         routes: Mapping[str, Sequence[Formula]],
-        usual: HonestWork | None = None,
-        readings: Mapping[str, Formula] | None = None,
+        usual: HonestWork | None,
+        tolerances: Mapping[str, Formula],
     ) -> None:
         """`usual` is the work on the batch from which this one has some steps replaced."""
         self.batch = batch
         self._working_places = working_places
         self._asked = asked
         self._routes = routes
-        self._readings = readings or {}  # the tolerance of each step that is read off a figure
+        self._tolerances = tolerances  # of the steps that come from a figure or from software
         self._ranges: dict[Formula, Interval] = {}
         self._usual = usual
         passing = (name for name in batch.steps if name not in batch.givens)
@@ -47,16 +47,17 @@ class HonestWork:
         self._direct: HonestWork = self
         if routes:
             self._direct = HonestWork(
-                batch, working_places, asked, {}, usual and usual._direct, readings
+                batch, working_places, asked, {}, usual and usual._direct, tolerances
             )
 
     def step(self, name: str) -> Interval:
         """The step's range over every route that leads to its value in each variant."""
         formula = self.batch.steps[name]
-        found = self.range(formula)
-        if name in self._readings:
-            value, within = map(self.batch.values, (formula, self._readings[name]))
+        if name in self._tolerances:
+            value, within = map(self.batch.values, (formula, self._tolerances[name]))
             found = Interval(value - within, value + within)
+        else:
+            found = self.range(formula)
         for route in self._routes.get(name, ()):
             valid = agree(self.batch.values(formula), self.batch.values(route))
             found = hull(*found, *self._direct.range(route)).only(valid, found)

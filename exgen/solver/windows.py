@@ -18,8 +18,8 @@ from exgen.formulas.rounding import padded_text
 from exgen.formulas.tree import Formula, named
 from exgen.model.definition import TABLE, Departure, NumberPart
 from exgen.model.variant import Landing
-from exgen.solver.software import SOFTWARE, SoftwareWork
 
+SOFTWARE = "software"  # names its landing among a key's methods
 _FINEST = 28  # decimal places, for an answer to significant figures
 
 
@@ -69,7 +69,10 @@ class Windows:
                 self._by_tables, self.definition.methods, *self._by_tables.values()
             )
         }
-        self.software = SoftwareWork(exercise, batch) if exercise.offers_software else None
+        self.software = None  # the work of a program that stops short of the exact solution
+        if exercise.offers_software:
+            places, asked = self.definition.working_places, self.definition.precisions
+            self.software = HonestWork(batch, places, asked, {}, None, exercise.software_errors)
         self._results: dict[tuple[str, Departure | None], Result] = {}
         self._accepted: dict[str, list[Result]] = {}
 

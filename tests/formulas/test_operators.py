@@ -71,7 +71,7 @@ def test_the_batch_has_the_exact_value_or_both_are_undefined(name):
 
 @each_operator
 def test_the_exact_value_lies_in_the_range_of_honest_work(name):
-    work, judged = HonestWork(batch(), 3, {}, {}), 0
+    work, judged = HonestWork(batch(), 3, {}, {}, None, {}), 0
     for formula, at, value in defined(name):
         low, high = (bound[at] for bound in work.range(formula))
         # There is no range where rounding can take a divisor to 0, and such a draw is not kept.
