@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, assert_never
 
 # Wider than what an author may write: exgen's own slots, such as `{{_code}}`, start with _.
@@ -26,6 +26,8 @@ class Text(NamedTuple):
     def frozen(self) -> "FrozenText":
         """The same for all variants in which the text reads the same, so it can key a cache."""
         source, values = self
+        if "{{" not in source:
+            return source, ()
         return source, tuple([(name, values[name]) for name in SLOT.findall(source)])
 
 
@@ -112,6 +114,7 @@ class Layer:
 
     shapes: Sequence[Shape]
     labels: Sequence[Label]
+    written: dict[float, str] = field(default_factory=dict)  # as SVG, by the figure's height
 
 
 class Drawing(NamedTuple):

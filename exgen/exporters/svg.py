@@ -55,7 +55,9 @@ def in_words(figure: Figure) -> str:
 def to_svg(figure: Drawing) -> bytes:
     """Written as text, not as a tree: a bank holds thousands, and only the labels are not ours."""
     width, height = figure.width, figure.height
-    layers = "".join([_layer(layer, height) for layer in figure.layers])
+    layers = "".join(
+        [layer.written.get(height) or _layer(layer, height) for layer in figure.layers]
+    )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}pt" height="{height:g}pt" '
         f'viewBox="0 0 {width:g} {height:g}" font-size="{LABEL_SIZE}" text-anchor="middle" '
@@ -64,12 +66,13 @@ def to_svg(figure: Drawing) -> bytes:
     ).encode()
 
 
-@lru_cache(maxsize=4096)
 def _layer(layer: Layer, height: float) -> str:
     labels = [_label(text.frozen(), at, to, ink, height) for text, at, to, ink in layer.labels]
-    return f'<g fill="none">{"".join(_elements(layer.shapes, height))}</g>{"".join(labels)}'
+    shapes = "".join(_elements(layer.shapes, height))
+    return layer.written.setdefault(height, f'<g fill="none">{shapes}</g>{"".join(labels)}')
 
 
+@lru_cache(maxsize=4096)
 def _words(source: str, values: tuple[tuple[str, str], ...]) -> str:
     """Plain text, with the variables of its maths in italics."""
     fenced = _MATHS.sub(rf"{_FENCE}\g<0>{_FENCE}", source)

@@ -52,7 +52,10 @@ class Frame(NamedTuple):
 
     def _inside(self, points: Sequence[Point]) -> bool:
         foot, head = self.foot, self.head
-        return not [x for x, y in points if not (LEFT <= x <= RIGHT and foot <= y <= head)]
+        for x, y in points:  # noqa: SIM110, as a generator takes three times as long
+            if not (LEFT <= x <= RIGHT and foot <= y <= head):
+                return False
+        return True
 
     def clipped(self, corners: Sequence[Point]) -> tuple[Point, ...]:
         """The part of a polygon that lies within the axes, by Sutherland and Hodgman's method."""

@@ -151,11 +151,11 @@ class Painter:
     def _clear_of_lines(self, label: Label) -> Label:
         """Lift a bar's height over a level line that would strike it through."""
         x, baseline = label.at
-        for shape in self._shapes:
-            (_, level), *others = shape.points
-            if [y for _, y in others] == [level] and baseline - 2 < level < baseline + 8:
+        for points in [shape.points for shape in self._shapes if len(shape.points) == 2]:
+            (_, level), (_, other) = points
+            if level == other and baseline - 2 < level < baseline + 8:
                 baseline = level + 3
-        return label._replace(at=(x, baseline))
+        return label if baseline == label.at[1] else label._replace(at=(x, baseline))
 
     def _write(self, text: str, at: Point, colour: str = INK) -> None:
         if text:

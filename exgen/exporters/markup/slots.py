@@ -7,7 +7,6 @@ passes on as it would a letter.
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import repeat
 
 from exgen.errors import ExgenError
 from exgen.exporters.document import SLOT, Text
@@ -27,7 +26,8 @@ def converter(convert: Callable[[str], str], minus: str = "−") -> Callable[[Te
     """Turn a conversion of marked sources into a cached conversion of texts."""
 
     @lru_cache(maxsize=4096)
-    def template(source: str) -> tuple[str, list[str], list[str]]:
+    def template(source: str) -> tuple[list[str], list[tuple[str, str]]]:
+        """Its pieces, of which every second is a slot; and each slot's name and minus sign."""
         names = list(dict.fromkeys(SLOT.findall(source)))
         try:
             if reserved := _RESERVED.search(source):
@@ -39,26 +39,24 @@ def converter(convert: Callable[[str], str], minus: str = "−") -> Callable[[Te
         except ExgenError as error:
             message = re.sub(MARK, lambda m: "{{" + names[ord(m[0]) % _MOST] + "}}", str(error))
             raise ExgenError(f"{_place(source)}: {message}") from None
-        marks = list(map(ord, re.findall(MARK, converted)))
-        pattern = re.sub(MARK, "%s", converted.replace("%", "%%")) if marks else converted
-        signs = [minus if mark < _AS_TYPED else "-" for mark in marks]
-        return pattern, [names[mark % _MOST] for mark in marks], signs
+        pieces = re.split(f"({MARK})", converted)
+        marks = map(ord, pieces[1::2])
+        return pieces, [(names[m % _MOST], minus if m < _AS_TYPED else "-") for m in marks]
 
     def fill(text: Text) -> str:
         source, values = spelled_out(text) if _has_formats(text.source) else text
-        pattern, names, signs = template(source)
-        if not names:
-            return pattern
+        pieces, slots = template(source)
+        if not slots:
+            return pieces[0]
+        pieces = pieces.copy()
         try:
-            numbers = tuple(map(values.__getitem__, names))
+            pieces[1::2] = [values[name].replace("-", sign) for name, sign in slots]
         except KeyError as error:
             raise ExgenError(
                 f"{_place(source)}: no number is called {error}. "
                 "If the doubled braces are TeX, put a space between them."
             ) from None
-        if "-" in "".join(numbers):
-            numbers = tuple(map(str.replace, numbers, repeat("-"), signs))
-        return pattern % numbers
+        return "".join(pieces)
 
     return fill
 
