@@ -1,6 +1,7 @@
 """Notes, tables and progress on the terminal."""
 
 import re
+import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -46,12 +47,18 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 @contextmanager
 def progress(task: str) -> Iterator[Callable[[str], None]]:
-    """A spinner that names the file in hand; silent when nobody is watching."""
-    if not sys.stderr.isatty():
-        yield lambda name: None
-        return
-    from rich.console import Console
-    from rich.text import Text
+    """A line that names the file in hand; silent when nobody is watching.
 
-    with Console(stderr=True).status(task) as status:
-        yield lambda name: status.update(Text(f"{task}: {name}"))
+    It is no spinner, whose thread would keep workers from being forked.
+    """
+
+    def show(text: str) -> None:
+        if sys.stderr.isatty():
+            width = shutil.get_terminal_size().columns - 1
+            click.echo(f"\r{printable(text):{width}.{width}}\r", nl=False, err=True)
+
+    show(task)
+    try:
+        yield lambda name: show(f"{task}: {name}")
+    finally:
+        show("")
