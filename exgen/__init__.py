@@ -1,10 +1,13 @@
 """An exercise generator and grading engine for statistics instructors."""
 
+import time
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import lazy_loader
+
+IMPORTED_AT = time.time_ns()
 
 # The public names are those of _public.pyi and the operators' functions. Each is imported on first
 # use, so that a command loads only the libraries that it needs.

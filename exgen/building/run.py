@@ -27,7 +27,7 @@ from exgen.exporters.formats import (
     data_files,
     export,
 )
-from exgen.files.output import reported, writing
+from exgen.files.output import writing
 from exgen.garbage import seldom_collected
 from exgen.model import printed
 from exgen.model.manifest import FILE_NAME, Manifest, has_seed, read_back, read_manifest
@@ -78,7 +78,7 @@ def build(
 
     practised = read_practised(path)
 
-    with writing(folder, notes.append) as output:
+    with writing(folder, notes.append, progress) as output:
         old = read_manifest(folder) if (folder / FILE_NAME).exists() else None
         if old and roster is None:
             students = old.students
@@ -124,7 +124,7 @@ def build(
                 if file[0].startswith(printed.FOLDER):
                     output.add_record(*file)
                 else:
-                    output.add(name, reported([file], progress))
+                    output.add(name, [file])
         if set(formats) & set(SHEET_FORMATS):
             output.add("data", data_files(manifest))
             outdated.append("data")

@@ -1,49 +1,95 @@
 """Writing a folder safely: files appear whole, and exgen deletes only what it wrote."""
 
-import hashlib
 import json
 import os
 import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from filelock import FileLock, Timeout
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
+from exgen.files.recipes import Recipes
+from exgen.files.recipes import digest_of as digest_of
+from exgen.workers import in_order
 
 PRIVATE = ".exgen"
 _LEDGER = f"{PRIVATE}/written.json"
+_RECIPES = f"{PRIVATE}/recipes.json"
+_STAGING = f"{PRIVATE}/staging"
+
+File = tuple[str, bytes]
+T = TypeVar("T")
 
 
 class _Staged(NamedTuple):
-    draft: Path
-    entry: list[str]  # for the ledger: the group and the digest; empty for a record
+    name: str
+    digest: str
+    draft: str  # its name in the staging folder; empty if the file is in place already
+    group: str  # empty for a record
 
 
 class Output:
     """Stages files, then moves them into place. A ledger records what exgen wrote."""
 
-    def __init__(self, folder: Path, warn: Warn) -> None:
+    def __init__(self, folder: Path, warn: Warn, progress: Callable[[str], None]) -> None:
         self._folder = folder
         self._warn = warn
-        self._staging = folder / PRIVATE / "staging"
-        self._drafts = (self._staging / str(number) for number in count())
+        self._staging = folder / _STAGING
         self._staged: dict[str, _Staged] = {}
+        self._progress = progress
 
-    def add(self, group: str, files: Iterable[tuple[str, bytes]]) -> None:
-        """Stage files that can be made again. `group` says which go out of date together."""
-        for name, content in files:
-            self._staged[name] = _Staged(next(self._drafts), [group, digest_of(content)])
-            self._staged[name].draft.write_bytes(content)
+    @cached_property
+    def _recipes(self) -> Recipes:
+        return Recipes(self._folder, self._folder / _RECIPES)
+
+    def add(self, group: str, files: Iterable[File], recipe: bytes = b"") -> None:
+        """Stage files that can be made again. `group` says which go out of date together.
+
+        `recipe` holds all that they are made from, if a later run may `keep` them.
+        """
+        self._take((_staged(self._folder, group, file) for file in files), recipe)
+
+    def keep(self, group: str, recipe: bytes) -> list[File]:
+        """Stage the files that this code made from the recipe, if they are in place unchanged."""
+        found = self._recipes.earlier(recipe)
+        self._take([_Staged(name, digest, "", group) for name, _, digest in found], b"")
+        return [(name, content) for name, content, _ in found]
+
+    def make(
+        self,
+        group: str,
+        write: Callable[[T], Iterable[File]],
+        items: Sequence[T],
+        recipe: Callable[[T], bytes],
+    ) -> None:
+        """Keep each item's files, or else write them, in workers if there is much to do."""
+        recipes = list(map(recipe, items))
+        wanted = [at for at, own in enumerate(recipes) if not self.keep(group, own)]
+        work = partial(_written, self._folder, group, write)
+        with closing(in_order(work, [items[at] for at in wanted])) as written:
+            for at, files in zip(wanted, written, strict=True):
+                self._take(files, recipes[at])
 
     def add_record(self, name: str, content: bytes) -> None:
         """Stage a file that cannot be made again. The caller has read the one it replaces."""
-        self._staged[name] = _Staged(next(self._drafts), [])
-        _write_to_disk(self._staged[name].draft, content)
+        draft = digest_of(name.encode())
+        _write_to_disk(self._staging / draft, content)
+        self._staged[name] = _Staged(name, "", draft, "")
+
+    def _take(self, files: Iterable[_Staged], recipe: bytes) -> None:
+        digests = {}
+        for file in files:
+            self._staged[file.name], digests[file.name] = file, file.digest
+            if not file.name.startswith(PRIVATE):
+                self._progress(file.name)
+        if recipe:
+            self._recipes.remember(recipe, digests)
 
     def standing(self, groups: Collection[str]) -> set[str]:
         """Those of the groups that have a file from an earlier run."""
@@ -53,21 +99,23 @@ class Output:
     def commit(self, outdated: Collection[str]) -> list[Path]:
         """Remove what is left of the `outdated` groups, then move the files in, in order."""
         ledger = _read_ledger(self._folder)
-        made = {name: entry for name, (_, entry) in self._staged.items() if entry}
+        made = {name: [own.group, own.digest] for name, own in self._staged.items() if own.group}
         # Until the move is done, either the new content or an older one may be there.
         during = {name: _merged(entry, ledger.get(name, [])) for name, entry in made.items()}
         self._write_ledger(ledger | during)
         for name, (group, *digests) in list(ledger.items()):
             if name not in self._staged and (group in outdated or self._left_behind(name, digests)):
                 self._remove(name, ledger.pop(name)[1:])
-        for parent in {(self._folder / name).parent for name in self._staged}:
+        moving = [(self._folder / name, own) for name, own in self._staged.items() if own.draft]
+        for parent in {path.parent for path, _ in moving}:
             parent.mkdir(parents=True, exist_ok=True)
-        for name, (draft, entry) in self._staged.items():
-            path = self._folder / name
-            if entry and _is_foreign(path, during[name][1:]):
+        for path, own in moving:
+            if own.group and _is_foreign(path, during[own.name][1:]):
                 self._set_aside(path)
-            draft.replace(path)
+            (self._staging / own.draft).replace(path)
         self._write_ledger(ledger | made)
+        if "_recipes" in vars(self):
+            (self._folder / _RECIPES).write_bytes(self._recipes.to_bytes(ledger | made))
         return [self._folder / name for name in self._staged if not name.startswith(PRIVATE)]
 
     def _left_behind(self, name: str, digests: Sequence[str]) -> bool:
@@ -116,7 +164,9 @@ class Written:
 
 
 @contextmanager
-def writing(folder: Path, warn: Warn) -> Iterator[Output]:
+def writing(
+    folder: Path, warn: Warn, progress: Callable[[str], None] = lambda name: None
+) -> Iterator[Output]:
     """Hold a folder for one run. A failure before `commit` leaves it as it was."""
     private = folder / PRIVATE
     created = [path for path in (private, *private.parents) if not path.exists()]
@@ -126,7 +176,7 @@ def writing(folder: Path, warn: Warn) -> Iterator[Output]:
             shutil.rmtree(private / "staging", ignore_errors=True)
             try:
                 (private / "staging").mkdir()
-                yield Output(folder, warn)
+                yield Output(folder, warn, progress)
             finally:
                 shutil.rmtree(private / "staging", ignore_errors=True)
     except Timeout:
@@ -147,12 +197,23 @@ def writing(folder: Path, warn: Warn) -> Iterator[Output]:
                     path.rmdir()
 
 
-def reported(
-    files: Iterable[tuple[str, bytes]], progress: Callable[[str], None]
-) -> Iterator[tuple[str, bytes]]:
-    for file in files:
-        progress(file[0])
-        yield file
+def _written(
+    folder: Path, group: str, write: Callable[[T], Iterable[File]], item: T
+) -> list[_Staged]:
+    return [_staged(folder, group, file) for file in write(item)]
+
+
+def _staged(folder: Path, group: str, file: File) -> _Staged:
+    name, content = file
+    digest = digest_of(content)
+    with suppress(OSError):
+        path = folder / name
+        if path.stat().st_size == len(content) and path.read_bytes() == content:
+            return _Staged(name, digest, "", group)
+    # Workers may all write the same shared image, and none may cut another's short.
+    draft = f"{os.getpid()}-{digest_of(name.encode())}"
+    (folder / _STAGING / draft).write_bytes(content)
+    return _Staged(name, digest, draft, group)
 
 
 def _read_ledger(folder: Path) -> dict[str, list[str]]:
@@ -165,10 +226,6 @@ def _read_ledger(folder: Path) -> dict[str, list[str]]:
 
 def _merged(new: list[str], old: list[str]) -> list[str]:
     return list(dict.fromkeys([*new, *old[1:]]))
-
-
-def digest_of(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:20]
 
 
 def _is_foreign(path: Path, digests: Collection[str]) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from exgen.aliases import PathName, Warn
 from exgen.building.origin import check_current
 from exgen.errors import ExgenError, unknown
-from exgen.files.output import reported, writing
+from exgen.files.output import writing
 from exgen.files.tables import Table
 from exgen.garbage import seldom_collected
 from exgen.grading.doubts import Why
@@ -82,7 +82,7 @@ def grade(
     warn = notes.append
     scale = None if out_of is None else Fraction(str(out_of))
 
-    with writing(folder, warn) as output:
+    with writing(folder, warn, progress) as output:
         table = None if extensions is None else Path(extensions)
         marked, extended, trial, export = marked_class(
             manifest, built, folder, asked, warn, progress, table
@@ -110,7 +110,7 @@ def grade(
         elif output.standing(["gradebook"]):
             outdated += _outdated_gradebook(grades, warn)
         output.add("grades", scores.files(grades))
-        output.add("pages", reported(pages.files(grades, pdf=pdf), progress))
+        output.add("pages", pages.files(grades, pdf=pdf))
         output.add("grades", [handback_file(grades, manifest, paths, decisions, as_built)])
         output.add("grades", [request_file(asked, folder)])
         # Last, so that the run after an interrupted one lists the same changes.

@@ -147,8 +147,8 @@ def test_a_real_kill_at_a_random_moment_loses_nothing(job):
     for _ in range(3):
         job.reset()
         with job.spawn() as process:
-            staged = folder / ".exgen/staging" / str(moments.randrange(6))
-            while process.poll() is None and not staged.exists():
+            staging, enough = folder / ".exgen/staging", moments.randrange(1, 7)
+            while process.poll() is None and len(list(staging.glob("*"))) < enough:
                 time.sleep(0.0005)
             time.sleep(moments.random() / 200)
             process.kill()
