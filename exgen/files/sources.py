@@ -20,7 +20,7 @@ MAX_UNPACKED_BYTES = 500 * MEGABYTE
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json"}
 SCAN_SUFFIXES = {".pdf", ".jpg", ".jpeg", ".png", ".tif", ".tiff"}
 
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 _DAMAGED = (
     "it is damaged, locked or packed in an unusual way. "
     "Download or save it again, without a password."
@@ -69,12 +69,9 @@ def read_files(paths: Iterable[Path]) -> Iterator[File]:
 
 
 def unpacked(workbook: File) -> dict[str, bytes]:
-    with _open_zip(workbook.name, io.BytesIO(workbook.data)) as archive:
+    with _undamaged(workbook.name), zipfile.ZipFile(io.BytesIO(workbook.data)) as archive:
         _check_total(workbook.name, (member.file_size for member in archive.infolist()))
-        try:
-            return {member.filename: _unpack(archive, member) for member in archive.infolist()}
-        except (*_ZIP_ERRORS, OSError) as error:
-            raise ExgenError(f"{workbook.name}: {_DAMAGED}") from error
+        return {member.filename: _unpack(archive, member) for member in archive.infolist()}
 
 
 def _suffix(name: str) -> str:
@@ -95,29 +92,20 @@ def _file(name: str, size: int, read: Callable[[], bytes]) -> File:
         limit = f"it is larger than the limit of {MAX_FILE_BYTES // MEGABYTE} MB."
         return File(name, b"", f"{limit} Split it into smaller files.")
     return File(
-        name, read() if _suffix(name) in TABLE_SUFFIXES else b"", read=partial(_read, name, read)
+        name, read() if _suffix(name) in TABLE_SUFFIXES else b"", read=_undamaged(name)(read)
     )
 
 
-def _read(name: str, read: Callable[[], bytes]) -> bytes:
-    try:
-        return read()
-    except (*_ZIP_ERRORS, OSError) as error:
-        raise ExgenError(f"{name}: {_DAMAGED}") from error
-
-
 @contextmanager
-def _open_zip(name: str, stream: io.BufferedIOBase) -> Iterator[zipfile.ZipFile]:
+def _undamaged(name: str) -> Iterator[None]:
     try:
-        archive = zipfile.ZipFile(stream)
-    except (*_ZIP_ERRORS, OSError) as error:
-        raise ExgenError(f"{name}: {_DAMAGED}") from error
-    with archive:
-        yield archive
+        yield
+    except _ZIP_ERRORS as error:
+        raise ExgenError(_DAMAGED, name) from error
 
 
 def _members(path: Path) -> Iterator[File]:
-    with path.open("rb") as stream, _open_zip(str(path), stream) as archive:
+    with path.open("rb") as stream, _undamaged(str(path)), zipfile.ZipFile(stream) as archive:
         members = sorted(archive.infolist(), key=lambda member: member.filename)
         sizes = (m.file_size for m in members if _suffix(m.filename) in TABLE_SUFFIXES)
         _check_total(str(path), (size for size in sizes if size <= MAX_FILE_BYTES))
@@ -128,7 +116,7 @@ def _members(path: Path) -> Iterator[File]:
             name = f"{path}/{inside}"
             try:
                 yield _file(name, member.file_size, partial(_unpack, archive, member))
-            except (*_ZIP_ERRORS, OSError):
+            except _ZIP_ERRORS:
                 yield File(name, b"", _DAMAGED)
 
 
