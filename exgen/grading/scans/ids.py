@@ -29,7 +29,7 @@ class IdBox(NamedTuple):
 
     @property
     def reading(self) -> BoxReading:
-        return (self.seen.readings or {})[""]
+        return self.seen.boxes[""]
 
 
 class _Row(NamedTuple):
@@ -53,7 +53,7 @@ class _Bundle(NamedTuple):
 
     @property
     def answers(self) -> tuple[str, ...]:
-        return tuple(r.text for box in self.boxes for r in (box.seen.readings or {}).values())
+        return tuple(r.text for box in self.boxes for r in box.seen.boxes.values())
 
 
 def owners(

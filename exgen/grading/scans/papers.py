@@ -47,7 +47,7 @@ def papers(
     boxes = [
         IdBox(page.place, page.seen, printed(page), sheets[printed(page).sheet].kind == "copy")
         for page in unnamed
-        if _is_used(page.seen) or _readings(page.seen)[""].text
+        if _is_used(page.seen) or page.seen.boxes[""].text
     ]
     whose = owners(boxes, manifest.students, pictures.parent, warn)
     by_paper: dict[tuple[Student, str], list[Page]] = {}
@@ -73,12 +73,8 @@ def papers(
         warn(f"Nothing is written in the boxes, so not marked: {some(unused, len(unused))}.")
 
 
-def _readings(seen: Seen) -> dict[str, BoxReading]:
-    return seen.readings or {}
-
-
 def _is_used(seen: Seen) -> bool:
-    answers = (reading for label, reading in _readings(seen).items() if label)
+    answers = (reading for label, reading in seen.boxes.items() if label)
     return any(text and (sure or text != HANDWRITTEN) for text, sure in answers)
 
 
@@ -122,9 +118,9 @@ def _places(printing: Printing) -> dict[str, list[tuple[str, Field]]]:
 
 
 def _piece(seen: Seen, label: str, folder: Path) -> _Piece:
-    reading = _readings(seen)[label]
+    reading = seen.boxes[label]
     # Faint pencil vanishes from a whole page at once, and that is not a page of blanks.
-    legible = any(text and sure for own, (text, sure) in _readings(seen).items() if own)
+    legible = any(text and sure for own, (text, sure) in seen.boxes.items() if own)
     if not (reading.text or legible):
         reading = BoxReading(ILLEGIBLE, False)
     return _Piece(reading, folder / seen.picture(label), folder / seen.page)

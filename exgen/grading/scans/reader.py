@@ -41,8 +41,7 @@ class ScanReader:
     def __init__(
         self, manifest: Manifest, build: Path, graded: Path, progress: Callable[[str], None]
     ) -> None:
-        self._manifest, self._build, self._graded = manifest, build, graded
-        self._progress = progress
+        self._manifest, self._build, self._progress = manifest, build, progress
         self._pictures = graded.absolute() / scanned.FOLDER
         self._pages: list[Page] = []
         self._ownerless: list[str] = []  # the places of pages that could be anybody's

@@ -18,6 +18,10 @@ class Seen(NamedTuple):
     known: bool = False  # to the build
     readings: dict[str, BoxReading] | None = None  # by label, if the page could be aligned
 
+    @property
+    def boxes(self) -> dict[str, BoxReading]:
+        return self.readings or {}
+
     def picture(self, label: str) -> str:
         return f"{self.digest}-{label or 'id'}.png"
 

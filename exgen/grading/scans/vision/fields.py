@@ -31,8 +31,8 @@ def picture_of(page: Pixels, field: Field) -> Pixels:
 def read_field(page: Pixels, field: Field, id_alphabet: str) -> BoxReading:
     frames = _in_pixels(field)
     left, top, _, _ = bounds = _bounds(frames)
-    frames = [(a - left, b - top, c - left, d - top) for a, b, c, d in frames]
-    frames = [(a + _AROUND, b + _AROUND, c + _AROUND, d + _AROUND) for a, b, c, d in frames]
+    x, y = left - _AROUND, top - _AROUND
+    frames = [(a - x, b - y, c - x, d - y) for a, b, c, d in frames]
     dark = darkness(_crop(page, bounds, _AROUND + _SLACK))
     if field.kind == "written":
         dark = dark[_SLACK:-_SLACK, _SLACK:-_SLACK]

@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageSequence
 
-from exgen.errors import ExgenError
+from exgen.errors import ExgenError, located
 
 Grey = NDArray[np.uint8]
 
@@ -24,27 +24,23 @@ _DAMAGED = "it is damaged, locked, or not a PDF, JPEG, PNG or TIFF. Scan or save
 
 
 def pages_in(name: str, data: bytes) -> Iterator[Grey]:
-    try:
-        yield from _of_pdf(data) if b"%PDF-" in data[:1024] else _of_image(data)
-    except (Image.DecompressionBombError, _TooLargeError) as error:
-        fault = error if isinstance(error, _TooLargeError) else _TOO_LARGE
-        raise ExgenError(f"{name}: {fault}") from None
-    except (pdfium.PdfiumError, OSError, ValueError, SyntaxError, TypeError, EOFError):
-        raise ExgenError(f"{name}: {_DAMAGED}") from None
-
-
-class _TooLargeError(Exception):
-    pass
+    with located(name):
+        try:
+            yield from _of_pdf(data) if b"%PDF-" in data[:1024] else _of_image(data)
+        except Image.DecompressionBombError:
+            raise ExgenError(_TOO_LARGE) from None
+        except (pdfium.PdfiumError, OSError, ValueError, SyntaxError, TypeError, EOFError):
+            raise ExgenError(_DAMAGED) from None
 
 
 def _check_pages(count: int) -> None:
     if count > MOST_PAGES:
-        raise _TooLargeError(f"it has more than the limit of {MOST_PAGES:,} pages. Split it.")
+        raise ExgenError(f"it has more than the limit of {MOST_PAGES:,} pages. Split it.")
 
 
 def _check_size(width: int, height: int) -> None:
     if width * height > MOST_PIXELS:
-        raise _TooLargeError(_TOO_LARGE)
+        raise ExgenError(_TOO_LARGE)
 
 
 def _of_pdf(data: bytes) -> Iterator[Grey]:
