@@ -6,8 +6,9 @@ from fractions import Fraction
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
+from exgen.files.spreadsheet import read_points
 from exgen.files.tables import Table, as_written, find_column
-from exgen.grading.submissions.lms import AskedQuestion, Pools, Response, by_label, read_mark
+from exgen.grading.submissions.lms import AskedQuestion, Pools, Response, by_label
 from exgen.grading.submissions.stamps import Stamp, date_order
 from exgen.grading.submissions.submission import Submission
 from exgen.people.columns import Identity
@@ -45,7 +46,7 @@ def read_report(table: Table, pools: Pools, warn: Warn) -> Iterator[Submission]:
         )
     pools.check(table.source, [header[at] for at in columns], warn)
     asked = {at: _as_asked(q, header[at]) for at in columns if (q := pools.question(header[at]))}
-    worth = {at: read_mark(header[at + 1]) or Fraction(0) for at in asked}
+    worth = {at: read_points(header[at + 1]) or Fraction(0) for at in asked}
     submitted = find_column(header[: columns[0]], "submitted")
     order = date_order(row.at(submitted) for row in table.rows)
     for row in table.rows:
@@ -58,7 +59,7 @@ def read_report(table: Table, pools: Pools, warn: Warn) -> Iterator[Submission]:
             _response(asked[at], as_written(row.cells[at], pools.decimal_mark)) for at in drawn
         ]
         answers, codes, doubts = pools.sort(responses)
-        earned = [read_mark(row.cells[at + 1]) for at in drawn]
+        earned = [read_points(row.cells[at + 1]) for at in drawn]
         out_of = sum(worth[at] for at in drawn)
         comparable = out_of and None not in earned and "" not in doubts
         yield Submission(
@@ -84,7 +85,7 @@ def _question_columns(header: Sequence[str]) -> list[int]:
     return [
         at
         for at, text in enumerate(header[:-1])
-        if _QUESTION.match(text) and read_mark(header[at + 1]) is not None
+        if _QUESTION.match(text) and read_points(header[at + 1]) is not None
     ]
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
@@ -17,7 +16,6 @@ from exgen.model.manifest import Manifest, label
 _SHOWN_CODE = re.compile(
     rf"(?i)Variant\s*({CODE_PATTERN})(?:\s+parts?\s+((?a:[a-z](?:,\s*[a-z])*))\b)?"
 )
-_MARK = re.compile(r"-?\d{1,9}(?:[.,]\d{1,20})?")
 
 
 class AskedQuestion(NamedTuple):
@@ -133,7 +131,3 @@ def by_label(question: AskedQuestion, blanks: Sequence[str]) -> dict[str, str] |
     if len(question.labels) != len(blanks):
         return None
     return dict(zip(question.labels, map(str.strip, blanks), strict=True))
-
-
-def read_mark(text: str) -> Fraction | None:
-    return Fraction(text.replace(",", ".")) if _MARK.fullmatch(text) else None

@@ -9,9 +9,9 @@ from typing import Literal
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.files.spreadsheet import as_typed
+from exgen.files.spreadsheet import as_typed, read_points
 from exgen.files.tables import Row, Table, find_column, heading
-from exgen.grading.submissions.lms import AskedQuestion, Pools, Response, by_label, read_mark
+from exgen.grading.submissions.lms import AskedQuestion, Pools, Response, by_label
 from exgen.grading.submissions.stamps import Stamp, date_order
 from exgen.grading.submissions.submission import Submission
 from exgen.people.columns import Identity
@@ -96,7 +96,7 @@ class _ReportLayout:
         self._grade: int | None = None
         self._out_of = self.rounding = Fraction(0)
         for at, text in enumerate(header):
-            if (found := _GRADE.fullmatch(text)) and (out_of := read_mark(found[1])):
+            if (found := _GRADE.fullmatch(text)) and (out_of := read_points(found[1])):
                 self._grade, self._out_of = at, out_of
                 # Half of the last place shown, and a little for the five places Moodle keeps.
                 self.rounding = Fraction(51, 100 * 10 ** len(found[2] or "")) / out_of
@@ -128,7 +128,7 @@ class _ReportLayout:
         return next((stamp.text for stamp in stamps if not stamp.sort_key()), "")
 
     def share(self, row: Row) -> Fraction | None:
-        mark = read_mark(row.at(self._grade))
+        mark = read_points(row.at(self._grade))
         return None if mark is None else mark / self._out_of
 
 
