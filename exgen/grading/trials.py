@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import PurePath
-from typing import NamedTuple
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
@@ -21,15 +20,13 @@ from graders.choice import as_answered
 _BY_CHANCE = math.log(1e-5)
 
 
-class Sifted(NamedTuple):
-    submissions: list[Submission]
-    trial: bool  # they are all simulated; otherwise none is
-
-
 def sift(
     submissions: Sequence[Submission], manifest: Manifest, warn: Warn, mark_anyway: bool = False
-) -> Sifted:
-    """A simulated file beside real ones is left out. One that holds both kinds is refused."""
+) -> tuple[list[Submission], bool]:
+    """Those to mark, and whether they are all simulated; otherwise none is.
+
+    A simulated file beside real ones is left out. One that holds both kinds is refused.
+    """
     files: dict[str, list[Submission]] = {}
     for row in submissions:
         if any(row.answers.values()):
@@ -53,12 +50,12 @@ def sift(
                 )
             warn(f"{found}: {places}. They are marked as real.")
     if not made_up:
-        return Sifted(list(submissions), False)
+        return list(submissions), False
     if len(made_up) < len(files):
         warn(f"Left out, as its answers are simulated: {some(made_up)}.")
-        return Sifted([row for row in submissions if row.source not in made_up], False)
+        return [row for row in submissions if row.source not in made_up], False
     warn("These answers are simulated, so every mark is made up. Pass none of them on.")
-    return Sifted([replace(r, sheet=r.sheet.removesuffix(habits.STAMP)) for r in submissions], True)
+    return [replace(r, sheet=r.sheet.removesuffix(habits.STAMP)) for r in submissions], True
 
 
 def _simulated(
