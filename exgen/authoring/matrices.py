@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import reduce
 from typing import Any, Literal
 
 from exgen.authoring.working import Number, Working
@@ -75,17 +76,12 @@ class Matrices(Working):
             matrix = Matrix(matrix)
         result = self._steps(name, symbol, matrix)
         worked = [entry for entry in self._own(result) if self._formula(entry).args]
-        line = f"{symbol} {UNLESS_EXACT} {self._shown(result)}"
         if matrix.notation and not any(n.op == "where" for e in matrix for n in self._nodes(e)):
-            symbols, numbers = (self._written(matrix, each) for each in (False, True))
-            line = rf"\begin{{aligned}} {symbol}"
-            line += rf" &= {symbols} \\" * (_squeezed(symbols) != _squeezed(symbol))
-            line += rf" &{UNLESS_EXACT} {numbers} \\ &{UNLESS_EXACT} {self._shown(result)}"
-            passages: list[Passage] = [(rf"$${line} \end{{aligned}}$$", ())]
+            passages = [self._derivation(result, matrix)]
             if worked:
                 passages.append(("For example," if worked[1:] else "Here,", worked[:1]))
         else:
-            passages = [("", worked), (f"$${line}$$", ())]
+            passages = [("", worked), (self._equated(result), ())]
         self.passages[result] = passages
         return result
 
@@ -101,10 +97,7 @@ class Matrices(Working):
             self.passages[step] = [(_EXPANDED, [*self._own(named), step])]
         if len(rows) > 2:
             triangle = algebra.eliminated(rows, len(rows))
-            pivots = algebra.ONE
-            for i, row in enumerate(triangle):
-                pivots = algebra.times(pivots, row[i])
-            self._add_route(step, pivots)
+            self._add_route(step, reduce(algebra.times, (row[i] for i, row in enumerate(triangle))))
         self.derived[matrix, "determinant"] = Matrix([step])
         return step
 
@@ -119,7 +112,7 @@ class Matrices(Working):
             for entry, route in zip(column, algebra.substituted(triangle, size + j), strict=True):
                 self._add_route(entry, route)
         self.derived[matrix, "inverse"] = result
-        self.passages[result] = [*passages, self._scaled(result, adjugate / determinant)]
+        self.passages[result] = [*passages, self._derivation(result, adjugate / determinant)]
         return result
 
     def solve(self, name: str, symbol: str, matrix: Matrix, right: Matrix) -> Matrix:
@@ -146,7 +139,10 @@ class Matrices(Working):
                 ways = algebra.substituted(triangle, size, unknowns[:count][::-1])[::-1]
                 for entry, way in zip(unknowns[count:], ways[count:], strict=True):
                     self._add_route(entry, way)
-        self.passages[result] = [*passages, self._scaled(result, adjugate / determinant @ right)]
+        self.passages[result] = [
+            *passages,
+            self._derivation(result, adjugate / determinant @ right),
+        ]
         return result
 
     def cholesky(self, name: str, symbol: str, matrix: Matrix) -> Matrix:
@@ -166,8 +162,7 @@ class Matrices(Working):
             return self.step(*label, sqrt(left) if i == j else over(left, rows[j][j]))
 
         result = self._named(name, symbol, matrix.shape, entry)
-        line = f"$${symbol} {UNLESS_EXACT} {self._shown(result)}$$"
-        self.passages[result] = [("", self._own(result)), (line, ())]
+        self.passages[result] = [("", self._own(result)), (self._equated(result), ())]
         return result
 
     def itemized(self, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -244,16 +239,17 @@ class Matrices(Working):
             adjugate = self._steps(f"{name}_adj", symbol, cofactors)
             self.derived[matrix, "adjugate"] = adjugate
             how = _SWAPPED if len(rows) == 2 else _COFACTORS
-            passages.append((f"{how} $${symbol} {UNLESS_EXACT} {self._shown(adjugate)}$$", ()))
+            passages.append((f"{how} {self._equated(adjugate)}", ()))
             if worked := [e for e in self._own(adjugate) if len(rows) > 2][:1]:
                 passages.append(("For example,", worked))
         return self.derived[matrix, "adjugate"], determinant, passages
 
-    def _scaled(self, result: Matrix, expression: Matrix) -> Passage:
-        symbols, numbers = (self._written(expression, each) for each in (False, True))
-        stages = rf"&= {symbols} \\ &{UNLESS_EXACT} {numbers} \\ &{UNLESS_EXACT} "
-        line = rf"\begin{{aligned}} {result.symbol} {stages}{self._shown(result)} \end{{aligned}}"
-        return f"$${line}$$", ()
+    def _derivation(self, result: Matrix, expression: Matrix) -> Passage:
+        symbols = self._written(expression, False)
+        stages = [f"&= {symbols}"] * (_squeezed(symbols) != _squeezed(result.symbol))
+        stages += (f"&{UNLESS_EXACT} {self._written(each, True)}" for each in (expression, result))
+        lines = r" \\ ".join(stages)
+        return rf"$$\begin{{aligned}} {result.symbol} {lines} \end{{aligned}}$$", ()
 
     def _steps(self, name: str, symbol: str, matrix: Matrix) -> Matrix:
         def entry(label: tuple[str, str], i: int, j: int, _: algebra.Rows) -> Formula:
@@ -319,8 +315,8 @@ class Matrices(Working):
     def _written(self, matrix: Matrix, in_numbers: bool) -> str:
         return matrix.written(lambda f: written(self.definition, f, in_numbers), in_numbers).tex
 
-    def _shown(self, matrix: Matrix) -> str:
-        return self._written(matrix, True)
+    def _equated(self, matrix: Matrix) -> str:
+        return f"$${matrix.symbol} {UNLESS_EXACT} {self._written(matrix, True)}$$"
 
 
 _SWAPPED = "The adjugate swaps the diagonal entries, and changes the signs of the other two:"
