@@ -84,30 +84,22 @@ class Book:
             raise ExgenError(f"the sample '{model.name}' needs a column first.")
         if not self._measured:
             columns = [named(f"{model.name}.{heading}") for heading in model.columns]
-            measure = self._measure(lambda *own: [checksum(model, *own)], columns, None)
+            measure = self.measure(lambda *own: [checksum(model, *own)], columns, None)
             self._function_step(model.checksum, r"\text{data}", measure, [0])
             self._exercise.places[model.checksum] = self._exercise.places[model.name]
         return named(model.checksum)
 
     def statistic(
-        self,
-        kind: str,
-        symbol: str,
-        work: Work,
-        terms: Sequence[Formula],
-        among: Formula | None,
-        positions: Sequence[int],
+        self, kind: str, symbol: str, measure: Measure, positions: Sequence[int]
     ) -> Formula:
         """A step, whose value each variant keeps. With no symbol it serves requirements only."""
-        self.close()
-        measure = self._measure(work, terms, among)
         if (measure, *positions) not in self._statistics:
-            stem = "_".join([self.model.name, kind, *self._headings(terms[:1])[:1]])
+            stem = "_".join([self.model.name, kind, *self._headings(measure.terms[:1])[:1]])
             names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
             name = next(name for name in names if name not in self._exercise.places)
             found = self._function_step(name, symbol, measure, positions)
             self._statistics[measure, *positions] = found
-        return self._statistics[measure, *positions]
+        return self.stepped(self._statistics[measure, *positions])
 
     def stepped(self, formula: Formula) -> Formula:
         """The step that the author has made of a statistic, or else the statistic."""
@@ -194,7 +186,7 @@ class Book:
                 self.scalar(named(name))
         return formula
 
-    def _measure(self, work: Work, terms: Sequence[Formula], among: Formula | None) -> Measure:
+    def measure(self, work: Work, terms: Sequence[Formula], among: Formula | None) -> Measure:
         model, formulas = self.model, [*terms, *([] if among is None else [among])]
         written = (getattr(work, "args", work), among is None, *(f.as_data() for f in formulas))
         if written not in self._measured:

@@ -126,8 +126,10 @@ class Summaries:
         terms: Sequence[Formula],
         positions: Sequence[int] = (0,),
     ) -> Formula:
-        found = self.book.statistic(kind, symbol, work, terms, self._among, positions)
-        return self.book.stepped(found)
+        self.book.close()
+        return self.book.statistic(
+            kind, symbol, self.book.measure(work, terms, self._among), positions
+        )
 
     def _of(self, kind: str, symbol: str, work: Work, *terms: Formula) -> Formula:
         return self.statistic(kind, symbol, work, list(map(self.book.term, terms)))
