@@ -4,7 +4,6 @@ import hashlib
 import re
 import unicodedata
 from decimal import Decimal
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 # Windows reserves the device names with any ending; all.pdf and index.html are exgen's own.
@@ -30,7 +29,6 @@ class Student(NamedTuple):
         return (self.id, *filter(None, [self.alias]), *self.other_ids)
 
 
-@lru_cache(maxsize=65_536)
 def loosely(student_id: str) -> str:
     """What is left of an id once a spreadsheet, or a student, has had it."""
     if _AS_A_NUMBER.fullmatch(student_id):

@@ -24,7 +24,6 @@ def _printed(definition: Definition) -> list[str]:
     return _SLOT_START.findall(" ".join([*definition.question_texts(), *stories]))
 
 
-@lru_cache(maxsize=64)
 def _only_in_figures(definition: Definition) -> set[str]:
     """To copy one of these is to read the figure, which is the work that is asked."""
     formulas = (formula for plot in definition.question_figures for formula in plot.formulas())
