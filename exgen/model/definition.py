@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from string import ascii_lowercase
 from typing import Literal, assert_never
 
@@ -265,7 +265,7 @@ class Definition:
     def carried_ways(self, part_id: str) -> Iterator[tuple[int, Formula, tuple[str, ...]]]:
         """Each way to a part that uses earlier answers: its place, its formula and those parts."""
         ids = [part.id for part in self.parts]
-        earlier = ids[: ids.index(part_id)]
+        earlier = tuple(ids[: ids.index(part_id)])
         ways = self.ways(part_id) if part_id in self.steps else []
         for position, way in enumerate(ways and [*ways, *self._by_tables(part_id, earlier)]):
             under = self.reached(way, stop_at=[*earlier, *self.function_steps])
@@ -273,23 +273,18 @@ class Definition:
             if uses and way.op not in _FUNCTION_OPS:
                 yield position, way, uses
 
-    def _by_tables(self, part_id: str, earlier: Collection[str]) -> list[Formula]:
+    @lru_cache(maxsize=1024)  # noqa: B019
+    def _by_tables(self, part_id: str, earlier: tuple[str, ...]) -> list[Formula]:
         """The part's formula under each reading of the tables that it consults itself."""
-        if part_id not in self._table_ways:
-            stops, found = [*earlier, *self.function_steps], {}
-            under = {part_id, *self.reached(self.steps[part_id], stops)}.difference(stops)
-            usual = {name: [step] for name, step in self.steps.items() if name in under}
-            for method in (method for method in self.methods if method.id == TABLE):
-                if changed := resting_on(under & method.replacements.keys(), usual):
-                    own = {n: method.replacements.get(n, self.steps[n]) for n in changed}
-                    way = written_out(own[part_id], own)
-                    found[way.as_data()] = way
-            self._table_ways[part_id] = list(found.values())
-        return self._table_ways[part_id]
-
-    @cached_property
-    def _table_ways(self) -> dict[str, list[Formula]]:
-        return {}
+        stops, found = [*earlier, *self.function_steps], {}
+        under = {part_id, *self.reached(self.steps[part_id], stops)}.difference(stops)
+        usual = {name: [step] for name, step in self.steps.items() if name in under}
+        for method in (method for method in self.methods if method.id == TABLE):
+            if changed := resting_on(under & method.replacements.keys(), usual):
+                own = {n: method.replacements.get(n, self.steps[n]) for n in changed}
+                way = written_out(own[part_id], own)
+                found[way.as_data()] = way
+        return list(found.values())
 
     @property
     def accepts_tables(self) -> bool:
@@ -308,13 +303,12 @@ class Definition:
         """By mistake. Of several with one id, the first speaks for all."""
         return {mistake.id: mistake.text for mistake in reversed(self.mistakes)}
 
+    @lru_cache(maxsize=16_384)  # noqa: B019
     def told(self, text: str, story: str) -> str:
         """The text with the story's words and the icons in it, and its gaps labelled."""
-        if (text, story) not in self._told:
-            words = self.stories.get(story, {})
-            told = SLOT.sub(lambda slot: words.get(slot[1], slot[0]), text)
-            self._told[text, story] = GAP.sub(self._gap, SLOT.sub(self._icon, told))
-        return self._told[text, story]
+        words = self.stories.get(story, {})
+        told = SLOT.sub(lambda slot: words.get(slot[1], slot[0]), text)
+        return GAP.sub(self._gap, SLOT.sub(self._icon, told))
 
     def icons_in(self, text: str) -> bool:
         told = (self.told(text, story) for story in self.stories or [""])
@@ -329,10 +323,6 @@ class Definition:
             return "{{" + gap[1] + "}}"
         # An LMS gives no letter to a part that stands alone.
         return f"({ascii_lowercase[ids.index(slot_name(gap[1]))] if len(ids) > 1 else '?'})"
-
-    @cached_property
-    def _told(self) -> dict[tuple[str, str], str]:
-        return {}
 
     @cached_property
     def branches(self) -> dict[Data, Formula]:
