@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from exgen.authoring.bank import Bank
     from exgen.model.definition import Definition
     from exgen.model.variant import Variant
-    from exgen.tools.contents import Entry
+    from exgen.tools.contents import Listing
 
 
 @click.command("list")
@@ -50,7 +50,7 @@ def list_(words: tuple[str, ...], topic: tuple[str, ...], as_json: bool, markdow
         click.echo("For solved samples, with search: exgen preview")
 
 
-def _print_contents(entries: "list[Entry]") -> None:
+def _print_contents(entries: "list[Listing]") -> None:
     from exgen.tools.contents import by_topic
 
     width = max(len(entry.name) for entry in entries)
@@ -62,7 +62,7 @@ def _print_contents(entries: "list[Entry]") -> None:
         click.echo()
 
 
-def _print_details(entry: "Entry", bank: "Bank") -> None:
+def _print_details(entry: "Listing", bank: "Bank") -> None:
     from exgen.tools.catalogue import listed
 
     about, facts = listed(entry, bank.find(entry.name)), entry.facts

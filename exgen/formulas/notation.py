@@ -30,7 +30,7 @@ class Steps(Protocol):
     def readings(self) -> Mapping[str, Formula]: ...
 
 
-class _Writer(NamedTuple):
+class _TexWriter(NamedTuple):
     definition: Steps
     branches: Mapping[Data, bool]
     in_numbers: bool
@@ -107,7 +107,7 @@ def in_symbols(definition: Steps, formula: Formula, more: Mapping[str, str]) -> 
     written = [formula, *(steps.steps[name] for name in unnamed - steps.symbols.keys())]
     if any(node.op in CONDITIONS for each in written for node in each.nodes()):
         return ""
-    return _Writer(steps, {}, in_numbers=False).small(formula)
+    return _TexWriter(steps, {}, in_numbers=False).small(formula)
 
 
 def working_line(
@@ -118,7 +118,7 @@ def working_line(
     stages = []
     if step not in (*definition.function_steps, *definition.readings):
         symbols, numbers = (
-            _Writer(definition, branches, in_numbers).write(formula).tex
+            _TexWriter(definition, branches, in_numbers).write(formula).tex
             for in_numbers in (False, True)
         )
         inexact = _inexact(numbers, rounded)
@@ -139,7 +139,7 @@ def working_line(
 
 def written(definition: Steps, formula: Formula, in_numbers: bool) -> Piece:
     """A formula that is the same in every variant: it has no `where`."""
-    return _Writer(definition, {}, in_numbers).write(formula)
+    return _TexWriter(definition, {}, in_numbers).write(formula)
 
 
 def with_relations(text: str, rounded: set[str]) -> str:

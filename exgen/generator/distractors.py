@@ -25,7 +25,7 @@ _ALIKE = 0.01  # of two ratios that look the same
 _SAME = 1e-9  # of two distances that differ only by float error
 
 
-class _Option(NamedTuple):
+class _Offered(NamedTuple):
     value: float
     text: str
     low: float  # no other option lies from here to `high`
@@ -56,17 +56,17 @@ def number_options(
         yield tuple(streams.shuffled((option.text for option in options), *own_labels))
 
 
-def _landed(landing: Landing) -> _Option:
-    return _Option(float(landing.answer), landing.answer, float(landing.low), float(landing.high))
+def _landed(landing: Landing) -> _Offered:
+    return _Offered(float(landing.answer), landing.answer, float(landing.low), float(landing.high))
 
 
 class _Grower:
     def __init__(
-        self, part: NumberPart, accepted: list[_Option], mistakes: list[_Option], seed: int
+        self, part: NumberPart, accepted: list[_Offered], mistakes: list[_Offered], seed: int
     ) -> None:
         self._part, self._key, self._reserved = part, accepted[0], [*accepted, *mistakes]
         self._random = Random(seed).random  # the one method whose stream Python keeps fixed
-        self._mistakes: list[_Option] = []
+        self._mistakes: list[_Offered] = []
         for mistake in mistakes:
             if _apart(mistake, [*accepted, *self._mistakes]):
                 self._mistakes.append(mistake)
@@ -75,7 +75,7 @@ class _Grower:
         self._least = -math.inf if part.least is None else float(part.least)
         self._most = math.inf if part.most is None else float(part.most)
 
-    def best(self) -> list[_Option]:
+    def best(self) -> list[_Offered]:
         """Empty if the bounds leave no room."""
         count = self._part.choices
         rank, *ranks = (self._lot(count) for _ in range(3))
@@ -85,7 +85,7 @@ class _Grower:
             if room[mistake.value < self._key.value]:
                 room[mistake.value < self._key.value] -= 1
                 start.append(mistake)
-        best, least_miss = list[_Option](), math.inf
+        best, least_miss = list[_Offered](), math.inf
         for attempt in range(_SETS):
             options = self._grown(start, dict(room), strict=attempt < _SETS // 2)
             if len(options) == count and (miss := self._miss(options, *ranks)) < least_miss:
@@ -96,7 +96,9 @@ class _Grower:
                 room = {True: count, False: count}  # a bound leaves no room on one side
         return best
 
-    def _grown(self, start: list[_Option], room: dict[bool, int], *, strict: bool) -> list[_Option]:
+    def _grown(
+        self, start: list[_Offered], room: dict[bool, int], *, strict: bool
+    ) -> list[_Offered]:
         options = list(start)
         for _ in range(_TRIES):
             if len(options) == self._part.choices:
@@ -109,7 +111,7 @@ class _Grower:
                 options.append(filler)
         return options
 
-    def _filler(self, model: _Option, strict: bool) -> _Option:
+    def _filler(self, model: _Offered, strict: bool) -> _Offered:
         """Related to an option as a mistake is to the key, or else nearby; and just as round."""
         part, side = self._part, 1 - 2 * self._lot(2)
         if related := bool(self._ratios and self._lot(2)):
@@ -129,9 +131,9 @@ class _Grower:
         reach = (self._key.high - self._key.low) * 10.0 ** (
             part.places_for(self._key.value) - places
         )
-        return _Option(float(text), text, float(text) - reach, float(text) + reach)
+        return _Offered(float(text), text, float(text) - reach, float(text) + reach)
 
-    def _miss(self, options: list[_Option], nearness: int, centrality: int) -> int:
+    def _miss(self, options: list[_Offered], nearness: int, centrality: int) -> int:
         """How much the key, which comes first, stands out from the ranks wanted."""
         values = [option.value for option in options]
         mean = sum(values) / len(values)
@@ -157,7 +159,7 @@ def _off(sizes: list[float], wanted: int) -> int:
     return max(smaller - wanted, wanted - level, 0)
 
 
-def _apart(option: _Option, others: Sequence[_Option]) -> bool:
+def _apart(option: _Offered, others: Sequence[_Offered]) -> bool:
     return all(other.high < option.low or option.high < other.low for other in others)
 
 

@@ -32,7 +32,7 @@ _QUESTION = re.compile(
 _WORTH = re.compile(r"\((\d{1,9}(?:[.,]\d{1,9})?) ?(?:pts?|points?)\)$", re.IGNORECASE)
 
 
-class _Column(NamedTuple):
+class _PointsColumn(NamedTuple):
     at: int
     label: str  # of a part, or the number of a problem
     worth: Fraction | None
@@ -132,7 +132,7 @@ def take_points(desk: Desk, path: Path, warn: Warn) -> None:
 
 
 def _offer_points(
-    desk: Desk, intake: _Intake, places: list[Place], where: str, row: Row, column: _Column
+    desk: Desk, intake: _Intake, places: list[Place], where: str, row: Row, column: _PointsColumn
 ) -> None:
     parts = [part for place in places if (part := desk.part(place))]
     worth, typed = total(part.max_points for part in parts), row.at(column.at)
@@ -174,7 +174,7 @@ def _label(heading: str, labels: Sequence[str]) -> str | None:
     return part_label(heading, labels)
 
 
-def _columns(table: Table, labels: Sequence[str]) -> Iterator[_Column]:
+def _columns(table: Table, labels: Sequence[str]) -> Iterator[_PointsColumn]:
     for at, heading in enumerate(table.header):
         if label := _label(heading, labels):
             if label not in labels and f"{label}a" not in labels:
@@ -183,11 +183,11 @@ def _columns(table: Table, labels: Sequence[str]) -> Iterator[_Column]:
                     f"which has {labels[0]} to {labels[-1]}. Rename the column, or remove it."
                 )
             worth = _WORTH.search(heading)
-            yield _Column(at, label, read_points(worth[1]) if worth else None)
+            yield _PointsColumn(at, label, read_points(worth[1]) if worth else None)
 
 
 def _rows(
-    desk: Desk, table: Table, columns: Sequence[_Column], warn: Warn
+    desk: Desk, table: Table, columns: Sequence[_PointsColumn], warn: Warn
 ) -> Iterator[tuple[int, Row]]:
     identity = Identity.of(table)
     positions = {result.student: at for at, result in enumerate(desk.results)}

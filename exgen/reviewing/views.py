@@ -30,7 +30,7 @@ _ON_THE_PAGE = {
 }
 
 
-class Standing(NamedTuple):
+class Badge(NamedTuple):
     tone: str
     verdict: str
     points: str
@@ -123,13 +123,13 @@ def solved(composer: Composer, part: PartResult) -> Problem:
     return own.problem(part.variant)._replace(data=None)
 
 
-def standing(part: PartResult) -> Standing:
+def standing(part: PartResult) -> Badge:
     points, most = part.points, points_text(part.max_points, 2)
     if part.awaits_review:
-        return Standing("open", "Awaits review", f"? of {most}")
+        return Badge("open", "Awaits review", f"? of {most}")
     tone = "good" if points >= part.max_points else "fair" if points else "poor"
     verdict = VERDICTS[part.mark.outcome] if part.awarded is None else "Your points"
-    return Standing(tone, verdict, f"{points_text(points, 2)} of {most}")
+    return Badge(tone, verdict, f"{points_text(points, 2)} of {most}")
 
 
 def score(result: StudentResult) -> str:

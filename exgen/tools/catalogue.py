@@ -24,7 +24,7 @@ from exgen.model.definition import (
 from exgen.model.sample import shipped_sample
 from exgen.model.variant import Key, Variant
 from exgen.samples.written import cells
-from exgen.tools.contents import Entry, contents
+from exgen.tools.contents import Listing, contents
 
 MOST_SHOWN = 10_000
 
@@ -129,7 +129,7 @@ def _ranges(exercise: Exercise) -> dict[str, str]:
     return found
 
 
-def listed(entry: Entry, exercise: Exercise) -> dict[str, Any]:
+def listed(entry: Listing, exercise: Exercise) -> dict[str, Any]:
     definition, facts = exercise.definition, entry.facts
     claims = (c for p in definition.parts if isinstance(p, TicksPart) for c in p.claims.values())
     return {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from exgen.phrases import counted
-from exgen.tools.contents import ESTIMATES, Entry, by_topic
+from exgen.tools.contents import ESTIMATES, Listing, by_topic
 
 _OPENING = """\
 # The exercises
@@ -23,7 +23,7 @@ For homeworks and exams that are already put together, see [Choosing problems](c
 exercise of your own, start with the [tutorial](tutorial.md)."""  # noqa: E501
 
 
-def index_page(entries: list[Entry]) -> str:
+def index_page(entries: list[Listing]) -> str:
     blocks = [_OPENING.format(count=counted(len(entries), "exercise"), estimates=ESTIMATES)]
     for _, heading, own in by_topic(entries):
         header = ("Exercise", "The student", "Level", "Minutes", "Cases")
@@ -32,7 +32,7 @@ def index_page(entries: list[Entry]) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _row(entry: Entry) -> Iterable[str]:
+def _row(entry: Listing) -> Iterable[str]:
     facts = entry.facts
     summary = re.sub(r"[\\`*_<\[|$]", r"\\\g<0>", facts.summary or entry.title)
     cases = ", ".join(f"`{name}`" for name in facts.cases)

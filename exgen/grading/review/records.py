@@ -137,7 +137,7 @@ class StoredExtension:
 
 
 @dataclass(frozen=True)
-class _Extensions:
+class _KeptExtensions:
     format: int
     entries: list[StoredExtension]
 
@@ -191,12 +191,12 @@ def _journal(folder: Path) -> Iterator[_JournalLine]:
 
 
 def read_extensions(folder: Path) -> list[StoredExtension]:
-    record = read_record(folder / _EXTENSIONS, _Extensions, dict, "give --extensions again")
+    record = read_record(folder / _EXTENSIONS, _KeptExtensions, dict, "give --extensions again")
     return record.entries if record else []
 
 
 def extensions_file(extensions: list[StoredExtension]) -> tuple[str, bytes]:
-    return _EXTENSIONS, to_bytes(_Extensions(FORMAT, extensions))
+    return _EXTENSIONS, to_bytes(_KeptExtensions(FORMAT, extensions))
 
 
 def name_in_format_1(seed_check: str, problems: list[str]) -> str:

@@ -32,7 +32,7 @@ class IdBox(NamedTuple):
         return self.seen.boxes[""]
 
 
-class _Row(NamedTuple):
+class _IdRow(NamedTuple):
     page: str
     picture: str
     reading: str
@@ -94,7 +94,7 @@ def owners(
         picture = f"{scanned.FOLDER}/{box.seen.picture('')}"
         matched = (student.id if student else NOBODY) * settled
         rows.append(
-            _Row(box.place, picture, box.reading.text, text, f"k{box.seen.digest}", matched)
+            _IdRow(box.place, picture, box.reading.text, text, f"k{box.seen.digest}", matched)
         )
         for check in bundle.checks:
             earlier.pop(check, None)
@@ -136,7 +136,7 @@ def _found(directory: Directory, typed: str, path: Path) -> Student | None:
     raise ExgenError(f"{path}: '{typed:.40}' fits more than one student. Give the id in full.")
 
 
-def _read(path: Path, warn: Warn) -> Iterator[_Row]:
+def _read(path: Path, warn: Warn) -> Iterator[_IdRow]:
     def is_header(cells: Sequence[str]) -> bool:
         return None not in (find_column(cells, "student"), find_column(cells, "check"))
 
@@ -144,12 +144,12 @@ def _read(path: Path, warn: Warn) -> Iterator[_Row]:
     if tables == []:
         raise ExgenError(f"{path}: it needs its columns student and check. Restore or delete it.")
     for table in tables or ():
-        columns = [find_column(table.header, name) for name in _Row._fields]
-        yield from (_Row(*(as_typed(row.at(at)) for at in columns)) for row in table.rows)
+        columns = [find_column(table.header, name) for name in _IdRow._fields]
+        yield from (_IdRow(*(as_typed(row.at(at)) for at in columns)) for row in table.rows)
 
 
-def _write(path: Path, rows: Sequence[_Row]) -> None:
+def _write(path: Path, rows: Sequence[_IdRow]) -> None:
     """At once, since grading cannot go on until some page has an owner."""
-    content = csv_bytes(_Row._fields, rows)
+    content = csv_bytes(_IdRow._fields, rows)
     if not path.exists() or path.read_bytes() != content:
         write_whole(path, content)

@@ -22,7 +22,7 @@ class Page(NamedTuple):
     seen: Seen
 
 
-class _Piece(NamedTuple):
+class _ReadField(NamedTuple):
     """A field as it was read. A part has several if it runs over a page."""
 
     reading: BoxReading
@@ -85,7 +85,7 @@ def _paper(
     by_token: dict[str, list[Seen]] = {}
     for page in pages:
         by_token.setdefault(page.seen.token, []).append(page.seen)
-    found: dict[str, list[_Piece]] = {}
+    found: dict[str, list[_ReadField]] = {}
     missing: dict[str, Doubts] = {}
     for printing in {min(printings[token]): printings[token] for token in by_token}.values():
         for label, places in _places(printing).items():
@@ -117,16 +117,16 @@ def _places(printing: Printing) -> dict[str, list[tuple[str, Field]]]:
     return {label: own for label, own in places.items() if label}
 
 
-def _piece(seen: Seen, label: str, folder: Path) -> _Piece:
+def _piece(seen: Seen, label: str, folder: Path) -> _ReadField:
     reading = seen.boxes[label]
     # Faint pencil vanishes from a whole page at once, and that is not a page of blanks.
     legible = any(text and sure for own, (text, sure) in seen.boxes.items() if own)
     if not (reading.text or legible):
         reading = BoxReading(ILLEGIBLE, False)
-    return _Piece(reading, folder / seen.picture(label), folder / seen.page)
+    return _ReadField(reading, folder / seen.picture(label), folder / seen.page)
 
 
-def _agreed(scans: Sequence[_Piece]) -> _Piece:
+def _agreed(scans: Sequence[_ReadField]) -> _ReadField:
     """One field, scanned once or more."""
     best = max(scans, key=lambda s: (s.reading.text not in ("", ILLEGIBLE), s.reading.sure))
     if all(scan.reading.text == best.reading.text for scan in scans):
@@ -134,13 +134,13 @@ def _agreed(scans: Sequence[_Piece]) -> _Piece:
     return best._replace(reading=BoxReading(best.reading.text or ILLEGIBLE, False))
 
 
-def _joined(pieces: Sequence[_Piece], field: Field) -> _Piece:
+def _joined(pieces: Sequence[_ReadField], field: Field) -> _ReadField:
     text = " ".join(dict.fromkeys(filter(None, (piece.reading.text for piece in pieces))))
     sure = all(piece.reading.sure for piece in pieces)
     if field.kind in ("choice", "ticks") and not text:
         text, sure = ILLEGIBLE, False  # a letter may be ringed in place of its box
     picture = pieces[0].picture if len(pieces) == 1 else _stacked([p.picture for p in pieces])
-    return _Piece(BoxReading(text, sure), picture, pieces[0].page)
+    return _ReadField(BoxReading(text, sure), picture, pieces[0].page)
 
 
 def _stacked(paths: Sequence[Path]) -> Path:

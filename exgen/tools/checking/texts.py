@@ -34,7 +34,7 @@ _ALMOST_A_SLOT = re.compile(
 )
 
 
-class _Written(NamedTuple):
+class _PlacedText(NamedTuple):
     text: Text
     place: SourceLine
     variant: Variant
@@ -51,14 +51,14 @@ def check_texts(subject: Subject, variants: Sequence[Variant]) -> None:
     for problem, variant in problems:
         for text in _texts_of(problem):
             if text.source not in texts:
-                texts[text.source] = _Written(text, subject.exercise.place, variant)
+                texts[text.source] = _PlacedText(text, subject.exercise.place, variant)
                 if not _converts(subject, texts[text.source]):
                     return
     subject.report.texts = len(texts)
     _compile(subject, list(texts.values()), problems[0][0])
 
 
-def _authors(subject: Subject, variant: Variant) -> Iterator[_Written]:
+def _authors(subject: Subject, variant: Variant) -> Iterator[_PlacedText]:
     exercise, values = subject.exercise, variant.slots()
     definition = exercise.definition
     files = filter(None, (definition.data, *definition.samples.values()))
@@ -66,9 +66,9 @@ def _authors(subject: Subject, variant: Variant) -> Iterator[_Written]:
     for source, place in exercise.texts.items():
         for story in definition.stories or [""]:
             if source and source not in code:
-                yield _Written(Text(definition.told(source, story), values), place, variant)
+                yield _PlacedText(Text(definition.told(source, story), values), place, variant)
     for name, symbol in definition.symbols.items():
-        yield _Written(Text(f"${symbol.strip()}$", {}), subject.place(name), variant)
+        yield _PlacedText(Text(f"${symbol.strip()}$", {}), subject.place(name), variant)
 
 
 def _problems(subject: Subject, variants: Sequence[Variant]) -> Iterator[tuple[Problem, Variant]]:
@@ -89,7 +89,7 @@ def _texts_of(problem: Problem) -> Iterator[Text]:
         yield from (answer.text, *answer.reasons)
 
 
-def _fills(subject: Subject, found: _Written) -> bool:
+def _fills(subject: Subject, found: _PlacedText) -> bool:
     """Whether all that is meant to show a value does."""
     for slot in _ALMOST_A_SLOT.finditer(SLOT.sub("", _CODE.sub("", found.text.source))):
         name = slot["name"] or slot["formatted"]
@@ -103,7 +103,7 @@ def _fills(subject: Subject, found: _Written) -> bool:
     return True
 
 
-def _converts(subject: Subject, found: _Written) -> bool:
+def _converts(subject: Subject, found: _PlacedText) -> bool:
     failures: dict[str, list[str]] = {}
     for name, convert in FORMATS.items():
         try:
@@ -127,7 +127,7 @@ def _converts(subject: Subject, found: _Written) -> bool:
     return not failures
 
 
-def _compile(subject: Subject, texts: Sequence[_Written], problem: Problem) -> None:
+def _compile(subject: Subject, texts: Sequence[_PlacedText], problem: Problem) -> None:
     """All at once, on a sheet with its solution; one by one only to find which is to blame."""
     notes: list[str] = []
 

@@ -10,7 +10,7 @@ from exgen.errors import located
 from exgen.exporters.compose import ProblemComposer
 from exgen.exporters.document import Problem, Text
 from exgen.tools.catalogue import listed, sample
-from exgen.tools.contents import Entry, by_topic, contents
+from exgen.tools.contents import Listing, by_topic, contents
 
 
 class Card(NamedTuple):
@@ -30,7 +30,7 @@ def topics(folder: Path | None, seed: str) -> list[tuple[str, str, list[Card]]]:
     ]
 
 
-def _card(bank: Bank, entry: Entry, seed: str, folder: Path | None) -> Card:
+def _card(bank: Bank, entry: Listing, seed: str, folder: Path | None) -> Card:
     exercise = bank.find(entry.name)
     about, composer = listed(entry, exercise), ProblemComposer.alone(exercise.definition)
     case = next((name for name in about["cases"] if name not in about["on_request"]), None)
