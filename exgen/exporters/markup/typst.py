@@ -58,4 +58,9 @@ class _Typst(MarkupWriter):
         return f"#ruled(({sides},), table.header({head}), {''.join(body)});"
 
 
-to_typst = converter(_Typst.blocks)
+def _remembered(source: str) -> str:
+    markup = _Typst.blocks(source)
+    return markup and f"#markup({string(markup)});"
+
+
+to_typst = converter(_remembered)

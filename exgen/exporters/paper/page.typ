@@ -4,8 +4,9 @@
 #let gutter = 1.9em
 #let margin = (x: 22mm, top: 20mm, bottom: 24mm)
 
+// The title styles nothing, so that a sheet and its solution share the layout of what they share.
 #let setup(title, paper, lang, region, body) = {
-  set document(title: title, date: none)
+  { set document(title: title, date: none); [] }
   set page(paper: paper, margin: margin)
   set text(font: "New Computer Modern", size: 11pt, lang: lang, region: region, dir: ltr)
   set par(leading: 0.65em, spacing: 1em)
@@ -51,10 +52,14 @@
 
 // The footer looks its label up. As part of the page's style, a label that differs from student to
 // student would stop Typst from reusing the layout of anything that their sheets share.
-#let sheet(label, body) = page([#metadata(label) <footer>] + body, footer: context small[
-  #query(<footer>).map(it => it.value).join() #h(1fr)
-  Page #here().page() of #counter(page).final().first()
-])
+// Counting pages takes a second pass, which finds the body whole in the cache if it is one block.
+#let sheet(label, body) = page(
+  [#metadata(label) <footer>] + block(width: 100%, body),
+  footer: context small[
+    #query(<footer>).map(it => it.value).join() #h(1fr)
+    Page #here().page() of #counter(page).final().first()
+  ],
+)
 
 #let masthead(name, course, due, who, code) = {
   if course != [] or due != [] { block(below: 1em)[#course #h(1fr) #due] }
@@ -83,6 +88,13 @@
     together(body)
   } else { together(body) }
 } }
+
+// Typst remembers what a call gave, so a text that sheets share is parsed only once.
+#let named = (
+  formula: formula, displayed: displayed, wide-displayed: wide-displayed, boxed: boxed,
+  ruled: ruled, unbroken: unbroken,
+)
+#let markup(source) = eval(source, mode: "markup", scope: named)
 
 #let rules(label, body) = block(
   sticky: true, width: 100%, above: 1.5em, below: 0.6em, inset: (left: 9pt, y: 3pt),
@@ -120,7 +132,7 @@
   heading[Answers]
   small[Write each answer here, inside its box. To change an answer, cross it out.]
   block(above: 1.6em, { set par(leading: 6mm); fields })
-  pagebreak()
+  colbreak()
 }
 #let halfline(label, body) = box(width: 49.9%, grid(
   columns: (2.4em, 1fr), align: horizon, box(height: 8.5mm, strong(label)), par(leading: 3mm, body),

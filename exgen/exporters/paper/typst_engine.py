@@ -3,15 +3,13 @@
 import re
 import threading
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import typst
 
 from exgen.exporters.markup.maths.typst import string
 
-_TEMPLATE = files("exgen.exporters.paper").joinpath("page.typ").read_bytes()
-# Typst reuses a layout only if its place in the source is the same; all of an `eval` has one place.
-_MAIN = b'#eval(read("body.typ"), mode: "markup")'
+_TEMPLATES = Path(__file__).parent  # a file that Typst reads itself is parsed only once
 _BEYOND_LATIN = re.compile("[^\0-ſ]+")
 _thread = threading.local()
 
@@ -54,10 +52,8 @@ def _fonts(system: bool) -> typst.Fonts:
 def _compile(source: str, system: bool) -> bytes:
     compilers = vars(_thread)
     if (name := f"system={system}") not in compilers:
-        compilers[name] = typst.Compiler(font_paths=_fonts(system))
-    pdf: bytes = compilers[name].compile(
-        {"main.typ": _MAIN, "body.typ": source.encode(), "page.typ": _TEMPLATE},
-        pdf_standards=["ua-1"],
-        timestamp=0,
-    )
+        compilers[name] = typst.Compiler(root=_TEMPLATES, font_paths=_fonts(system))
+    # Typst reuses a layout only if its place in the source is the same, as in all of an `eval`.
+    main = {"main.typ": f'#eval({string(source)}, mode: "markup")'.encode()}
+    pdf: bytes = compilers[name].compile(main, pdf_standards=["ua-1"], timestamp=0)
     return pdf
