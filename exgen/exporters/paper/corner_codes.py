@@ -21,10 +21,13 @@ from exgen.model.printed import PREFIX, TOKEN_LENGTH, Field, Kind, PrintedPage, 
 
 _MILLIMETRE = 72 / 25.4
 _MODULES = 21  # across the smallest QR code
+_QUIET = 4  # modules of white around it
 _MODULE = 1.56
 _EDGE = 7.5 * _MILLIMETRE  # which printers cannot reach
 _LINE_HEIGHT = 8.5 * _MILLIMETRE
-_FRAME = re.compile(rb"q 1 0 0 -1 (\S+) (\S+) cm[^Qq]*? 0\.[46]031 w (?:\S+ M )?([^SQ]*)S")
+_FRAME = re.compile(rb" 0\.[46]031 w (?:\S+ M )?([^SQ]*)S")
+_ORIGIN = b"q 1 0 0 -1 "
+_CONTENTS = re.compile(rb"/Contents (\d+) 0 R")
 _NUMBER = re.compile(rb"-?[\d.]+")
 _INK = re.compile(rb"\0+")
 
@@ -32,27 +35,32 @@ _INK = re.compile(rb"\0+")
 def with_codes(sheet: Sheet, pdf: bytes) -> tuple[bytes, dict[str, PrintedPage]]:
     objects, trailer = read_objects(pdf)
     (tree,) = (body for body in objects.values() if body.startswith(b"<</Type/Pages"))
-    leaves = [objects[int(number)] for number in re.findall(rb"(\d+) 0 R", tree)]
-    width, height = map(float, re.findall(rb"/MediaBox\[0 0 (\S+) ([\d.]+)", leaves[0])[0])
-    streams = [int(re.findall(rb"/Contents (\d+)", leaf)[0]) for leaf in leaves]
+    leaves = [int(number) for number in re.findall(rb"(\d+) 0 R", tree)]
+    paper = re.findall(rb"/MediaBox\[0 0 (\S+) ([\d.]+)", objects[leaves[0]])[0]
+    width, height = map(float, paper)
+    streams = [int(_CONTENTS.findall(objects[leaf])[0]) for leaf in leaves]
     drawn = [zlib.decompress(objects[n].partition(b"\nstream\n")[2]) for n in streams]
     fields = _fields(sheet, [list(_frames(commands, height)) for commands in drawn])
     corners, pages = _corners(width, height), {}
     # From the whole sheet, so that no other assignment or printing has the same tokens.
     seed = hashlib.sha256(pdf).digest()
-    for number, (stream, commands, own) in enumerate(zip(streams, drawn, fields, strict=True), 1):
+    for number, (leaf, own) in enumerate(zip(leaves, fields, strict=True), 1):
         token = b32encode(hashlib.sha256(b"%d%b" % (number, seed)).digest()).decode()[:TOKEN_LENGTH]
         pages[token] = PrintedPage(sheet.code, number, (width, height), corners, own)
         codes = (_code(f"{PREFIX}{token}{at}", box, height) for at, box in enumerate(corners))
-        packed = zlib.compress(b"%b\n/Artifact BMC\n%bEMC" % (commands, b"".join(codes)), 3)
+        packed = zlib.compress(b"\n/Artifact BMC\n%bEMC" % b"".join(codes), 1)
         head = b"<</Length %d/Filter/FlateDecode>>" % len(packed)
-        objects[stream] = b"%b\nstream\n%b\nendstream" % (head, packed)
-    return with_objects(objects, trailer), pages
+        added = len(objects) + 1
+        objects[added] = b"%b\nstream\n%b\nendstream" % (head, packed)
+        objects[leaf] = _CONTENTS.sub(rb"/Contents[\1 0 R %d 0 R]" % added, objects[leaf])
+    return with_objects(objects.values(), trailer), pages
 
 
 def _frames(commands: bytes, height: float) -> Iterator[Rectangle]:
-    for x, y, path in _FRAME.findall(commands):
-        numbers = list(map(float, _NUMBER.findall(path)))
+    for frame in _FRAME.finditer(commands):
+        origin = commands.rindex(_ORIGIN, 0, frame.start()) + len(_ORIGIN)
+        x, y, _ = commands[origin : frame.start()].split(maxsplit=2)
+        numbers = list(map(float, _NUMBER.findall(frame[1])))
         xs, ys = (
             [float(x) + n for n in numbers[::2]],
             [height - float(y) + n for n in numbers[1::2]],
@@ -98,12 +106,15 @@ def _corners(width: float, height: float) -> tuple[Rectangle, ...]:
 
 def _code(text: str, place: Rectangle, height: float) -> bytes:
     code = zxingcpp.create_barcode(text, zxingcpp.BarcodeFormat.QRCode, ec_level="Q")
-    cells = bytes(memoryview(code.to_image(add_quiet_zones=False)))  # type: ignore[arg-type]
-    rows = (_row(y, cells[y * _MODULES : (y + 1) * _MODULES]) for y in range(_MODULES))
+    cells = bytes(memoryview(code.to_image()))  # type: ignore[arg-type]
+    bars = map(_bar, map(re.Match.span, _INK.finditer(cells)))
     scale = b"%g 0 0 %g %g %g cm" % (_MODULE, -_MODULE, place[0], height - place[1])
-    return b"q 0 g %b\n%bf Q\n" % (scale, b"".join(rows))
+    return b"q 0 g %b\n%bf Q\n" % (scale, b"".join(bars))
 
 
-def _row(y: int, cells: bytes) -> bytes:
-    runs = (run.span() for run in _INK.finditer(cells))
-    return b"".join([b"%d %d %d 1 re\n" % (start, y, end - start) for start, end in runs])
+@cache
+def _bar(span: tuple[int, int]) -> bytes:
+    """The white around a code keeps each run of black cells within one row."""
+    start, end = span
+    y, x = divmod(start, _MODULES + 2 * _QUIET)
+    return b"%d %d %d 1 re\n" % (x - _QUIET, y - _QUIET, end - start)
