@@ -10,6 +10,7 @@ from exgen.aliases import PathName
 from exgen.building import staleness
 from exgen.building.assignment import Assignment, read_assignment, read_text
 from exgen.building.exercise_files import digest, own_files
+from exgen.building.exporting import Exporter
 from exgen.building.issuing import issue
 from exgen.building.origin import check_owner, source_of
 from exgen.building.planning import plan
@@ -18,18 +19,9 @@ from exgen.building.seeds import check_secret, fingerprint
 from exgen.errors import ExgenError, check_known, located
 from exgen.exporters import key_csv
 from exgen.exporters.compose import Composer
-from exgen.exporters.formats import (
-    BANK_FORMATS,
-    ENGINES,
-    FORMATS,
-    SHEET_FORMATS,
-    chosen_formats,
-    data_files,
-    export,
-)
+from exgen.exporters.formats import BANKS, ENGINES, FORMATS, SHEET_FORMATS, chosen_formats
 from exgen.files.output import writing
 from exgen.garbage import seldom_collected
-from exgen.model import printed
 from exgen.model.manifest import FILE_NAME, Manifest, has_seed, read_back, read_manifest
 from exgen.model.students import Student
 from exgen.people.continuity import former_details
@@ -118,20 +110,17 @@ def build(
         if packed and old and staleness.of_sheets(old, manifest) != "current":
             notes.append("The sheets in packed/ were out of date, and are removed. Pack again.")
             outdated += packed
-        composer = Composer(manifest, preamble)
+        exporter = Exporter(manifest, preamble, output, notes.append)
         for name in formats:
-            for file in export(name, engine, composer, notes.append):
-                if file[0].startswith(printed.FOLDER):
-                    output.add_record(*file)
-                else:
-                    output.add(name, [file])
+            exporter.write(name, engine)
         if set(formats) & set(SHEET_FORMATS):
-            output.add("data", data_files(manifest))
+            exporter.write_data()
             outdated.append("data")
-        if set(formats) & set(BANK_FORMATS):
+        if set(formats) & set(BANKS):
             from exgen.exporters.lms import steps
 
-            output.add("steps", steps.files(composer, folder, formats, others - set(outdated)))
+            standing = others - set(outdated)
+            output.add("steps", steps.files(Composer(manifest), folder, formats, standing))
         files = output.commit(outdated)
 
     if left := [sheet.owner.id for sheet in manifest.sheets if not sheet.current]:
@@ -161,7 +150,7 @@ def _outdated(old: Manifest, new: Manifest, others: set[str], notes: list[str]) 
     """The groups of files that this build does not write, and that would now mislead."""
     for formats, companion, judge, lack in (
         (SHEET_FORMATS, "data", staleness.of_sheets, "are for the class as it was"),
-        (BANK_FORMATS, "steps", staleness.of_banks, "have the smaller pool"),
+        (BANKS, "steps", staleness.of_banks, "have the smaller pool"),
     ):
         left = [name for name in formats if name in others]
         state = judge(old, new) if left else "current"

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, NamedTuple, assert_never, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, assert_never, overload
 
 from exgen.exporters.answers import shown_answer
 from exgen.exporters.document import (
@@ -80,6 +80,11 @@ class ProblemComposer:
         self.rules = cache(partial(stated_rules, definition))
         self._unfilled = lru_cache(maxsize=1024)(self._unfilled_part)
         self._sources: dict[tuple[str, str, str], _Sources] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels to a worker without its caches."""
+        make = partial(ProblemComposer, figures=self._illustrated)
+        return make, (self.number, self.issued, self.definition)
 
     @staticmethod
     def alone(definition: Definition) -> "ProblemComposer":
@@ -271,10 +276,6 @@ class Composer:
         )
         student = issued.owner.id if issued.kind == "student" else ""
         return Sheet(issued.stem, student, issued.owner.name, issued.code, problems, issued.version)
-
-    def sheets(self, *, solved: bool) -> "Sheets":
-        current = [sheet for sheet in self.manifest.sheets if sheet.current]
-        return Sheets(partial(self.sheet, solved=solved), current)
 
 
 class Sheets(Sequence[Sheet]):

@@ -66,11 +66,12 @@ class Recipes:
         self._made[key] = dict(digests)
 
     def to_bytes(self, ledger: Mapping[str, Sequence[str]]) -> bytes:
-        """Only the latest recipe of each file that the ledger still has."""
+        """Without those that later ones replaced, or whose files the ledger no longer has."""
         latest = {name: key for key, made in self._made.items() for name in made}
         standing = {
             key: made
             for key, made in self._made.items()
-            if all(latest[n] == key and made[n] in ledger.get(n, ())[1:2] for n in made)
+            if any(latest[name] == key for name in made)
+            and all(digest in ledger.get(name, ())[1:2] for name, digest in made.items())
         }
         return json.dumps(standing, sort_keys=True).encode()

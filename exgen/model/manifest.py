@@ -95,9 +95,13 @@ class Manifest:
         content = BytesIO()  # joining would hold a large class twice
         content.write(b'{"format":%d,%b' % (FORMAT, rest))
         for place, sheet in enumerate(self.sheets):
-            content.write((b",\n" if place else b"\n") + _schema(IssuedSheet).dump_json(sheet))
+            content.write((b",\n" if place else b"\n") + sheet_line(sheet))
         content.write(b"\n]}\n")
         return content.getvalue()
+
+
+def sheet_line(sheet: IssuedSheet) -> bytes:
+    return _schema(IssuedSheet).dump_json(sheet)
 
 
 @cache

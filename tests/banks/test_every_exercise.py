@@ -108,6 +108,6 @@ def test_its_handout_is_the_same_whatever_its_key(built, name):
     composer, (issued,) = Composer(manifest), manifest.sheets
 
     def handout(one):
-        return list(sheet.files(composer.layout, [composer.sheet(one)], print))
+        return list(sheet.files(composer.layout, composer.sheet(one)))
 
     assert handout(issued) == handout(with_another_key(issued))

@@ -16,7 +16,7 @@ def compiled(sheets, preamble=""):
 
 
 def test_only_the_solution_s_source_holds_the_answer():
-    files = dict(latex.files(LAYOUT, [sheet(3)], pytest.fail))
+    files = dict(latex.files(LAYOUT, sheet(3)))
     holds = {path: b"0.5030" in source for path, source in files.items()}
     assert holds == {"latex/sheets/s3.tex": False, "latex/solutions/s3.tex": True}
 
@@ -31,7 +31,7 @@ def test_sources_compile_on_their_own(program, tmp_path):
         pytest.skip("lualatex cannot load fonts, as luaotfload is not installed")
     one = sheet_of(*NOTATION, EVERY_SYMBOL)._replace(name="Тест 李明 اختبار")
     layout = replace(LAYOUT, title=f"{NAMES[0]} {NAMES[-1]}")
-    for _, source in latex.files(layout, [one], pytest.fail):
+    for _, source in latex.files(layout, one):
         (tmp_path / "main.tex").write_bytes(source)
         command = [program, "-interaction=nonstopmode", "-halt-on-error", "main.tex"]
         log = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout

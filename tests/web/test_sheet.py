@@ -13,7 +13,7 @@ from tests.web.pages import HOSTILE, classed, page, problem, right_answers, word
 
 
 def written(one, layout=documents.LAYOUT):
-    ((_, content),) = sheet.files(layout, [one], print)
+    ((_, content),) = sheet.files(layout, one)
     return page(content)
 
 

@@ -12,15 +12,15 @@ from urllib.parse import quote
 
 from lxml import etree
 
-from exgen.aliases import Warn
 from exgen.exporters.compose import Composer
-from exgen.exporters.document import Figure, File, Part, Solution
+from exgen.exporters.document import Figure, Part, Solution
 from exgen.exporters.lms.questions import (
     IMPRECISE,
     OWN_NUMBERS,
     TYPE_A_DECIMAL,
     Question,
     data_html,
+    each_written,
     feedback_html,
     with_ruled_tables,
 )
@@ -31,7 +31,7 @@ from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.svg import as_file
 from exgen.exporters.wording import box_label, places_asked
 from exgen.model.settings import Settings
-from exgen.model.variant import Key
+from exgen.model.variant import Key, Variant
 
 # Moodle decodes entities once more inside a blank, after it has split the blank at these.
 _IN_BLANK = str.maketrans({"&": "&amp;"} | {mark: f"&#{ord(mark)};" for mark in "{}~#\\"})
@@ -66,16 +66,22 @@ class BankQuestion(NamedTuple):
     essay: Essay | None
 
 
-def files(composer: Composer, warn: Warn) -> Iterator[File]:
-    settings, buffer = composer.manifest.settings, BytesIO()
-    with etree.xmlfile(buffer, encoding="UTF-8") as file:
-        file.write_declaration()
-        with file.element("quiz"):
-            for slot in quiz_slots(composer):
-                file.write("\n", _category(settings.title, slot))
-                for question in bank_questions(slot, settings):
-                    file.write("\n", _element(question))
-    yield "lms/moodle.xml", buffer.getvalue()
+def content(composer: Composer) -> bytes:
+    settings, asked, buffer = composer.manifest.settings, quiz_slots(composer), BytesIO()
+
+    def write(at: int, variant: Variant) -> bytes:
+        return _line(_element(bank_question(asked[at], variant, settings)))
+
+    buffer.write(b"<?xml version='1.0' encoding='UTF-8'?>\n<quiz>")
+    for slot, lines in zip(asked, each_written(write, [s.pool for s in asked]), strict=True):
+        buffer.write(_line(_category(settings.title, slot)))
+        buffer.writelines(lines)
+    buffer.write(b"</quiz>")
+    return buffer.getvalue()
+
+
+def _line(element: etree._Element) -> bytes:
+    return b"\n" + etree.tostring(element, encoding="UTF-8", xml_declaration=False)
 
 
 def category_name(slot: Slot) -> str:
@@ -90,24 +96,24 @@ def _category(assignment: str, slot: Slot) -> etree._Element:
     return element
 
 
-def bank_questions(slot: Slot, settings: Settings) -> Iterator[BankQuestion]:
-    for question in slot.pool.questions():
-        ids = {part.id for part in slot.parts[question.variant.exercise]}
-        asked = [part for part in question.problem.parts if part.id in ids]
-        name = question.name if slot.label.isdigit() else f"{question.name} ({asked[0].letter})"
-        data = question.problem.data
-        attached = {data.name: data.content()} if data else {}
-        attached |= map(as_file, question.problem.figures)
-        text = _text(question, slot, asked, settings.policy.imprecise)
-        figures = question.solution.figures
-        solution = _SOLUTION.whole(question.solution, map(_source, figures))
-        yield BankQuestion(
-            plain_name(name),
-            question.variant.code,
-            Html(stored_html(text), attached),
-            Html(stored_html(solution), dict(map(as_file, figures))),
-            _essay(question, slot, asked[0]) if asked[0].kind == "written" else None,
-        )
+def bank_question(slot: Slot, variant: Variant, settings: Settings) -> BankQuestion:
+    question = slot.pool.question(variant)
+    ids = {part.id for part in slot.parts[question.variant.exercise]}
+    asked = [part for part in question.problem.parts if part.id in ids]
+    name = question.name if slot.label.isdigit() else f"{question.name} ({asked[0].letter})"
+    data = question.problem.data
+    attached = {data.name: data.content()} if data else {}
+    attached |= map(as_file, question.problem.figures)
+    text = _text(question, slot, asked, settings.policy.imprecise)
+    figures = question.solution.figures
+    solution = _SOLUTION.whole(question.solution, map(_source, figures))
+    return BankQuestion(
+        plain_name(name),
+        question.variant.code,
+        Html(stored_html(text), attached),
+        Html(stored_html(solution), dict(map(as_file, figures))),
+        _essay(question, slot, asked[0]) if asked[0].kind == "written" else None,
+    )
 
 
 def _essay(question: Question, slot: Slot, part: Part) -> Essay:

@@ -4,12 +4,11 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from exgen.aliases import Warn
 from exgen.exporters.compose import Composer
-from exgen.exporters.document import File
-from exgen.exporters.lms.moodle import bank_questions, category_name, plain_name, stored_html
+from exgen.exporters.lms.moodle import bank_question, category_name, plain_name, stored_html
 from exgen.exporters.lms.moodle_records import CONTEXT, HTML, Record, Records, as_xml
 from exgen.exporters.lms.package import zipped
+from exgen.exporters.lms.questions import each_written
 from exgen.exporters.lms.slots import Slot, quiz_slots
 from exgen.exporters.lms.xml import clean
 from exgen.exporters.wording import paragraphs
@@ -37,14 +36,17 @@ _REVIEW = {
 }
 
 
-def files(composer: Composer, warn: Warn) -> Iterator[File]:
+def content(composer: Composer) -> bytes:
+    return zipped(_members(composer))
+
+
+def departures(composer: Composer) -> Iterator[str]:
     settings = composer.manifest.settings
     if settings.deadline and not closing_time(settings):
-        warn(
+        yield (
             "moodle-quiz.mbz has no closing time, as the deadline's zone is not known. Add a line "
             'such as timezone = "Europe/Dublin", or set the time in Moodle.'
         )
-    yield "lms/moodle-quiz.mbz", zipped(_members(composer))
 
 
 def closing_time(settings: Settings) -> int:
@@ -84,8 +86,8 @@ def _members(composer: Composer) -> Iterator[tuple[str, bytes | Iterable[bytes]]
     yield f"{_FOLDER}/quiz.xml", _document(f"{opening}{quiz}</activity>")
     yield "questions.xml", map(str.encode, _questions(manifest.settings, asked, records, stamp))
     yield "files.xml", _document(as_xml({"files": {"file": records.files}}))
-    for digest, content in records.contents.items():
-        yield f"files/{digest[:2]}/{digest}", content
+    for digest, attached in records.contents.items():
+        yield f"files/{digest[:2]}/{digest}", attached
 
 
 def _document(xml: str) -> bytes:
@@ -96,6 +98,9 @@ def _questions(
     settings: Settings, asked: Sequence[Slot], records: Records, stamp: str
 ) -> Iterator[str]:
     """In pieces, since a large bank does not fit in memory."""
+    written = each_written(
+        lambda at, variant: bank_question(asked[at], variant, settings), [s.pool for s in asked]
+    )
     yield f"{_DECLARATION}<question_categories>"
     for number, slot in enumerate([None, *asked], start=_TOP):
         category: Record = {
@@ -111,7 +116,7 @@ def _questions(
             "idnumber": None,
         }
         yield f'<question_category id="{number}">{as_xml(category)}<question_bank_entries>'
-        for question in bank_questions(slot, settings) if slot else ():
+        for question in next(written) if slot else ():
             yield as_xml({"question_bank_entry": list(records.entries(question, number))})
         yield "</question_bank_entries></question_category>"
     yield "</question_categories>"

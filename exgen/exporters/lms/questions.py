@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from html import escape
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from exgen.exporters.compose import Composer, ProblemComposer
 from exgen.exporters.document import Figure, Part, Problem, Solution, Text
@@ -16,7 +18,9 @@ from exgen.model.icon import icon_name
 from exgen.model.manifest import IssuedProblem
 from exgen.model.twins import right_options
 from exgen.model.variant import Key, Variant
+from exgen.workers import in_order
 
+T = TypeVar("T")
 ToHtml = Callable[..., str]
 
 TYPE_A_DECIMAL = "Type each number as a plain decimal, such as -0.25: no fractions or percentages."
@@ -106,10 +110,22 @@ class Pool(NamedTuple):
     def points(self) -> Decimal:
         return self.issued.points
 
-    def questions(self, *, solved: bool = True) -> Iterator[Question]:
-        for variant in self.issued.pool:
-            composer = self.composers[variant.exercise]
-            yield Question(composer, variant, composer.problem(variant, solved=solved))
+    def question(self, variant: Variant, *, solved: bool = True) -> Question:
+        composer = self.composers[variant.exercise]
+        return Question(composer, variant, composer.problem(variant, solved=solved))
+
+
+def each_written(
+    write: Callable[[int, Variant], T], asked: Sequence[Pool]
+) -> Iterator[Iterator[T]]:
+    """For each pool in turn, its variants as `write` gives them, in workers if there are many.
+
+    `write` is told the place of the variant's pool in `asked`.
+    """
+    places = [(at, variant) for at, pool in enumerate(asked) for variant in pool.issued.pool]
+    with closing(in_order(lambda place: write(*place), places)) as written:
+        for pool in asked:
+            yield islice(written, len(pool.issued.pool))
 
 
 def pools(composer: Composer) -> Iterator[Pool]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from exgen.errors import ExgenError
 from exgen.exporters.compose import Composer
 from exgen.exporters.document import File
+from exgen.exporters.formats import BANKS
 from exgen.exporters.lms.guides import (
     GuideRow,
     canvas_differences,
@@ -27,12 +28,6 @@ from exgen.generator.streams import CODE_PATTERN
 from exgen.model.deadlines import last_arrival
 from exgen.model.manifest import Manifest
 
-_BANKS = {
-    "moodle-quiz": "lms/moodle-quiz.mbz",
-    "moodle": "lms/moodle.xml",
-    "canvas": "lms/canvas.zip",
-    "qti21": "lms/qti21.zip",
-}
 _SHOWN_CODE = re.compile(f"Variant ({CODE_PATTERN})".encode())
 
 
@@ -55,7 +50,7 @@ def files(
 ) -> Iterator[File]:
     """For the formats `written` by this build, and those `kept` in `folder` from an earlier one."""
     guides, manifest = {}, composer.manifest
-    for name, bank in _BANKS.items():
+    for name, bank in BANKS.items():
         if name in written:
             guides[name] = _guide(name, composer)
         elif name in kept:

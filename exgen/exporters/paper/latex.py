@@ -1,6 +1,7 @@
 """Sheets and solutions as LaTeX sources, and as PDFs made from them by the user's TeX."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from importlib import resources
 
 from pylatex import Document, NoEscape, Package
@@ -21,18 +22,12 @@ _BODY = "% the body"
 _INLINE = ("student", "blanks")
 
 
-def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
-    """Each student's sheet and solution as a source that needs only the images beside it."""
+def files(layout: Layout, sheet: Sheet) -> Iterator[File]:
+    """A student's sheet and solution, each as a source that needs only the images beside it."""
     engine = _LatexPress(layout)
-    images: dict[str, bytes] = {}
-    for sheet in sheets:
-        for kind, body in (
-            ("sheets", engine.handout(sheet)),
-            ("solutions", engine.solution(sheet)),
-        ):
-            yield f"latex/{kind}/{sheet.stem}.tex", engine.source(body).encode()
-            images |= {f"latex/{kind}/{name}": own for name, own in engine.images(body).items()}
-    yield from images.items()
+    for kind, body in (("sheets", engine.handout(sheet)), ("solutions", engine.solution(sheet))):
+        yield f"latex/{kind}/{sheet.stem}.tex", engine.source(body).encode()
+        yield from ((f"latex/{kind}/{name}", own) for name, own in engine.images(body).items())
 
 
 def compiled_files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
@@ -55,7 +50,7 @@ class _LatexPress(Typesetter):
         super().__init__(layout)
         self.lacking: set[str] = set()
         self._images: dict[str, str] = {}  # their data URLs, by file name
-        self._head, _, self._tail = _document(layout).dumps().rpartition(_BODY)
+        self._head, _, self._tail = _document(layout).rpartition(_BODY)
 
     def call(self, command: str, *arguments: str) -> str:
         return rf"\exgen{command}{{{'}{'.join(arguments)}}}" + "%\n" * (command not in _INLINE)
@@ -113,7 +108,8 @@ class _LatexPress(Typesetter):
         return tex_engine.PageBinder(title, self.layout.language, two_sided=two_sided)
 
 
-def _document(layout: Layout) -> Document:
+@lru_cache(maxsize=1)
+def _document(layout: Layout) -> str:
     document = Document(
         document_options=["11pt", f"{layout.paper}paper"],
         fontenc=None,
@@ -127,4 +123,4 @@ def _document(layout: Layout) -> Document:
     # The instructor's preamble comes first, so that it may load any package with its own options.
     document.preamble.extend(map(NoEscape, (layout.preamble + "\n", room, template)))
     document.append(NoEscape(_BODY))
-    return document
+    return str(document.dumps())

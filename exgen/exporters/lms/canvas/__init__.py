@@ -1,26 +1,24 @@
 """A Canvas quiz, as a QTI 1.2 package: a pick-one group of variants for each question."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from html import escape
-from tempfile import TemporaryFile
 
 from lxml import etree
 
-from exgen.aliases import Warn
 from exgen.errors import located
 from exgen.exporters.compose import Composer
-from exgen.exporters.document import Figure, File
+from exgen.exporters.document import File
 from exgen.exporters.lms.canvas.groups import Group, departures, groups
 from exgen.exporters.lms.canvas.items import item
 from exgen.exporters.lms.canvas.wording import IMAGES, image_path
-from exgen.exporters.lms.package import zipped
-from exgen.exporters.lms.questions import Question
+from exgen.exporters.lms.package import Deflated, deflated, zipped
+from exgen.exporters.lms.questions import Question, each_written
 from exgen.exporters.lms.xml import add, clean, serialized
 from exgen.exporters.svg import as_file
 from exgen.generator import streams
 from exgen.model.icon import icon_content
 from exgen.model.manifest import Manifest
+from exgen.model.variant import Variant
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
@@ -28,46 +26,54 @@ _CANVAS = "http://canvas.instructure.com/xsd/cccv1p0"
 _SETTINGS_TYPE = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 
 
-def files(composer: Composer, warn: Warn) -> Iterator[File]:
-    for departure in departures(composer):
-        warn(departure)
-    yield "lms/canvas.zip", zipped(_contents(composer))
+__all__ = ["content", "departures"]
 
 
-def _contents(composer: Composer) -> Iterator[tuple[str, bytes | Iterator[bytes]]]:
-    """Attachments are passed on as they are met, while the questions gather in a scratch file."""
+def content(composer: Composer) -> bytes:
     manifest, quiz = composer.manifest, _quiz_ident(composer.manifest)
-    attached: dict[str, None] = {}
-    with TemporaryFile() as scratch:
-        with etree.xmlfile(scratch, encoding="UTF-8") as file:
-            file.write_declaration()
-            with (
-                file.element("questestinterop", xmlns=_QTI),
-                file.element("assessment", ident=quiz, title=clean(manifest.settings.title)),
-                file.element("section", ident="root_section"),
-            ):
-                for group in groups(composer):
-                    ident = f"{quiz}_{group.slot.label}"
-                    with (
-                        located(f"problem {group.slot.pool.number}"),
-                        file.element("section", ident=ident, title=clean(group.slot.title)),
-                    ):
-                        file.write(_selection(group))
-                        file.flush()  # the items are written past it
-                        for question in group.slot.pool.questions():
-                            attachments = dict(_attachments(question))
-                            written = item(ident, question, group, list(attachments))
-                            scratch.write(b"\n" + written)
-                            for name, url in question.icons(written).items():
-                                attachments[IMAGES + name] = partial(icon_content, url)
-                            for path, content in attachments.items():
-                                if path not in attached:
-                                    attached[path] = None
-                                    yield path, content()
-        scratch.seek(0)
-        yield f"{quiz}/{quiz}.xml", iter(partial(scratch.read, 1 << 20), b"")
-    yield f"{quiz}/assessment_meta.xml", _settings(quiz, manifest)
-    yield "imsmanifest.xml", _listing(quiz, list(attached))
+    attached: dict[str, Deflated] = {}
+    questions = deflated(_questions(composer, quiz, attached))
+    return zipped(
+        [
+            *attached.items(),
+            (f"{quiz}/{quiz}.xml", questions),
+            (f"{quiz}/assessment_meta.xml", _settings(quiz, manifest)),
+            ("imsmanifest.xml", _listing(quiz, list(attached))),
+        ]
+    )
+
+
+def _questions(composer: Composer, quiz: str, attached: dict[str, Deflated]) -> Iterator[bytes]:
+    """In pieces, since a large bank does not fit in memory. What they link to joins `attached`."""
+    asked = list(groups(composer))
+    root = etree.Element("questestinterop", xmlns=_QTI)
+    assessment = add(root, "assessment", ident=quiz, title=clean(composer.manifest.settings.title))
+    sections = add(assessment, "section", ident="root_section")
+    for group in asked:
+        ident, title = f"{quiz}_{group.slot.label}", clean(group.slot.title)
+        add(sections, "section", ident=ident, title=title).extend(
+            [_selection(group), etree.Element("items")]
+        )
+    opening, *closings = serialized(root).split(b"<items/>")
+    written = each_written(
+        lambda at, variant: _item(quiz, asked[at], variant), [g.slot.pool for g in asked]
+    )
+    yield opening
+    for items, closing in zip(written, closings, strict=True):
+        for text, attachments in items:
+            attached |= attachments
+            yield b"\n" + text
+        yield closing
+
+
+def _item(quiz: str, group: Group, variant: Variant) -> tuple[bytes, dict[str, Deflated]]:
+    with located(f"problem {group.slot.pool.number}"):
+        question = group.slot.pool.question(variant)
+        attachments = dict(_attachments(question))
+        written = item(f"{quiz}_{group.slot.label}", question, group, list(attachments))
+    for name, url in question.icons(written).items():
+        attachments[IMAGES + name] = icon_content(url)
+    return written, {path: deflated(own) for path, own in attachments.items()}
 
 
 def _quiz_ident(manifest: Manifest) -> str:
@@ -76,16 +82,12 @@ def _quiz_ident(manifest: Manifest) -> str:
     return f"q{streams.key(manifest.seed_check, settings.title, settings.canvas):016x}"
 
 
-def _attachments(question: Question) -> Iterator[tuple[str, Callable[[], bytes]]]:
+def _attachments(question: Question) -> Iterator[File]:
     """Any data file, then the figures."""
     if data := question.problem.data:
-        yield f"data/{data.name}", data.content
+        yield f"data/{data.name}", data.content()
     for figure in (*question.problem.figures, *question.solution.figures):
-        yield image_path(figure), partial(_image, figure)
-
-
-def _image(figure: Figure) -> bytes:
-    return as_file(figure)[1]
+        yield image_path(figure), as_file(figure)[1]
 
 
 def _selection(group: Group) -> etree._Element:

@@ -1,6 +1,6 @@
 """QTI 2.1: an item a variant, which marks itself with follow-through, and a test that draws one."""
 
 from exgen.exporters.lms.qti21.importing import steps
-from exgen.exporters.lms.qti21.package import files
+from exgen.exporters.lms.qti21.package import content
 
-__all__ = ["files", "steps"]
+__all__ = ["content", "steps"]

@@ -2,27 +2,47 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from exgen.aliases import Warn
 from exgen.exporters.compose import Composer
-from exgen.exporters.document import File
-from exgen.exporters.lms.package import zipped
+from exgen.exporters.lms.package import Deflated, deflated, zipped
 from exgen.exporters.lms.qti21.elements import ROOT, Element, assign, node, outcome
 from exgen.exporters.lms.qti21.item import ItemWriter
 from exgen.exporters.lms.qti21.names import MAXIMUM, SCORE
-from exgen.exporters.lms.questions import Pool, pools
+from exgen.exporters.lms.questions import Pool, each_written, pools
 from exgen.exporters.lms.xml import add, clean, serialized
 from exgen.exporters.wording import paragraphs
 from exgen.model.manifest import Manifest
+from exgen.model.settings import Settings
+from exgen.model.variant import Variant
 
 _TEST_FILE = "test.xml"
 
 
-def files(composer: Composer, warn: Warn) -> Iterator[File]:
-    yield "lms/qti21.zip", zipped(_contents(composer))
+def content(composer: Composer) -> bytes:
+    return zipped(_contents(composer))
 
 
-def _contents(composer: Composer) -> Iterator[File]:
+@dataclass
+class _Items:
+    pools: list[Pool]
+    settings: Settings
+    writers: dict[tuple[int, str], ItemWriter] = field(default_factory=dict)
+
+    def __call__(self, at: int, variant: Variant) -> tuple[str, dict[str, Deflated]]:
+        # QTI cannot hold feedback back until a test closes, and a retake may draw the same item.
+        question = self.pools[at].question(variant, solved=self.settings.attempts == 1)
+        if (kind := (at, variant.exercise)) not in self.writers:
+            self.writers[kind] = ItemWriter(question, self.settings)
+        item = self.writers[kind].item(question)
+        return item.identifier, {name: deflated(own) for name, own in item.files}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Items, (self.pools, self.settings)  # an XML tree does not pickle
+
+
+def _contents(composer: Composer) -> Iterator[tuple[str, Deflated | bytes]]:
     """Items are written one at a time; only their names are kept for the test and the manifest."""
     settings = composer.manifest.settings
     identifier = _test_identifier(composer.manifest)
@@ -30,20 +50,15 @@ def _contents(composer: Composer) -> Iterator[File]:
     manifest, resources = _manifest(identifier)
     test_resource = _add_resource(resources, identifier, "test", [_TEST_FILE])
     written: set[str] = set()  # items share an image
-    for pool in pools(composer):
+    asked = list(pools(composer))
+    for pool, items in zip(asked, each_written(_Items(asked, settings), asked), strict=True):
         section = _add_section(test_part, pool, settings.instructions)
-        writers: dict[str, ItemWriter] = {}
-        # QTI cannot hold feedback back until a test closes, and a retake may draw the same item.
-        for question in pool.questions(solved=settings.attempts == 1):
-            exercise = question.variant.exercise
-            if exercise not in writers:
-                writers[exercise] = ItemWriter(question, settings)
-            item = writers[exercise].item(question)
-            names = [name for name, _ in item.files]
-            add(section, "assessmentItemRef", identifier=item.identifier, href=names[0])
-            add(test_resource, "dependency", identifierref=item.identifier)
-            _add_resource(resources, item.identifier, "item", names)
-            yield from (file for file in item.files if file[0] not in written)
+        for item, files in items:
+            names = list(files)
+            add(section, "assessmentItemRef", identifier=item, href=names[0])
+            add(test_resource, "dependency", identifierref=item)
+            _add_resource(resources, item, "item", names)
+            yield from (file for file in files.items() if file[0] not in written)
             written.update(names)
     yield _TEST_FILE, serialized(test)
     yield "imsmanifest.xml", serialized(manifest)
