@@ -35,6 +35,7 @@ def handout():
         (rb"/RoleMap", b"/XxxxMap", "/RoleMap"),
         (rb"<xmpTPg:NPages", b"<xmpTPg:Xxxxxx", "page count"),
         (rb"/Parent \d", b"/Parent 0", "object for a reference"),
+        (rb"/Parent ", b"/Parent\n", "space before a reference"),
     ],
 )
 def test_what_is_missing_is_named(handout, pattern, changed, lack):

@@ -16,12 +16,12 @@ _OPENING = b"%PDF-1.7\n%\x80\x80\x80\x80\n"
 _STREAM, _END = b"\nstream\n", b"\nendobj\n"
 # Each kind starts with a fixed character, which makes the search three times as fast.
 _TOKEN = re.compile(
-    rb"""( \((?:[^\\)]++|\\.)*+\)          # a string, which may be the id of a table's header cell
-         | \ \d++\ 0\ R | \[\d++\ 0\ R    # a reference
+    rb"""( \((?:[^\\)]++|\\.)*+            # a string, which may be the id of a table's header cell
+         | \ \d++\ 0\ R | \[\d++\ 0\ R | \)\d++\ 0\ R   # a reference, with what stands before it
          | /StructParents?\ \d++ )""",
     re.VERBOSE | re.DOTALL,
 )
-_CELL = re.compile(rb"\(U\d+x\d+y\d+\)")
+_CELL = re.compile(rb"\(U\d+x\d+y\d+")
 
 
 class TaggedBinder:
@@ -109,10 +109,11 @@ class TaggedBinder:
                 return b"%s %d" % (key, int(parent) + len(self._parents))
             reference = references.get(b" " + token[1:], b"")
             _expect(bool(reference), "object for a reference")
-            return b"[" + reference[1:]
+            return token[:1] + reference[1:]
 
         parts = [body.partition(_STREAM) for body in objects.values()]
         pieces = _TOKEN.split(_END.join([head for head, _, _ in parts]))
+        _expect(b" 0 R" not in b"".join(pieces[::2]), "space before a reference")
         pieces[1::2] = [references.get(token) or other(token) for token in pieces[1::2]]
         heads = b"".join(pieces).split(_END)
         _expect(len(heads) == len(parts), "string on one line")
