@@ -1,7 +1,5 @@
 """Matrices as givens and steps. Each entry is an ordinary given or step, with its own window."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce

@@ -1,7 +1,5 @@
 """What an exercise asks: a call for each kind of part."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import reduce

@@ -1,7 +1,5 @@
 """Tables with row and column headings: two-way tables, and output like a program's."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Mapping, Sequence
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """The part of the authoring interface that declares samples."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction

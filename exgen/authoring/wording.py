@@ -1,7 +1,5 @@
 """The words of an exercise: its stories, its statement, and the check of every text."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """Statistics as function steps of the givens. Results are remembered, and the data are not."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
