@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from math import lcm
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -33,20 +34,27 @@ class PartResult:
     accepted: bool = False  # the instructor has looked, and lets the mark stand
     reading: str = ""  # what the instructor takes the response to be; the mark is for this
     scan: Scanned | None = None  # if the response is a machine's reading of it
+    # Every report asks for these two, so they are worked out once.
+    awaits_review: bool = field(init=False, compare=False)
+    points: Fraction = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        undecided = self.awarded is None and not self.accepted
+        self.awaits_review = bool(self.doubts and self.max_points) and undecided
+        if self.awarded is not None:
+            self.points = self.awarded
+        elif self.scan and self.awaits_review:
+            self.points = Fraction(0)
+        else:
+            # Nearly all credit is whole, and multiplying or comparing fractions is slow.
+            top, bottom = (credit := self.mark.credit).as_integer_ratio()
+            self.points = (
+                self.max_points if top == bottom else credit * self.max_points if top else credit
+            )
 
     @property
     def key(self) -> Key:
         return self.variant.keys[self.position]
-
-    @property
-    def points(self) -> Fraction:
-        if self.awarded is not None:
-            return self.awarded
-        if self.scan and self.awaits_review:
-            return Fraction(0)
-        # Nearly all credit is whole, and multiplying fractions is slow.
-        credit = self.mark.credit
-        return self.max_points if credit == 1 else credit and credit * self.max_points
 
     @property
     def doubt(self) -> str:
@@ -57,10 +65,6 @@ class PartResult:
         """The number read. 0 if there is none or it is too large, as 0 is evidence of nothing."""
         top, bottom = (self.mark.value or 0).as_integer_ratio()  # fractions are slow to compare
         return top / bottom if abs(top) < _LARGEST * bottom else 0.0
-
-    @property
-    def awaits_review(self) -> bool:
-        return bool(self.doubts and self.max_points) and self.awarded is None and not self.accepted
 
 
 class Lateness(NamedTuple):
@@ -76,7 +80,7 @@ class Lateness(NamedTuple):
 IN_TIME = Lateness()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class StudentResult:
     student: Student
     max_points: Fraction
@@ -96,7 +100,7 @@ class StudentResult:
     def doubt(self) -> str:
         return worded(self.doubts)
 
-    @property
+    @cached_property
     def earned(self) -> Fraction:
         return total(part.points for part in self.parts)
 
@@ -127,7 +131,7 @@ class StudentResult:
         """Whether the total may be for the wrong sheet or person, and must not be passed on."""
         return bool(self.doubts) and self.awarded is None and not self.accepted
 
-    @property
+    @cached_property
     def status(self) -> Status:
         if self.in_doubt or (self.awarded is None and any(p.awaits_review for p in self.parts)):
             return "review"

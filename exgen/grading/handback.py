@@ -67,7 +67,7 @@ class _Packed:
 
 def handback_file(
     grades: Grades,
-    manifest: Path,
+    edition: str,
     responses: Sequence[Path],
     decisions: Iterable[tuple[str, bytes]],
     as_built: bool,
@@ -101,7 +101,7 @@ def handback_file(
         FORMAT,
         grades.trial,
         as_built,
-        digest_of(manifest.read_bytes()),
+        edition,
         {name: digest_of(content) for name, content in decisions},
         {source_of(path, grades.folder): responses_digest(path) for path in responses},
         students,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -9,13 +10,14 @@ from pathlib import Path
 from exgen.aliases import PathName, Warn
 from exgen.building.origin import check_current
 from exgen.errors import ExgenError, unknown
-from exgen.files.output import writing
+from exgen.files.output import digest_of, writing
 from exgen.files.tables import Table
 from exgen.garbage import seldom_collected
 from exgen.grading.doubts import Why
 from exgen.grading.grades import Grades, Marked
 from exgen.grading.handback import after_feedback, handback_file, was_packed
 from exgen.grading.marking.attempts import Attempt, mark
+from exgen.grading.marking.mark_book import MarkBook
 from exgen.grading.matching.matcher import match
 from exgen.grading.reports import pages, scores
 from exgen.grading.reports.gradebook import FILE_NAME as GRADEBOOK
@@ -78,16 +80,23 @@ def grade(
     )
     manifest = manifest_in(build)
     folder = default_folder(manifest) if out is None else Path(out)
-    built, notes = read_manifest(Path(build)), list[str]()
+    (built, edition), notes = read_build(Path(build)), list[str]()
     warn = notes.append
     scale = None if out_of is None else Fraction(str(out_of))
 
     with writing(folder, warn, progress) as output:
         table = None if extensions is None else Path(extensions)
         marked, extended, trial, export = marked_class(
-            manifest, built, folder, asked, warn, progress, table
+            manifest,
+            built,
+            folder,
+            MarkBook(output, edition, progress),
+            asked,
+            warn,
+            progress,
+            table,
         )
-        history = History(folder, built, manifest, never_lower, trial)
+        history = History(folder, built, edition, never_lower, trial)
         if not allow_missing:
             refuse_missing(marked, history, paths)
         reviewed = review(marked, folder, history, warn)
@@ -110,8 +119,8 @@ def grade(
         elif output.standing(["gradebook"]):
             outdated += _outdated_gradebook(grades, warn)
         output.add("grades", scores.files(grades))
-        output.add("pages", pages.files(grades, pdf=pdf))
-        output.add("grades", [handback_file(grades, manifest, paths, decisions, as_built)])
+        pages.write(output, grades, edition, pdf=pdf)
+        output.add("grades", [handback_file(grades, edition, paths, decisions, as_built)])
         output.add("grades", [request_file(asked, folder)])
         # Last, so that the run after an interrupted one lists the same changes.
         output.add_record(*run_file(run))
@@ -124,6 +133,7 @@ def marked_class(
     manifest: Path,
     built: Manifest,
     folder: Path,
+    book: MarkBook,
     asked: Request,
     warn: Warn,
     progress: Callable[[str], None] = lambda name: None,
@@ -146,12 +156,28 @@ def marked_class(
         matching,
         asked.attempt,
         warn,
-        progress,
+        book,
         mark_anyway=asked.mark_anyway,
         extensions=extended.deadlines,
     )
     marked = scans.with_absences_doubted(marked)
     return marked if trial else after_feedback(marked, manifest.parent), extended, trial, export
+
+
+def read_build(build: Path) -> tuple[Manifest, str]:
+    """The manifest, and a digest of the bytes that it was read from."""
+    path = manifest_in(build)
+    before = _digest(path)
+    manifest = read_manifest(build)
+    if _digest(path) != before:
+        raise ExgenError(f"{path}: a build changed it while it was being read. Run again.")
+    return manifest, before
+
+
+def _digest(path: Path) -> str:
+    with suppress(OSError):  # of which reading the manifest complains
+        return digest_of(path.read_bytes())
+    return ""
 
 
 def manifest_in(build: PathName) -> Path:

@@ -13,6 +13,7 @@ from exgen.files.output import Output, writing
 from exgen.files.spreadsheet import points_text
 from exgen.grading.grades import Grades, PartResult, StudentResult
 from exgen.grading.handback import is_current
+from exgen.grading.marking.mark_book import MarkBook
 from exgen.grading.request import Request, read_request
 from exgen.grading.review import records
 from exgen.grading.review.edits import edit_of
@@ -22,8 +23,7 @@ from exgen.grading.review.queue import Judge, decision_files, review
 from exgen.grading.review.review_file import FILE_NAME
 from exgen.grading.review.store import Decision, as_stored
 from exgen.grading.review.subjects import Subjects, of_answer
-from exgen.grading.run import default_folder, grade, manifest_in, marked_class
-from exgen.model.manifest import read_manifest
+from exgen.grading.run import default_folder, grade, manifest_in, marked_class, read_build
 from exgen.phrases import some
 
 WHOLE = ""  # the label of a whole submission
@@ -166,19 +166,21 @@ class Desk:
     def _held(self) -> Iterator[Output]:
         with writing(self.folder, self.notes.append) as output:
             if (stamps := self._marking()) != self._marked_at:
-                self._mark()
+                self._mark(output)
                 self._marked_at, self._decided_at = stamps, []
             if (stamps := self._deciding()) != self._decided_at:
                 self._decide(output)
                 self._decided_at = [stamps[0], *self._deciding()[1:]]
             yield output
 
-    def _mark(self) -> None:
-        asked, self.manifest, self.notes = self._request(), read_manifest(self.path), []
+    def _mark(self, output: Output) -> None:
+        asked, self.notes = self._request(), []
+        self.manifest, edition = read_build(self.path)
+        book = MarkBook(output, edition, lambda name: None)
         self.marked, _, self.trial, _ = marked_class(
-            self.path, self.manifest, self.folder, asked, self.notes.append
+            self.path, self.manifest, self.folder, book, asked, self.notes.append
         )
-        self._history = History(self.folder, self.manifest, self.path, None, self.trial)
+        self._history = History(self.folder, self.manifest, edition, None, self.trial)
         refuse_missing(self.marked, self._history, asked.responses)
         self.responses, self._was_current = asked.responses, is_current(self.folder, self.path)
         subjects = Subjects(self.manifest, self._history)

@@ -8,6 +8,7 @@ import pytest
 from pypdf import PdfReader
 
 import exgen
+from exgen.files.output import writing
 from exgen.grading.reports import pages
 from exgen.grading.reports.pages.own_numbers import OwnNumbers, decimal_text
 from tests.built_in import FEATURED
@@ -25,6 +26,15 @@ from tests.web.pages import (
     table,
     words,
 )
+
+
+def pages_of(grades, pdf):
+    folder = grades.folder.with_name("pages")
+    with writing(folder, print) as output:
+        pages.write(output, grades, "", pdf=pdf)
+        return {
+            path.relative_to(folder).as_posix(): path.read_bytes() for path in output.commit([])
+        }
 
 
 def told(course, student="s1"):
@@ -146,7 +156,7 @@ def test_a_simulated_class_reads_its_own_marks(course, name):
             ):
                 assert box.find_class("displayed")
     grades.students[1:] = []
-    assert dict(pages.files(grades, pdf=True))["feedback/s0.pdf"].startswith(b"%PDF")
+    assert pages_of(grades, pdf=True)["feedback/s0.pdf"].startswith(b"%PDF")
 
 
 def test_the_instructor_s_points_and_comments_replace_the_wait(course):
@@ -181,7 +191,7 @@ def test_nobody_gets_a_solution_that_they_could_still_use(course):
 
     grades.students[0] = replace(grades.students[0], state="unfinished")
     grades.students[1] = replace(grades.students[1], awarded=Fraction(2))
-    written = dict(pages.files(grades, pdf=False))
+    written = pages_of(grades, pdf=False)
     assert shown(written["feedback/s1.html"]).startswith("Your attempt was not finished")
     assert shown(written["feedback/s2.html"]) == "2 of 3 points"
 
@@ -224,7 +234,7 @@ def test_students_who_name_themselves_get_safe_and_distinct_files(course):
         for name in ids[:-1]
     ]
     grades.students[0].parts[0].response = ids[-1]
-    written = dict(pages.files(grades, pdf=True))
+    written = pages_of(grades, pdf=True)
     names = [name for name in written if name.endswith(".html") and name != "report.html"]
     assert len({name.casefold() for name in names}) == len(ids) - 1 == (len(written) - 1) / 2
     assert all(re.fullmatch(r"feedback/\w[\w.@-]*", name, re.ASCII) for name in names)

@@ -1,6 +1,6 @@
 """Which of a student's submissions counts, and its marks."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
@@ -17,9 +17,10 @@ from exgen.grading.marking.evidence import (
     with_owners_named,
 )
 from exgen.grading.marking.lateness import Clock
+from exgen.grading.marking.mark_book import MarkBook, Work
 from exgen.grading.marking.marker import markers
 from exgen.grading.marking.other_sheets import OtherSheets
-from exgen.grading.marking.problem import Answer, doubted, labels, marked_problem
+from exgen.grading.marking.problem import Answer, Known, doubted, labels, marked_problem
 from exgen.grading.matching.matched import Matched, Matching
 from exgen.grading.submissions.submission import Submission
 from exgen.grading.submissions.withdrawn import OtherIssues
@@ -36,17 +37,16 @@ def mark(
     matching: Matching,
     attempt: Attempt | None,
     warn: Warn,
-    progress: Callable[[str], None] = lambda name: None,
+    book: MarkBook | None = None,
     *,
     mark_anyway: bool = False,
     extensions: Mapping[str, datetime] | None = None,
 ) -> Marked:
     """With no `attempt`, the best counts in a quiz, and the last of anything else."""
     examiner = Examiner(manifest, issues, matching, attempt, warn, extensions)
-    results = []
-    for number, student in enumerate(matching.found, start=1):
-        progress(f"student {number} of {len(matching.found)}")
-        results.append(examiner.result(student))
+    if book:
+        examiner.mark_ahead(book)
+    results = list(map(examiner.result, matching.found))
     if not mark_anyway:
         # This week's answers must not vouch for last week's file beside them.
         for table, alone in by_table(matching):
@@ -85,12 +85,29 @@ class Examiner:
         self._warn = warn
         self._total = Fraction(manifest.points)
         self._markers = markers(manifest)
+        self._known: Known | None = None
         self._fit = OtherSheets(manifest, issues, self._markers)
         self._pooled = {
             variant.code: (number, variant)
             for number, problem in enumerate(manifest.problems, start=1)
             for variant in problem.pool
         }
+
+    def mark_ahead(self, book: MarkBook) -> None:
+        book.fill(self._markers, map(self._works, self._found.values()))
+        self._known = book.marks
+
+    def _works(self, sent: Sequence[Matched]) -> Iterator[Work]:
+        """Each problem of each submission."""
+        for submission, sheet, _ in sent:
+            answers, codes = submission.answers, submission.variants
+            for number, variant in enumerate(sheet.variants if sheet else (), start=1):
+                parts = labels(number, len(variant.keys))
+                yield number, variant, [answers.get(part, "") for part in parts]
+            for code in dict.fromkeys(codes.values()):
+                number, variant = self._pooled[code]
+                parts = labels(number, len(variant.keys))
+                yield number, variant, [answers[p] if codes.get(p) == code else "" for p in parts]
 
     def result(self, student: Student) -> StudentResult:
         sent = self._found[student]
@@ -254,7 +271,7 @@ class Examiner:
                     answers[part] = Answer(doubts=(Why.NO_COLUMN.of(),) if missing else ())
                 if part in unscanned and not answers[part].text:
                     answers[part] = Answer(doubts=unscanned[part])
-            parts += marked_problem(self._markers, number, variant, answers)
+            parts += marked_problem(self._markers, number, variant, answers, self._known)
         for part, own in standing.items():
             if own[0].submission.answers[part]:
                 self._warn(f"{student.id} answered {part}, which is not on their sheet.")
@@ -273,7 +290,7 @@ class Examiner:
         parts = [
             part
             for code, answers in by_code.items()
-            for part in marked_problem(self._markers, *self._pooled[code], answers)
+            for part in marked_problem(self._markers, *self._pooled[code], answers, self._known)
         ]
         parts.sort(key=lambda part: (part.number, part.position))
         doubts = submission.doubts.get("", ())

@@ -81,6 +81,10 @@ class Marker:
             if isinstance(part, ChoicePart) and not any(map(SLOT.search, part.options.values()))
         }
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker process compiles the rules for itself."""
+        return {name: value for name, value in vars(self).items() if name != "rules"}
+
     def mark(self, variant: Variant, responses: Mapping[str, str]) -> list[Mark]:
         """`responses` are by part id. The marks are in the order of the parts."""
         marks = self.against_key(variant, responses)

@@ -1,6 +1,6 @@
 """The marks for one student's answers to one problem."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from exgen.model.variant import Variant
 from graders import Mark, Outcome
 
 Markers = Mapping[tuple[int, str], Marker]
+Known = Callable[[Variant, Mapping[str, str]], list[Mark]]  # marks that were made ahead, if any
 
 
 class Answer(NamedTuple):
@@ -27,6 +28,7 @@ def marked_problem(
     number: int,
     variant: Variant,
     answers: Mapping[str, Answer],
+    known: Known | None = None,
 ) -> list[PartResult]:
     """`answers` are by label. A part that is not among them is left out."""
     marker = marking[number, variant.exercise]
@@ -36,7 +38,7 @@ def marked_problem(
         if part in answers
     ]
     clear = {variant.keys[at].id: answer.text for at, _, answer in asked if not answer.doubts}
-    marks = marker.mark(variant, clear)
+    marks = (known and known(variant, clear)) or marker.mark(variant, clear)
     results = []
     for position, part, (text, doubts, scan) in asked:
         mark = marks[position]

@@ -1,6 +1,5 @@
 """The history stage: whose marks moved since the last run and why, and which are not to fall."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -43,15 +42,15 @@ class _Step(NamedTuple):
 class History:
     """The last run in a folder, as it bears on this one.
 
-    A `trial` marks made-up answers, which leave no trace in the history of real ones.
+    `edition` is the manifest's digest. A `trial` marks made-up answers, which leave no trace in
+    the history of real ones.
     """
 
     def __init__(
-        self, folder: Path, manifest: Manifest, path: Path, never_lower: bool | None, trial: bool
+        self, folder: Path, manifest: Manifest, edition: str, never_lower: bool | None, trial: bool
     ) -> None:
         self._manifest = manifest
-        with path.open("rb") as file:
-            self._build = hashlib.file_digest(file, "sha256").hexdigest()[:10]
+        self._build = edition[:10]
         self._policy = _policy_digest(manifest)
         self._problems = [problem.id for problem in manifest.problems]
         self.trial = trial

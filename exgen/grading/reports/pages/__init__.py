@@ -1,27 +1,72 @@
 """What people read after grading: feedback for each student, and a report on the class."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
+from functools import partial
+from itertools import starmap
+from operator import attrgetter
+from typing import Any
 
-from exgen.exporters.compose import Composer
-from exgen.exporters.document import File
+from exgen.exporters.document import File, Layout
 from exgen.exporters.web.rendering import render
-from exgen.grading.grades import Grades
-from exgen.grading.reports.pages.feedback import class_feedback
+from exgen.files.output import Output, digest_of
+from exgen.grading.doubts import Doubts
+from exgen.grading.grades import Grades, PartResult, StudentResult
+from exgen.grading.marking.mark_book import as_text
+from exgen.grading.reports.pages.feedback import FeedbackWriter, stems
 from exgen.grading.reports.pages.report import report
 
 
-def files(grades: Grades, *, pdf: bool) -> Iterator[File]:
-    """Each page is made when it is asked for, so that a large class is never in memory at once."""
-    composer = Composer(grades.manifest)
-    layout = composer.layout
+def write(output: Output, grades: Grades, edition: str, *, pdf: bool) -> None:
+    """`edition` is the manifest's digest. No more than a few pages are in memory at once."""
+    writer = FeedbackWriter(grades.manifest)
+    layout = writer.composer.layout
     if grades.trial:
         layout = replace(layout, title=f"SIMULATED: {layout.title}")
-    yield "report.html", render("report.html", __name__, layout=layout, report=report(grades))
-    for feedback in class_feedback(grades, composer):
-        page = render("feedback.html", __name__, layout=layout, feedback=feedback)
-        yield f"feedback/{feedback.stem}.html", page
+    page = render("report.html", __name__, layout=layout, report=report(grades))
+    output.add("pages", [("report.html", page)])
+    everybody = list(zip(grades.students, stems(grades), strict=True))
+    recipe = partial(_recipe, f"feedback {edition} {grades.trial}")
+    output.make("pages", partial(_page, writer, layout), everybody, recipe)
     if pdf:
         from exgen.grading.reports.pages import printed
 
-        yield from printed.files(layout, class_feedback(grades, composer), grades.notes.append)
+        feedback = starmap(writer.feedback, everybody)
+        output.add("pages", printed.files(layout, feedback, grades.notes.append))
+
+
+def _page(writer: FeedbackWriter, layout: Layout, whose: tuple[StudentResult, str]) -> list[File]:
+    feedback = writer.feedback(*whose)
+    page = render("feedback.html", __name__, layout=layout, feedback=feedback)
+    return [(f"feedback/{feedback.stem}.html", page)]
+
+
+def _other_fields(record: type, *apart: str) -> "attrgetter[tuple[Any, ...]]":
+    return attrgetter(
+        *(each.name for each in fields(record) if each.init and each.name not in apart)
+    )
+
+
+# A field that is added to either record is in the recipe from the start.
+_OF_STUDENT = _other_fields(StudentResult, "parts", "doubts")
+_OF_PART = _other_fields(PartResult, "variant", "mark", "max_points", "doubts")
+
+
+def _recipe(basis: str, whose: tuple[StudentResult, str]) -> bytes:
+    """All of a student's result. The manifest, in `basis`, has the variants and their worth."""
+    result, stem = whose
+    parts = [
+        (
+            _OF_PART(part),
+            part.variant.code,
+            as_text(part.mark),
+            part.doubts and _told(part.doubts),
+            part.scan and digest_of(part.scan.picture.read_bytes()),
+        )
+        for part in result.parts
+    ]
+    return repr((basis, stem, _OF_STUDENT(result), _told(result.doubts), parts)).encode()
+
+
+def _told(doubts: Doubts) -> list[tuple[str, str]]:
+    """In words, since a doubt's facts may hold the whole manifest of another issue."""
+    return [(doubt.kind.name, str(doubt)) for doubt in doubts]

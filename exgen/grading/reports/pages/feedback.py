@@ -2,8 +2,9 @@
 
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import starmap
 from typing import Literal, NamedTuple
 
@@ -15,6 +16,7 @@ from exgen.grading.doubts import Why
 from exgen.grading.grades import Grades, PartResult, StudentResult, total
 from exgen.grading.reports.pages.diagnosis import Diagnoser, sentence
 from exgen.model.definition import WorkedPart
+from exgen.model.manifest import Manifest
 from exgen.model.students import Student, file_stem
 from exgen.phrases import counted, listed
 from graders import Outcome, Reason
@@ -80,10 +82,6 @@ class Feedback(NamedTuple):
     problems: tuple[ProblemFeedback, ...] = ()
 
 
-def class_feedback(grades: Grades, composer: Composer) -> Iterator[Feedback]:
-    return map(_FeedbackWriter(composer).feedback, grades.students, stems(grades))
-
-
 def stems(grades: Grades) -> Iterator[str]:
     """What each student's files are called."""
     issued = {sheet.owner.id: sheet.stem for sheet in grades.manifest.sheets}
@@ -105,12 +103,15 @@ def quoted(typed: str) -> str:
     return line if len(line) <= _LONGEST_QUOTE else f"{line[:_LONGEST_QUOTE]}…"
 
 
-class _FeedbackWriter:
-    def __init__(self, composer: Composer) -> None:
-        self._composers = composer.problems
-        self._diagnoser = cache(Diagnoser)
-        sheets = composer.manifest.sheets
-        self._stems = {variant.code: sheet.stem for sheet in sheets for variant in sheet.variants}
+class FeedbackWriter:
+    def __init__(self, manifest: Manifest) -> None:
+        # Without the sheets, it is small to send to a worker process.
+        self.composer = Composer(replace(manifest, sheets=[]))
+        self._stems = {v.code: sheet.stem for sheet in manifest.sheets for v in sheet.variants}
+        self._diagnosers: dict[tuple[int, str], Diagnoser] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_diagnosers": {}}
 
     def feedback(self, result: StudentResult, stem: str) -> Feedback:
         bare = Feedback(stem, result.student)
@@ -130,14 +131,16 @@ class _FeedbackWriter:
         return bare._replace(notices=tuple(_notices(result)), problems=problems)
 
     def _problem(self, results: Sequence[PartResult]) -> ProblemFeedback:
-        variant = results[0].variant
-        composer = self._composers[results[0].number - 1][variant.exercise]
+        number, variant = results[0].number, results[0].variant
+        composer = self.composer.problems[number - 1][variant.exercise]
+        if (number, variant.exercise) not in self._diagnosers:
+            self._diagnosers[number, variant.exercise] = Diagnoser(composer)
         # An answer that never arrived may still be handed in, and each part helps with the next.
         withheld = any(result.awaits_review and not _arrived(result) for result in results)
         stem = self._stems.get(variant.code, "")
         problem = composer.problem(variant, stem, solved=not withheld)._replace(data=None)
         marks = {result.key.id: result.mark for result in results}
-        diagnoser, parts = self._diagnoser(composer), []
+        diagnoser, parts = self._diagnosers[number, variant.exercise], []
         ratios = tuple(map(_ratios, results))
         for result, own in zip(results, ratios, strict=True):
             part, asked = problem.parts[result.position], composer.definition.parts[result.position]
