@@ -106,7 +106,7 @@ class Term:
         rows = [["Timestamp", "student", *LABELS], *self.rows.values()]
         file = self.course.write("r.csv", "".join(",".join(row) + "\n" for row in rows))
         grades = exgen.grade(self.course.out, file, out=out, mark_anyway=True, **self.options)
-        notes = [note.replace(str(out), "") for note in grades.notes if "mark-book" not in note]
+        notes = [note.replace(str(out), "") for note in grades.notes]
         return grades.students, grades.changes, notes, contents(out, BOOKKEEPING)
 
 
