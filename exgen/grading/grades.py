@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from math import lcm
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, final
 
 from exgen.grading.doubts import Doubts, worded
 from exgen.grading.scanned import Scanned
@@ -80,6 +80,7 @@ class Lateness(NamedTuple):
 IN_TIME = Lateness()
 
 
+@final
 @dataclass(frozen=True)
 class StudentResult:
     student: Student
