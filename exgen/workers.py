@@ -57,6 +57,14 @@ def in_order(work: Callable[[T], R], items: Sequence[T]) -> Generator[R, None, N
             return
 
 
+def on_threads(jobs: Iterable[Callable[[], R]]) -> Iterator[R]:
+    """The results, in order, of jobs that spend their time outside the GIL."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(cores()) as pool:
+        yield from run_ahead(pool, jobs)
+
+
 def run_ahead(pool: "Executor", jobs: Iterable[Callable[[], R]]) -> Iterator[R]:
     """The jobs' results in order. They run only a few ahead of the reader, to bound memory."""
     running: deque[Future[R]] = deque()

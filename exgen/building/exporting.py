@@ -6,7 +6,7 @@ from functools import partial
 from importlib import import_module
 
 from exgen.aliases import Warn
-from exgen.exporters.compose import Composer, Sheets
+from exgen.exporters.compose import Composer
 from exgen.exporters.document import File, Layout, Sheet
 from exgen.exporters.formats import BANKS
 from exgen.files.output import Output, digest_of
@@ -14,6 +14,7 @@ from exgen.model import printed
 from exgen.model.manifest import IssuedSheet, Manifest, sheet_line
 
 _SheetWriter = Callable[[Layout, Sheet], Iterable[File]]
+_Recipe = Callable[[str, Sequence[str]], bytes]
 
 
 class Exporter:
@@ -27,6 +28,7 @@ class Exporter:
         self._composer, self._output, self._warn = Composer(shared, preamble), output, warn
         self._shared = digest_of(shared.to_bytes() + preamble.encode())
         self._sheets = [sheet for sheet in manifest.sheets if sheet.current]
+        self._digests = {sheet.code: digest_of(sheet_line(sheet)) for sheet in self._sheets}
 
     def write(self, name: str, engine: str) -> None:
         if name in BANKS:
@@ -40,7 +42,13 @@ class Exporter:
 
             self._each_sheet(name, latex.files, solved=True)
         else:
-            self._pdf(engine)
+            writer = import_module(
+                f"exgen.exporters.paper.{'pdf' if engine == 'typst' else engine}"
+            )
+            shelf = _Shelf(
+                self._composer, self._sheets, self._output, partial(self._recipe, engine)
+            )
+            writer.write(self._composer.layout, shelf, self._warn)
 
     def write_data(self) -> None:
         manifest = self._composer.manifest
@@ -48,8 +56,10 @@ class Exporter:
         if any(model.attached for model in samples) or any(p.data for p in manifest.problems):
             self._each_sheet("data", _data_files, solved=False)
 
-    def _recipe(self, name: str, sheet: IssuedSheet | None = None) -> bytes:
-        return f"{name} {self._shared} {digest_of(sheet_line(sheet)) if sheet else ''}".encode()
+    def _recipe(self, writer: str, kind: str = "", codes: Sequence[str] = ()) -> bytes:
+        return " ".join(
+            [self._shared, writer, kind, *map(self._digests.__getitem__, codes)]
+        ).encode()
 
     def _bank(self, name: str) -> None:
         writer = import_module(f"exgen.exporters.lms.{name.replace('-', '_')}")
@@ -60,19 +70,28 @@ class Exporter:
 
     def _each_sheet(self, name: str, write: _SheetWriter, *, solved: bool) -> None:
         work = partial(_written, write, self._composer, solved)
-        self._output.make(name, work, self._sheets, partial(self._recipe, name))
+        self._output.make(name, work, self._sheets, lambda s: self._recipe(name, codes=[s.code]))
 
-    def _pdf(self, engine: str) -> None:
-        sheets: Sequence[Sheet] = Sheets(self._composer.sheet, self._sheets)
-        if engine == "typst":
-            from exgen.exporters.paper.pdf import files
+
+class _Shelf:
+    def __init__(
+        self, composer: Composer, sheets: Sequence[IssuedSheet], output: Output, recipe: _Recipe
+    ) -> None:
+        self._composer, self._output, self._recipe = composer, output, recipe
+        self._sheets = {sheet.code: sheet for sheet in sheets}
+        self.codes = list(self._sheets)
+
+    def sheet(self, code: str) -> Sheet:
+        return self._composer.sheet(self._sheets[code])
+
+    def kept(self, kind: str, codes: Sequence[str]) -> list[File]:
+        return self._output.keep("pdf", self._recipe(kind, codes))
+
+    def put(self, files: Sequence[File], kind: str = "", codes: Sequence[str] = ()) -> None:
+        if files[0][0].startswith(printed.FOLDER):
+            self._output.add_record(*files[0])
         else:
-            from exgen.exporters.paper.latex import compiled_files as files
-        for file in files(self._composer.layout, sheets, self._warn):
-            if file[0].startswith(printed.FOLDER):
-                self._output.add_record(*file)
-            else:
-                self._output.add("pdf", [file])
+            self._output.add("pdf", files, self._recipe(kind, codes) if codes else b"")
 
 
 def _written(

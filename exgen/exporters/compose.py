@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, Any, NamedTuple, assert_never, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, assert_never
 
 from exgen.exporters.answers import shown_answer
 from exgen.exporters.document import (
@@ -276,25 +276,3 @@ class Composer:
         )
         student = issued.owner.id if issued.kind == "student" else ""
         return Sheet(issued.stem, student, issued.owner.name, issued.code, problems, issued.version)
-
-
-class Sheets(Sequence[Sheet]):
-    """Composed as they are needed, so that a large class is never in memory at once."""
-
-    def __init__(
-        self, compose: Callable[[IssuedSheet], Sheet], issued: Sequence[IssuedSheet]
-    ) -> None:
-        self._compose = compose
-        self._issued = issued
-
-    def __len__(self) -> int:
-        return len(self._issued)
-
-    @overload
-    def __getitem__(self, index: int) -> Sheet: ...
-    @overload
-    def __getitem__(self, index: slice) -> "Sheets": ...
-    def __getitem__(self, index: int | slice) -> "Sheet | Sheets":
-        if isinstance(index, slice):
-            return Sheets(self._compose, self._issued[index])
-        return self._compose(self._issued[index])

@@ -74,4 +74,4 @@ class Recipes:
             if any(latest[name] == key for name in made)
             and all(digest in ledger.get(name, ())[1:2] for name, digest in made.items())
         }
-        return json.dumps(standing, sort_keys=True).encode()
+        return json.dumps(dict(sorted(standing.items()))).encode()

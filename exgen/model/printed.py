@@ -5,7 +5,7 @@ Lengths are in points, from the page's top left corner.
 """
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -48,8 +48,9 @@ def _schema() -> TypeAdapter[dict[str, int | list[dict[str, PrintedPage]]]]:
     return TypeAdapter(dict[str, int | list[dict[str, PrintedPage]]])
 
 
-def record(printings: list[dict[str, PrintedPage]]) -> tuple[str, bytes]:
-    content = _schema().dump_json({"format": _FORMAT, "sheets": printings})
+def record(printings: Iterable[bytes]) -> tuple[str, bytes]:
+    """Each printing is in JSON already."""
+    content = b'{"format":%d,"sheets":[%b]}' % (_FORMAT, b",".join(sorted(printings)))
     return f"{FOLDER}/{hashlib.sha256(content).hexdigest()[:16]}.json", content
 
 

@@ -11,6 +11,7 @@ from exgen.exporters.document import (
     Text,
 )
 from exgen.exporters.markup.maths.symbols import SYMBOLS
+from exgen.exporters.paper.shelf import LooseSheets
 
 VALUES = {"n": "30", "r1": "-0.19", "(r1)": "(-0.19)", "f1": "1.05"}
 NOTATION = [
@@ -162,3 +163,10 @@ def sheet_of(*texts):
     """A sheet whose one problem states these texts."""
     problem = lasso(1, 0)._replace(rules=(), statement=texts)
     return sheet()._replace(problems=(problem,))
+
+
+def printed(engine, layout, sheets, warn):
+    """The files that an instructor would see."""
+    shelf = LooseSheets(sheets)
+    engine.write(layout, shelf, warn)
+    return {name: content for name, content in shelf.files.items() if name[0] != "."}

@@ -7,12 +7,20 @@ import pytest
 from exgen.errors import ExgenError
 from exgen.exporters.document import Text
 from exgen.exporters.paper import latex
-from tests.exporters.documents import EVERY_SYMBOL, LAYOUT, NAMES, NOTATION, sheet, sheet_of
+from tests.exporters.documents import (
+    EVERY_SYMBOL,
+    LAYOUT,
+    NAMES,
+    NOTATION,
+    printed,
+    sheet,
+    sheet_of,
+)
 from tests.exporters.test_pdf import needs_tex, shows
 
 
 def compiled(sheets, preamble=""):
-    return dict(latex.compiled_files(replace(LAYOUT, preamble=preamble), sheets, pytest.fail))
+    return printed(latex, replace(LAYOUT, preamble=preamble), sheets, pytest.fail)
 
 
 def test_only_the_solution_s_source_holds_the_answer():

@@ -16,6 +16,7 @@ from tests.exporters.documents import (
     NAMES,
     NOTATION,
     lasso,
+    printed,
     sheet,
     sheet_of,
     stepwise,
@@ -27,10 +28,10 @@ needs_tex = pytest.mark.skipif(not shutil.which("xelatex"), reason="xelatex is n
 
 @pytest.fixture(scope="module", params=["typst", pytest.param("latex", marks=needs_tex)])
 def build(request):
-    write = pdf.files if request.param == "typst" else latex.compiled_files
+    engine = pdf if request.param == "typst" else latex
 
     def files(sheets, warn=pytest.fail, **settings):
-        return dict(write(replace(LAYOUT, **settings), sheets, warn))
+        return printed(engine, replace(LAYOUT, **settings), sheets, warn)
 
     return files
 
@@ -183,8 +184,8 @@ def test_a_character_that_no_font_has_does_not_fail_the_class(build):
 
 
 def test_exam_versions_on_letter_paper(build):
-    copies = [sheet()._replace(stem=stem, student="", name="", version="B") for stem in "ab"]
-    files = build(copies, paper="letter", language="pt-BR")
+    version = sheet()._replace(stem="a", student="", name="", version="B")
+    files = build([version], paper="letter", language="pt-BR")
     reader = PdfReader(BytesIO(files["handouts/a.pdf"]))
     assert list(reader.pages[0].mediabox) == [0, 0, 612, 792]
     assert (reader.metadata.title, reader.root_object["/Lang"]) == ("Homework 3", "pt-BR")
@@ -206,6 +207,6 @@ def test_a_large_class_is_bound_in_volumes(build, monkeypatch):
 
 
 def test_one_core_gives_the_same_bytes(build, files, monkeypatch):
-    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    monkeypatch.setenv("EXGEN_WORKERS", "1")
     short = sheet(1)._replace(problems=(lasso(1, 1),))
     assert build([sheet(0), short, sheet(2)]) == files

@@ -8,13 +8,13 @@ from pypdf import PdfReader
 from pypdf.generic import DictionaryObject
 
 from exgen.exporters.paper import pdf
-from tests.exporters.documents import LAYOUT, sheet
+from tests.exporters.documents import LAYOUT, printed, sheet
 
 
 @pytest.fixture(scope="module")
 def readers():
-    files = pdf.files(replace(LAYOUT, title="Week 1 0 R (a)"), [sheet(0), sheet(1)], pytest.fail)
-    return {path: PdfReader(BytesIO(data), strict=True) for path, data in files if path[0] != "."}
+    files = printed(pdf, replace(LAYOUT, title="Week 1 0 R (a)"), [sheet(0), sheet(1)], pytest.fail)
+    return {path: PdfReader(BytesIO(data), strict=True) for path, data in files.items()}
 
 
 def elements(parent):

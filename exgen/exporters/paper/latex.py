@@ -13,6 +13,7 @@ from exgen.exporters.markup import latex
 from exgen.exporters.markup.scripts import font_advice
 from exgen.exporters.paper.picture import to_picture
 from exgen.exporters.paper.run import print_class
+from exgen.exporters.paper.shelf import Shelf
 from exgen.exporters.paper.typesetter import Binder, Typesetter
 from exgen.exporters.svg import data_url
 from exgen.exporters.wording import title_of
@@ -30,15 +31,15 @@ def files(layout: Layout, sheet: Sheet) -> Iterator[File]:
         yield from ((f"latex/{kind}/{name}", own) for name, own in engine.images(body).items())
 
 
-def compiled_files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
-    """The files of `pdf.files`, typeset by XeLaTeX."""
+def write(layout: Layout, shelf: Shelf, warn: Warn) -> None:
+    """The files of `pdf.write`, typeset by XeLaTeX."""
     if layout.answer_page:
         raise ExgenError(
             "--engine latex cannot print an answer page, or any sheet that can be scanned. "
             "Leave out --engine latex, or remove answer_page from the assignment."
         )
     engine = _LatexPress(layout)
-    yield from print_class(engine, sheets, warn)
+    print_class(engine, shelf, warn)
     for font in sorted(engine.lacking):
         warn(font_advice(font))
 

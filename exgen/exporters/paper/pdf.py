@@ -1,20 +1,22 @@
 """Sheets, solutions and the key as tagged PDF, on the embedded Typst engine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from pydantic_core import to_json
 from typst import TypstError
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.exporters.document import Drawing, File, Layer, Layout, Part, Picture, Sheet, Text
+from exgen.exporters.document import Drawing, Layer, Layout, Part, Picture, Sheet, Text
 from exgen.exporters.markup import typst
 from exgen.exporters.markup.maths.typst import string
 from exgen.exporters.markup.scripts import code_points, font_advice, runs
 from exgen.exporters.paper.binder import TaggedBinder
 from exgen.exporters.paper.corner_codes import with_codes
 from exgen.exporters.paper.run import print_class
+from exgen.exporters.paper.shelf import Shelf
 from exgen.exporters.paper.typesetter import Typesetter
-from exgen.exporters.paper.typst_engine import compile_pdf, missing
+from exgen.exporters.paper.typst_engine import beyond_embedded, compile_pdf, missing
 from exgen.exporters.svg import alternative_text, data_url, to_svg
 from exgen.exporters.wording import box_label, places_of, title_of
 from exgen.model import printed
@@ -23,11 +25,10 @@ _ANCHORS = {"start": "left", "middle": "center", "end": "right"}
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 
-def files(layout: Layout, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
+def write(layout: Layout, shelf: Shelf, warn: Warn) -> None:
     """Each student's sheet and solution, `handouts/all.pdf` and `key.pdf`."""
     engine = _Scannable(layout)
-    yield from print_class(engine, sheets, warn)
-    yield printed.record([pages for _, pages in sorted(engine.pages.items())])
+    shelf.put([printed.record(print_class(engine, shelf, warn))])
     engine.advise_fonts(warn)
 
 
@@ -84,6 +85,9 @@ class Typst(Typesetter):
     def binder(self, *, two_sided: bool) -> TaggedBinder:
         return TaggedBinder(two_sided=two_sided)
 
+    def is_repeatable(self, text: str) -> bool:
+        return not beyond_embedded(text)
+
     def advise_fonts(self, warn: Warn) -> None:
         for font in sorted({script.fonts[0] for c in self.lacking for script, _ in runs(c)}):
             warn(font_advice(font))
@@ -98,16 +102,12 @@ class Typst(Typesetter):
 class _Scannable(Typst):
     """Its handouts have corner codes, and may have an answer page and a box for the id."""
 
-    def __init__(self, layout: Layout) -> None:
-        super().__init__(layout)
-        self.pages: dict[str, dict[str, printed.PrintedPage]] = {}  # by sheet code, then token
-
     def handout(self, sheet: Sheet) -> str:
         return "#set page(header: idbox);" * (not sheet.student) + super().handout(sheet)
 
-    def finished(self, sheet: Sheet, pdf: bytes) -> bytes:
-        coded, self.pages[sheet.code] = with_codes(sheet, pdf)
-        return coded
+    def finished(self, sheet: Sheet, pdf: bytes) -> tuple[bytes, bytes]:
+        coded, pages = with_codes(sheet, pdf)
+        return coded, to_json(pages)
 
     def answer_page(self, sheet: Sheet) -> str:
         if not self.layout.answer_page:

@@ -1,64 +1,122 @@
 """Print a class on either engine: in batches, on every core, in bounded memory."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+from zlib import crc32
 
 from exgen.aliases import Warn
 from exgen.exporters.document import File, Sheet
+from exgen.exporters.paper.shelf import KEPT, Shelf
 from exgen.exporters.paper.typesetter import Typesetter
+from exgen.workers import on_threads
 
 SHEETS_A_VOLUME = 500
 KEYS_A_VOLUME = 2000
 KEY_LINES_A_BATCH = 1200
-_MOST_THREADS = 8  # each holds a document in memory
 T = TypeVar("T")
 
 
-def print_class(typesetter: Typesetter, sheets: Sequence[Sheet], warn: Warn) -> Iterator[File]:
-    key: dict[str, str] = {}
+class _Printed(NamedTuple):
+    kind: str
+    codes: Sequence[str]
+    files: list[File]  # the PDF comes first
+    kept: bool = False
+    repeatable: bool = False
 
-    def handouts(batch: list[Sheet], bodies: list[str]) -> list[File]:
-        made = zip(batch, typesetter.typeset(bodies, ""), strict=True)
-        return [(f"handouts/{s.stem}.pdf", typesetter.finished(s, pdf)) for s, pdf in made]
 
-    def solutions(batch: list[Sheet], bodies: list[str]) -> list[File]:
-        made = zip(batch, typesetter.typeset(bodies, "Solutions"), strict=True)
-        return [(f"solutions/{sheet.stem}.pdf", pdf) for sheet, pdf in made]
-
-    def jobs(volume: Sequence[Sheet]) -> Iterator[Callable[[], list[File]]]:
-        for lazy in _slices(volume, typesetter.batch):
-            batch = list(lazy)
-            key.update({sheet.code: typesetter.key_entry(sheet) for sheet in batch})
-            yield partial(handouts, batch, list(map(typesetter.handout, batch)))
-            yield partial(solutions, batch, list(map(typesetter.solution, batch)))
-
-    if len(sheets) > SHEETS_A_VOLUME:
+def print_class(typesetter: Typesetter, shelf: Shelf, warn: Warn) -> list[bytes]:
+    """Returns what the typesetter noted of each handout."""
+    press, codes, noted = _Press(typesetter, shelf), shelf.codes, []
+    if len(codes) > SHEETS_A_VOLUME:
         warn(
             f"handouts/all.pdf holds the first {SHEETS_A_VOLUME:,} sheets. "
             "The rest follow in 'all (2).pdf' and so on."
         )
-    for number, volume in enumerate(_slices(sheets, SHEETS_A_VOLUME), 1):
+    for number, volume in enumerate(_slices(codes, SHEETS_A_VOLUME), 1):
         binder = typesetter.binder(two_sided=True)
-        for files in in_order(jobs(volume)):
-            for path, pdf in files:
-                if path.startswith("handouts/"):
-                    binder.add(pdf)
-                yield path, pdf
-        yield _volume("handouts/all", number), binder.finish()
-    entries = [key[code] for code in sorted(key)]
-    for number, own in enumerate(_slices(entries, KEYS_A_VOLUME), 1):
-        lines = sum(len(problem.parts) for problem in sheets[0].problems) + 1
-        batches = _slices(own, KEY_LINES_A_BATCH // lines + 1)
+        for kind, _, ((_, pdf), *notes), *_ in press.run(press.sheet_jobs(volume)):
+            if kind == "handouts":
+                binder.add(pdf)
+                noted += [content for _, content in notes]
+        shelf.put([(_volume("handouts/all", number), binder.finish())])
+    for number, volume in enumerate(_slices(sorted(codes), KEYS_A_VOLUME), 1):
         binder = typesetter.binder(two_sided=False)
-        for (pdf,) in in_order(
-            partial(typesetter.typeset, [typesetter.key(b)], "Key") for b in batches
-        ):
-            binder.add(pdf)
-        yield _volume("key", number), binder.finish()
+        for printed in press.run(press.key_jobs(volume)):
+            binder.add(printed.files[0][1])
+        shelf.put([(_volume("key", number), binder.finish())])
+    return noted
+
+
+_Job = Callable[[], list[_Printed]]
+
+
+class _Press:
+    """Composes what the shelf lacks, and leaves the typesetting to jobs."""
+
+    def __init__(self, typesetter: Typesetter, shelf: Shelf) -> None:
+        self._typesetter, self._shelf = typesetter, shelf
+        self._key_entries: dict[str, str] = {}
+
+    def run(self, jobs: Iterator[_Job]) -> Iterator[_Printed]:
+        for printed in (each for batch in on_threads(jobs) for each in batch):
+            if not printed.kept:
+                self._shelf.put(
+                    printed.files, printed.kind, printed.codes if printed.repeatable else ()
+                )
+            yield printed
+
+    def sheet_jobs(self, codes: Sequence[str]) -> Iterator[_Job]:
+        typesetter = self._typesetter
+        for batch in _slices(codes, typesetter.batch):
+            sheets: dict[str, Sheet] = {}
+            for kind, body in ("handouts", typesetter.handout), ("solutions", typesetter.solution):
+                kept = {code: self._shelf.kept(kind, [code]) for code in batch}
+                wanted = [code for code in batch if not kept[code]]
+                sheets |= {code: self._shelf.sheet(code) for code in wanted if code not in sheets}
+                yield partial(
+                    self._sheets, kind, kept, [(sheets[c], body(sheets[c])) for c in wanted]
+                )
+            self._key_entries |= {code: typesetter.key_entry(own) for code, own in sheets.items()}
+
+    def _sheets(
+        self, kind: str, kept: dict[str, list[File]], wanted: list[tuple[Sheet, str]]
+    ) -> list[_Printed]:
+        typesetter, is_handout = self._typesetter, kind == "handouts"
+        made = {code: _Printed(kind, [code], files, kept=True) for code, files in kept.items()}
+        bodies = [body for _, body in wanted]
+        pdfs = typesetter.typeset(bodies, "" if is_handout else "Solutions") if wanted else []
+        for (sheet, body), pdf in zip(wanted, pdfs, strict=True):
+            own, noted = typesetter.finished(sheet, pdf) if is_handout else (pdf, b"")
+            files = [(f"{kind}/{sheet.stem}.pdf", own)]
+            files += [(f"{KEPT}/{sheet.code}.json", noted)] * bool(noted)
+            repeatable = typesetter.is_repeatable(sheet.name + body)
+            made[sheet.code] = _Printed(kind, [sheet.code], files, repeatable=repeatable)
+        return list(made.values())
+
+    def key_jobs(self, codes: Sequence[str]) -> Iterator[_Job]:
+        typesetter, shelf = self._typesetter, self._shelf
+        lines = sum(len(problem.parts) for problem in shelf.sheet(shelf.codes[0]).problems) + 1
+        for batch in _lasting_batches(codes, KEY_LINES_A_BATCH // lines + 1):
+            if kept := shelf.kept("key", batch):
+                yield partial(list, [_Printed("key", batch, kept, kept=True)])
+            else:
+                known = self._key_entries
+                entries = (known.get(c) or typesetter.key_entry(shelf.sheet(c)) for c in batch)
+                yield partial(self._key, batch, typesetter.key(entries))
+
+    def _key(self, codes: Sequence[str], body: str) -> list[_Printed]:
+        files = [(f"{KEPT}/key-{codes[0]}.pdf", self._typesetter.typeset([body], "Key")[0])]
+        return [_Printed("key", codes, files, repeatable=self._typesetter.is_repeatable(body))]
+
+
+def _lasting_batches(codes: Sequence[str], most: int) -> list[Sequence[str]]:
+    """Cut at codes that their hashes choose, so that a newcomer seldom moves any cut."""
+    if len(codes) <= most:
+        return [codes]
+    middle = range(max(len(codes) // 4, 1), len(codes) - len(codes) // 4)
+    cut = min(middle, key=lambda at: crc32(codes[at].encode()))
+    return _lasting_batches(codes[:cut], most) + _lasting_batches(codes[cut:], most)
 
 
 def _volume(stem: str, number: int) -> str:
@@ -67,19 +125,3 @@ def _volume(stem: str, number: int) -> str:
 
 def _slices(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
-
-
-def in_order(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
-    """Run jobs on threads, only a few ahead of the reader. Both engines work outside the GIL."""
-    threads = min(os.cpu_count() or 1, _MOST_THREADS)
-    pool = ThreadPoolExecutor(threads)
-    running: deque[Future[T]] = deque()
-    try:
-        for job in jobs:
-            running.append(pool.submit(job))
-            if len(running) > 2 * threads:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -77,9 +77,13 @@ class Typesetter(ABC):
     def student(self, name: str, student: str) -> str:
         """A name and an id, or the id alone where no font has the name."""
 
-    def finished(self, sheet: Sheet, pdf: bytes) -> bytes:
-        """A handout, once it is typeset."""
-        return pdf
+    def finished(self, sheet: Sheet, pdf: bytes) -> tuple[bytes, bytes]:
+        """A handout, once it is typeset, and anything to note of it."""
+        return pdf, b""
+
+    def is_repeatable(self, text: str) -> bool:
+        """Whether it prints the same whatever fonts and programs the machine has."""
+        return False
 
     def answer_page(self, sheet: Sheet) -> str:
         return ""

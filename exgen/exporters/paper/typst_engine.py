@@ -17,7 +17,7 @@ _thread = threading.local()
 def missing(text: str) -> set[str]:
     """The characters that no installed font can print where they stand."""
     lacking = set()
-    for word in _beyond_embedded(text):
+    for word in beyond_embedded(text):
         if not _prints(word, system=True):
             characters = set("".join(_BEYOND_LATIN.findall(word)))
             lacking |= {c for c in characters if not _prints(c, system=True)} or characters
@@ -25,10 +25,10 @@ def missing(text: str) -> set[str]:
 
 
 def compile_pdf(source: str) -> bytes:
-    return _compile(source, system=bool(_beyond_embedded(source)))
+    return _compile(source, system=bool(beyond_embedded(source)))
 
 
-def _beyond_embedded(text: str) -> list[str]:
+def beyond_embedded(text: str) -> list[str]:
     # The letter before is included, as an accent must be in the same font as its letter.
     words = {text[max(run.start() - 1, 0) : run.end()] for run in _BEYOND_LATIN.finditer(text)}
     return [word for word in words if not _prints(word, system=False)]

@@ -14,6 +14,7 @@ from exgen.exporters.markup.latex import to_latex
 from exgen.exporters.markup.plain import to_plain
 from exgen.exporters.markup.typst import to_typst
 from exgen.exporters.paper import pdf
+from exgen.exporters.paper.shelf import LooseSheets
 from exgen.model.definition import SLOT
 from exgen.model.variant import Variant
 from exgen.tools.checking.subject import Subject, nearby
@@ -134,7 +135,7 @@ def _compile(subject: Subject, texts: Sequence[_PlacedText], problem: Problem) -
     def failure(problem: Problem) -> str:
         sheet = Sheet("check", "", "", "check", (problem,))
         try:
-            list(pdf.files(Layout("Check"), [sheet], notes.append))
+            pdf.write(Layout("Check"), LooseSheets([sheet]), notes.append)
         except ExgenError as error:
             return str(getattr(error.__cause__, "message", error))  # Typst's own words
         return ""

@@ -10,10 +10,10 @@ from exgen.aliases import Warn
 from exgen.exporters.document import File, Layout
 from exgen.exporters.markup.typst import wrapped_image
 from exgen.exporters.paper.pdf import Typst
-from exgen.exporters.paper.run import in_order
 from exgen.exporters.wording import paragraphs, title_of
 from exgen.grading.reports.pages.feedback import Feedback, PartFeedback, ProblemFeedback
 from exgen.phrases import counted
+from exgen.workers import on_threads
 
 _COMMANDS = package_files(__package__).joinpath("templates", "feedback.typ").read_text("utf-8")
 _KIND = "Feedback"
@@ -26,7 +26,7 @@ def files(layout: Layout, everybody: Iterable[Feedback], warn: Warn) -> Iterator
     def typeset(stem: str, body: str) -> File:
         return f"feedback/{stem}.pdf", printer.typeset([_COMMANDS + body], _KIND)[0]
 
-    yield from in_order(partial(typeset, one.stem, printer.feedback(one)) for one in everybody)
+    yield from on_threads(partial(typeset, one.stem, printer.feedback(one)) for one in everybody)
     printer.advise_fonts(warn)
 
 

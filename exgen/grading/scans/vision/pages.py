@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PIL import Image
 
-from exgen.exporters.paper.run import in_order
 from exgen.files.output import digest_of
 from exgen.grading.scans.seen import Seen
 from exgen.grading.scans.vision.alignment import Pixels, codes_in, is_blank, straightened
 from exgen.grading.scans.vision.fields import picture_of, read_field
 from exgen.grading.scans.vision.images import Grey, pages_in
 from exgen.model.printed import Printing
+from exgen.workers import on_threads
 
 _PAGE_SIZE = (1700, 1700)
 
@@ -48,7 +48,7 @@ def read_pages(
 
     seen: list[Seen] = []
     jobs = (partial(read, *page) for page in enumerate(pages_in(name, data), 1))
-    for number, own in enumerate(in_order(jobs), 1):
+    for number, own in enumerate(on_threads(jobs), 1):
         progress(f"{name}, page {number}")
         seen += own
     return seen
