@@ -38,7 +38,7 @@ class _Typst(MarkupWriter):
         return f"#{'strong' if strong else 'emph'}[{content}];"
 
     def code(self, text: str, block: bool) -> str:
-        return f"#raw({string(text)}, block: {str(block).lower()});"
+        return f"#{'listing' if block else 'raw'}({string(text)});"
 
     def icon(self, icon: Icon) -> str:
         self._beside_icons = " + horizon"

@@ -13,16 +13,23 @@
   set heading(bookmarked: false)
   set list(indent: 0.6em)
   set enum(indent: 0.6em)
-  show heading: set text(size: 12pt)
-  show std.title: set text(size: 17pt)
-  show math.equation.where(block: true): set block(spacing: 1.2em)
-  show math.equation.where(block: true): set par(leading: 0.8em)
-  show raw.where(block: true): it => block(breakable: it.lines.len() > 20, it)
   body
 }
 
+// Each show rule has a small scope, as Typst tries it on every element there.
+#let heading(..given) = { show std.heading: set text(size: 12pt); std.heading(..given) }
+#let title(name) = { show std.title: set text(size: 17pt); std.title(name) }
+#let listing(code) = {
+  show raw: it => block(breakable: it.lines.len() > 20, it)
+  raw(code, block: true)
+}
+
 #let formula(alt, it) = math.equation(alt: alt, it.body)
-#let displayed(alt, it) = math.equation(alt: alt, block: true, it.body)
+#let displayed(alt, it) = {
+  set block(spacing: 1.2em)
+  set par(leading: 0.8em)
+  math.equation(alt: alt, block: true, it.body)
+}
 #let boxed(it) = box(stroke: 0.4pt, inset: (x: 3pt), outset: (y: 4pt), formula("boxed", it))
 
 // Shrinks what would run into the margin.
@@ -92,7 +99,7 @@
 // Typst remembers what a call gave, so a text that sheets share is parsed only once.
 #let named = (
   formula: formula, displayed: displayed, wide-displayed: wide-displayed, boxed: boxed,
-  ruled: ruled, unbroken: unbroken,
+  listing: listing, ruled: ruled, unbroken: unbroken,
 )
 #let markup(source) = eval(source, mode: "markup", scope: named)
 
@@ -153,11 +160,10 @@
 )
 #let lead(body) = block(sticky: true, width: 100%, body + parbreak())
 #let drawing(svg, alt, labels) = block(image(bytes(svg), format: "svg", alt: alt) + pdf.artifact(labels))
-#let caption(x, y, side, colour, body) = place(bottom + left, dx: x, dy: -y, block(
-  width: 0pt, height: 0pt, place(bottom + side, block(
-    width: 200pt, align(side, text(size: 9pt, fill: rgb(colour), body)),
-  )),
-))
+#let caption(x, y, side, colour, body) = place(
+  bottom + side, dx: x - if side == left { 0% } else if side == center { 50% } else { 100% }, dy: -y,
+  text(size: 9pt, fill: rgb(colour), body),
+)
 #let illustration(picture, caption) = block(width: 100%, breakable: false, above: 1.4em, {
   align(center, picture)
   align(center, block(above: 0.7em, inset: (x: gutter), align(left, text(size: 9.5pt, caption))))
