@@ -44,6 +44,11 @@ class Space:
         rows = sum(row_counts(model, some).max() for model in models)
         return max(_LEAST_COST, int(rows) // _ROWS_A_DRAW)
 
+    @property
+    def surveyed(self) -> int:
+        """How many candidates a sweep has. With fewer than `size`, it is only a sample."""
+        return min(self.size, _SURVEYED if self.cost == 1 else _SURVEYED // (10 * self.cost))
+
     def requirements(self, case: str) -> list[Requirement]:
         """Those that apply, the case last. Only needs apply to givens that are fixed."""
         exercise = self.exercise
@@ -139,12 +144,11 @@ class Space:
         stride = math.isqrt(self.size**2 * 382 // 1000) + 1
         while math.gcd(stride, self.size) != 1:
             stride += 1
-        surveyed = _SURVEYED if self.cost == 1 else _SURVEYED // (10 * self.cost)
-        start, count, end = 0, -(-first // self.cost), min(self.size, surveyed)
+        start, count, end = 0, -(-first // self.cost), self.surveyed
         while start < end:
             counters = np.arange(start, min(start + count, end))
             start, count = start + count, min(4 * count, max(200_000 // self.cost**2, 200))
-            if self.size > surveyed:
+            if self.size > end:
                 keys = np.array([key], dtype=np.uint64)
                 yield self.draw(streams.mix(keys, counters.astype(np.uint64)))
             else:

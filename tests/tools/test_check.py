@@ -245,6 +245,12 @@ def test_the_sound_exercise_passes_and_the_report_agrees_with_counting():
     assert report.guesses["way"].share == pytest.approx(0.5)
 
 
+def test_what_a_short_search_finds_of_a_rare_case_is_not_taken_for_all_of_it(monkeypatch):
+    monkeypatch.setattr("exgen.generator.space._SURVEYED", 300)
+    count = checked({}, count=1000).variants["up"]
+    assert not count.exact and count.number > 1_000_000
+
+
 def test_a_small_space_is_counted_exactly():
     report = checked({}, set={"k": [20, 30, 40], "rxy": ["0.8", "-0.1"], "rxz": 0.7, "ryz": 0.6})
     assert report.variants == {"up": Count(3, exact=True), "down": Count(3, exact=True)}

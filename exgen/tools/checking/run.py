@@ -139,10 +139,10 @@ def _variants(subject: Subject, space: Space, case: str, count: int) -> list[Var
         report.variants[case] = Count(0, exact=False)
         return []
     estimate = report.variants.get(case, Count(0, exact=False))
-    if len(variants) < count:
+    if len(variants) < count and space.surveyed == space.size:
         report.variants[case] = Count(len(variants), exact=True)
-    elif estimate.number < count:
-        report.variants[case] = Count(count, exact=False)
+    elif estimate.number < len(variants):
+        report.variants[case] = Count(len(variants), exact=False)
     may_share = space.fixed or varies_by_options(subject.exercise.definition.parts)
     if len(variants) < min(count, _FEW_VARIANTS) and not may_share:
         message = (
