@@ -91,11 +91,11 @@ ex.explain(r"""**The power.** With $g$ in each group, the difference of the mean
 ROUND_UP = "Round up, however small the fraction: the whole number below falls short of the aim."
 NOT_SQUARED = r"That solves for the square root of the size. Square it."
 ex.mistake("rounded_down", size, floor(bound), ROUND_UP, slip=True)
-ex.mistake("not_squared", bound, z * sigma / margin, NOT_SQUARED)
+ex.mistake("not_squared", bound, z * sigma / margin, NOT_SQUARED, slip=True)
 ex.mistake("one_tail", z, normal_quantile(level), """An interval leaves half of the remaining
     probability in each tail, so at the level $C$, $z^*$ has the area $(1 + C)/2$ below it.""")
 ex.mistake("rounded_down", group, floor(group_bound), ROUND_UP, slip=True)
-ex.mistake("not_squared", group_bound, 2 * ratio, NOT_SQUARED)
+ex.mistake("not_squared", group_bound, 2 * ratio, NOT_SQUARED, slip=True)
 ex.mistake("one_sample", group_bound, ratio**2, r"""That is the size for one sample. Both means
     vary, so their difference has the variance $2\sigma^2/g$.""")
 ex.mistake("both_groups", group, 2 * group, "That is the total. Give the size of one group.")

@@ -105,11 +105,12 @@ ex.mistake("only_one_active", active, active.rule(x1=x1_leads, x2=True), r"""Cor
     can be active together. Fit the stronger one alone, then see whether the other's residual
     correlation exceeds $\lambda$ in absolute value.""", when=both)
 ex.mistake("separate_thresholding", active, active.rule(both=True), SEPARATE, when=weaker > lam)
-ex.mistake("penalty_sign", [a1, a2], [c1 - lam, c2 - lam], SIGN, when=both & ((g1 < 0) | (g2 < 0)))
+ex.mistake("penalty_sign", [a1, a2], [c1 - lam, c2 - lam], SIGN, when=both & ((g1 < 0) | (g2 < 0)),
+           slip=True)
 for b, c, alone, leads in ((b1, c1, alone1, x1_leads), (b2, c2, alone2, ~x1_leads)):
     ex.mistake("separate_thresholding", b, alone, SEPARATE, when=(both | ~leads) & (weaker > lam))
     ex.mistake("no_shrinkage", b, c, NO_SHRINKAGE, when=leads & ~none & ~both)
-    ex.mistake("penalty_sign", b, c - lam, SIGN, when=leads & ~none & ~both & (c < 0))
+    ex.mistake("penalty_sign", b, c - lam, SIGN, when=leads & ~none & ~both & (c < 0), slip=True)
 
 # Examples
 ex.example(rho="0.90", c1="0.80", c2="0.73", lam="0.20", active="x1", b1="0.60", b2="0")

@@ -100,7 +100,7 @@ figure.line((0, limit), (6, limit), label="Minimum + SE", dashed=True, colour="o
 # Mistakes
 for size in (3, 4):
     ex.mistake("summed", cv[size], total(errors[size]),
-               "That is the total. Divide by the number of folds.")
+               "That is the total. Divide by the number of folds.", slip=True)
 ex.mistake("sd_for_se", se, sd, r"""That is the standard deviation of one fold's error. The CV error
     is a mean of five, so divide by $\sqrt{5}$.""")
 ex.mistake("no_root", se, sd / K, r"Divide the standard deviation by $\sqrt{5}$, not by 5.")

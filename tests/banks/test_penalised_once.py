@@ -28,6 +28,27 @@ def test_a_mistake_that_a_later_part_goes_on_with_costs_once():
     assert twice == LEAVES_NO_WORK
 
 
+@pytest.mark.parametrize(
+    ("name", "mistake", "parts"),
+    [
+        ("resampling.cross_validation", "summed", ("cv_3", "cv_4")),
+        ("inference.sample_size", "not_squared", ("size", "group")),
+    ],
+)
+def test_a_last_step_that_is_left_out_twice_costs_once(name, mistake, parts):
+    for variant in variants(name, count=3):
+        keys = (key for key in variant.keys if key.id in parts)
+        typed = {key.id: m.answer for key in keys for m in key.mistakes if m.id == mistake}
+        assert outcomes(variant, **typed) == ["mistake", "carried"]
+
+
+def test_one_wrong_sign_in_two_equations_costs_once():
+    # b1 - 0.5 b2 = -0.7 in place of -0.3, and b2 - 0.5 b1 = 0.4.
+    (variant,) = variants("lasso.solve", rho="-0.50", c1="-0.50", c2="0.60", lam="0.20")
+    found = outcomes(variant, active="both", b1="-0.6667", b2="0.0667")
+    assert found == ["correct", "mistake", "carried"]
+
+
 def test_ignoring_the_pairing_costs_only_the_standard_error():
     for variant in variants("inference.paired", "changes", count=3):
         n, mean, se = (float(variant.slots()[name]) for name in ("n", "mean", "se_apart"))

@@ -163,7 +163,8 @@ def test_a_named_mistake_is_diagnosed_and_penalised_once(name, seed):
             impossible = any(student.answers.get(part, 0) < 0 for part in ("f1", "f2"))
             for part in student.answers:
                 if part in student.slipped:
-                    spared = mistake.endswith("_for_df") and part != student.slipped[0]
+                    slip = mistake.endswith(("_for_df", "penalty_sign"))
+                    spared = slip and part != student.slipped[0]
                     assert (found[part].mistakes, found[part].credit) == ((mistake,), spared)
                     made.add(mistake)
                 elif not impossible:
