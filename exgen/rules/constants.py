@@ -131,17 +131,22 @@ def slipped_powers(part: NumberPart, answer: Decimal) -> list[int]:
     return [p for p, size in moved.items() if p > 0 or size >= 10 * part.unit_for(size)]
 
 
-def copies(part: NumberPart, names: Collection[str], shift: int, variant: Variant) -> list[Window]:
-    """The sizes of some givens, as answers to a part, with the point moved up to `shift` places."""
+def copies(
+    part: NumberPart, names: Collection[str], shift: int, loose: Collection[str], variant: Variant
+) -> list[Window]:
+    """The sizes of some givens, as answers to a part, with the point moved up to `shift` places.
+
+    The `loose` ones are in a quotient, where anything within 1% would cancel them as well.
+    """
     shown = variant.givens | variant.values
-    return sorted({copy for name in sorted(names) for copy in _copies(shown[name], part, shift)})
+    return sorted({c for n in sorted(names) for c in _copies(shown[n], part, shift, n in loose)})
 
 
 @lru_cache(maxsize=4096)
-def _copies(text: str, part: NumberPart, shift: int) -> list[Window]:
+def _copies(text: str, part: NumberPart, shift: int, loose: bool) -> list[Window]:
     sizes = (abs(Decimal(text)).scaleb(power) for power in range(-shift, shift + 1))
     # One more in the last place would serve as well, unless the number is too short to tell.
-    leeway = ((size, min(part.unit_for(size), ALMOST * size)) for size in sizes if size)
+    leeway = ((s, ALMOST * s if loose else min(part.unit_for(s), ALMOST * s)) for s in sizes if s)
     return [Window(size - by, size + by) for size, by in leeway]
 
 

@@ -40,7 +40,7 @@ SMALLEST = Decimal("1e-40")  # stands in for 0, which has no significant figures
 _WIDEST_CARRY, _WIDEST_CARRY_SHARE = 10, Decimal("0.01")
 _NEGLIGIBLE = Decimal("0.01")  # of the key: an invented answer this small is as convenient as 0
 _PLAIN, _SWAMPING = Decimal("0.1"), 50  # shares of the key
-_FEW = 5  # units of the last place
+_HALF, _FEW = Decimal("0.5"), 5  # units of the last place
 _POWERS = [Window(p * (1 - ALMOST), p * (1 + ALMOST)) for p in map(Decimal, ("0.1", "1", "10"))]
 
 _Finder = Callable[[Definition, Formula, tuple[str, ...]], Iterator[Formula]]
@@ -116,6 +116,10 @@ class _Answer:
             return named(f"{self.part.id}-unit")
         return as_formula(Decimal(1).scaleb(-self.part.places))
 
+    def units(self, count: Decimal | int) -> Formula:
+        unit = self.unit
+        return as_formula(count * unit.value) if unit.op == "number" else count * unit
+
     def define(self, name: str, rule: Rule) -> Formula:
         return self.program.define(f"{self.part.id}-{name}", rule)
 
@@ -125,7 +129,7 @@ class _Answer:
         if not self.part.places:
             return NEVER
         near = abs(self.value - target) * 2 <= self.step + self.unit
-        return every(self.given, self.step > self.unit, self.value != 0, near)
+        return every(self.step > self.unit, self.value != 0, near)
 
     @cached_property
     def telling(self) -> Formula:
@@ -262,7 +266,7 @@ class _Answer:
         assert isinstance(self.part, NumberPart)
         two_digits = abs(self.value) >= 10 * self.step if self.part.places else NEVER
         erred = every(self.mistaken, self.usable, two_digits)
-        return every(some(self.right, self.carried, erred), self.value != 0)
+        return self.define("earned", every(some(self.right, self.carried, erred), self.value != 0))
 
     @cached_property
     def own(self) -> Formula:
@@ -313,11 +317,12 @@ class _Way:
 
     def _conclusion(self) -> Rule:
         answer = self._answer
+        copies = (every(s.departs, s.invented, self._copied(s, 0)) for s in self._numbers)
         return first(
             (no(every(*(source.usable for source in self._sources), self._defined)), Reason.NONE),
             (some(no(answer.given), answer.value != self._expected), Reason.MISSED),
             # Two made-up numbers must not buy the verdict.
-            (some(*(s.unexplained for s in self._numbers), self._copied), Reason.UNFOUNDED),
+            (some(*(s.unexplained for s in self._numbers), *copies), Reason.UNFOUNDED),
             otherwise=Reason.CARRIED,
         )
 
@@ -332,9 +337,11 @@ class _Way:
         follows = every(live, self._matches, some(no(answer.mistaken), every(erred, fits)))
         follows = self._define("follows", follows)
 
-        nil = minimum(_WIDEST_CARRY * self._answer.unit, _NEGLIGIBLE * abs(answer.key))
+        nil = minimum(answer.units(_WIDEST_CARRY), _NEGLIGIBLE * abs(answer.key))
         zero = self._define("zero", some(self._expected == 0, abs(value) <= nil))
-        reach = self._define("reach", first((fits, self._slack), otherwise=answer.step / 2))
+        # A peer counts against an answer only if the answer would fit it as closely.
+        reaches = (self._exact, answer.units(_HALF)), (fits, self._slack)
+        reach = self._define("reach", first(*reaches, otherwise=answer.step / 2))
         # Two digits could be estimated from a number that was made up for the purpose.
         three_digits = abs(value) >= 100 * answer.step
         return first(
@@ -354,20 +361,16 @@ class _Way:
     def _unexplained(self) -> Formula:
         return some(*(every(source.unexplained, source.departs) for source in self._numbers))
 
-    @cached_property
-    def _copied(self) -> Formula:
-        """Whether an invented number is a copy of a given of this formula, which it may cancel."""
-        names = shapes.givens(self._answer.definition, self._formula, self._uses)
-        copied = []
-        for source in self._numbers if names else ():
-            assert isinstance(source.part, NumberPart)
-            # A percentage is copied as a share too, but a near miss of 0.44 is no copy of 44.
-            for wrong, shift in ((source.invented, 0), (source.unexplained, 2)):
-                sizes = partial(constants.copies, source.part, names, shift)
-                name = f"{self._name}-copied{shift}-{source.part.id}"
-                is_copy = self._answer.program.among(name, abs(source.value), sizes)
-                copied.append(every(source.departs, wrong, is_copy))
-        return some(*copied)
+    def _copied(self, source: _Answer, shift: int) -> Formula:
+        """Whether a number is a copy of a given of this formula, which it may cancel."""
+        assert isinstance(source.part, NumberPart)
+        definition = self._answer.definition
+        if not (names := shapes.givens(definition, self._formula, self._uses)):
+            return NEVER
+        loose = shapes.cancellable(definition, self._formula, self._uses) if shift else set()
+        sizes = partial(constants.copies, source.part, names, shift, loose)
+        name = f"{self._name}-copied{shift}-{source.part.id}"
+        return self._answer.program.among(name, abs(source.value), sizes)
 
     @cached_property
     def _slack(self) -> Formula:
@@ -384,7 +387,7 @@ class _Way:
             )
             slack += self._sway(name, moved)
         widest = maximum(
-            _WIDEST_CARRY * self._answer.unit, _WIDEST_CARRY_SHARE * abs(self._expected)
+            self._answer.units(_WIDEST_CARRY), _WIDEST_CARRY_SHARE * abs(self._expected)
         )
         return self._define("slack", total([minimum(slack, widest), *self._misreadings()]))
 
@@ -406,11 +409,17 @@ class _Way:
         return self._define(f"sway-{name}", first((defined, sway), otherwise=0))
 
     @cached_property
+    def _off(self) -> Formula:
+        return self._define("off", abs(self._answer.value - self._expected))
+
+    @cached_property
+    def _exact(self) -> Formula:
+        return self._off <= self._answer.units(_HALF)
+
+    @cached_property
     def _fits(self) -> Formula:
-        assert isinstance(self._answer.part, NumberPart)
-        off = self._define("off", abs(self._answer.value - self._expected))
         # The slack is never under half a unit, and is slow to work out.
-        return self._define("fits", some(off <= self._answer.unit / 2, off <= self._slack))
+        return self._define("fits", some(self._exact, self._off <= self._slack))
 
     @cached_property
     def _matches(self) -> Formula:
@@ -419,20 +428,28 @@ class _Way:
         return self._define("matches", every(self._answer.given, self._defined, near))
 
     def _convenient(self, zero: Formula) -> Formula:
-        """An invented number took the work out: a copy, plain, or leaving a ready-made result."""
+        """An earlier number took the work out: a copy, plain, or leaving a ready-made result."""
         if not self._numbers:
             return NEVER
         answer, definition = self._answer, self._answer.definition
-        free, almost = some(zero, answer.ready), answer.almost_ready
+        almost = answer.almost_ready
         if shapes.divides(definition, self._formula, self._uses):
             almost = some(almost, answer.power_of_ten)
         factors = set(shapes.factors(definition, self._formula, self._uses))
-        return some(
-            self._copied,
-            *(every(s.departs, s.invented, free) for s in self._numbers),
-            *(every(s.departs, s.unexplained, some(almost, *self._idle(s))) for s in self._numbers),
-            *(every(s.departs, s.plain) for s in self._numbers if s.part.id in factors),
-        )
+        # Solving a1 = b1 + rho * b2 for b2 takes no work once b1 is given as a1.
+        cancelled = abs(self._expected) <= self._slack if self.route else NEVER
+
+        def takes(source: _Answer) -> Formula:
+            # A percentage is copied as a share too, but a near miss of 0.44 is no copy of 44.
+            loosely = some(self._copied(source, 2), almost, *self._idle(source))
+            return some(
+                every(source.invented, some(self._copied(source, 0), zero, answer.ready)),
+                every(source.unexplained, loosely),
+                source.plain if source.part.id in factors else NEVER,
+                every(source.mistaken, cancelled),
+            )
+
+        return some(*(every(s.departs, takes(s)) for s in self._numbers))
 
     def _idle(self, source: _Answer) -> Iterator[Formula]:
         """Whether the answer is a piece that the other earlier numbers make without this one."""
@@ -443,7 +460,7 @@ class _Way:
             if others.intersection(definition.reached(piece, self._uses)):
                 size = abs(self._define(f"piece{at}-{name}", Worked(piece, self._worked.own)))
                 yield (
-                    abs(abs(self._answer.value) - size) <= ALMOST * size + _FEW * self._answer.unit
+                    abs(abs(self._answer.value) - size) <= ALMOST * size + self._answer.units(_FEW)
                 )
 
     def _fitted_beside(self) -> Iterator[Formula]:
@@ -452,7 +469,14 @@ class _Way:
             if other is not self._answer and isinstance(other.part, NumberPart):
                 for way in other.ways:
                     if not way._numbers and set(way._uses) <= set(self._uses):
-                        yield every(way._leads, way._matches, way._expected != 0, other.value != 0)
+                        yield way._fitted
+
+    @cached_property
+    def _fitted(self) -> Formula:
+        answer = self._answer
+        right = some(self._fits, every(self._matches, answer.telling))
+        nonzero = every(self._expected != 0, answer.value != 0)
+        return self._define("fitted", every(self._leads, right, nonzero))
 
     def _common(self, reach: Formula) -> Formula:
         """Whether anyone could have typed these numbers."""

@@ -90,6 +90,12 @@ def scales(definition: Definition, formula: Formula, uses: Collection[str]) -> I
             yield from scales(definition, argument, uses)
 
 
+def cancellable(definition: Definition, formula: Formula, uses: Collection[str]) -> set[str]:
+    """The names that multiply a whole formula in which an earlier answer is part of a quotient."""
+    found = scales(definition, formula, uses) if divides(definition, formula, uses) else ()
+    return {name for piece in found for name in factors(definition, piece, uses)}
+
+
 def pieces(
     definition: Definition, formula: Formula, uses: Collection[str], without: Collection[str] = ()
 ) -> Iterator[Formula]:

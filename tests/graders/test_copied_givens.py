@@ -8,7 +8,7 @@ import pytest
 
 import exgen
 from graders import Reason
-from tests.course import marker, variants
+from tests.course import marker, outcomes, variants
 
 BAYES, BOUNDARY = (
     str(Path(__file__).with_name("exercises") / name)
@@ -20,6 +20,21 @@ def test_the_base_rate_does_not_buy_the_sensitivity():
     (variant,) = variants(BAYES, base=7, hit=93, alarm=12)
     mark = marker(BAYES).mark(variant, {"positive": "0.07", "value": "0.93"})[1]
     assert (mark.credit, mark.reason) == (0, Reason.CONVENIENT)
+
+
+@pytest.mark.parametrize(
+    ("positive", "value"),
+    [("0.0702", "0.927"), ("0.0697", "0.934"), ("0.9302", "0.070"), ("0.9330", "0.070")],
+)
+def test_a_given_that_is_moved_a_little_cancels_itself_all_the_same(positive, value):
+    (variant,) = variants(BAYES, base=7, hit=93, alarm=12)
+    mark = marker(BAYES).mark(variant, {"positive": positive, "value": value})[1]
+    assert (mark.credit, mark.reason) == (0, Reason.CONVENIENT)
+
+
+def test_a_number_beside_a_given_that_it_cannot_cancel_is_carried():
+    (variant,) = variants("lasso.one_active", rho="0.90", c1="0.80", c2="0.73", lam="0.20")
+    assert outcomes(variant, b1="0.7312", resid2="0.0719") == ["wrong", "carried"]
 
 
 @pytest.mark.parametrize("copy", ["22.4", "22.41"])  # near misses of 22.75

@@ -98,7 +98,34 @@ def test_routes_that_only_rearrange_a_formula_are_followed_once():
 def test_any_other_wrong_answer_is_carried_where_the_result_is_the_student_s_own():
     assert outcomes(KKT, b1="0.3719", resid2="0.3953") == ["wrong", "carried"]
     assert outcomes(KKT, b1="0.6993", resid2="0.1006") == ["wrong", "carried"]
-    assert marks(FITS, variance="0.000931", rms=root("0.000931"))["rms"].reason is Reason.COMMON
+    assert marks(FITS, variance="0.000231", rms=root("0.000231"))["rms"].reason is Reason.COMMON
+
+
+def test_an_answer_is_common_only_if_it_fits_others_as_closely():
+    (variant,) = variants("stepwise.fit_difference", n=60, r12="0.950", r1="0.800", r2="0.795")
+    assert root("0.021234", 60) == "0.1445"
+    assert outcomes(variant, variance="0.021234", rms="0.1445") == ["wrong", "carried"]
+    assert marks(variant, variance="0.021234", rms="0.1446")["rms"].reason is Reason.COMMON
+    everyone = variants("stepwise.fit_difference", count=120)
+    found = [marks(each, variance="0.021234", rms="0.1445")["rms"] for each in everyone]
+    assert sum(mark.outcome == "carried" for mark in found) <= 12
+
+
+@pytest.mark.parametrize(
+    ("name", "case"),
+    [("lasso.two_active", None), ("lasso.third_predictor", None), ("lasso.solve", "both")],
+)
+def test_one_coefficient_fitted_alone_does_not_buy_a_zero_for_the_other(name, case):
+    for variant in variants(name, case, count=10):
+        c1, lam = (Decimal(variant.givens[given]) for given in ("c1", "lam"))
+        found = marks(variant, active="both", b1=c1 - lam.copy_sign(c1), b2=0)
+        assert (found["b1"].outcome, found["b2"].credit) == ("mistake", 0)
+
+
+def test_nor_does_one_that_is_shrunk_alone_buy_what_its_rounding_leaves():
+    (variant,) = variants("ridge.correlated", rho="0.60", c1="0.70", c2="0.50", lam="0.50")
+    found = marks(variant, b1="0.467", b2="-0.001")
+    assert (found["b1"].mistakes, found["b2"].reason) == (("shrunk_alone",), Reason.CONVENIENT)
 
 
 def test_one_right_number_makes_the_rest_the_student_s_own():
@@ -148,6 +175,7 @@ def test_a_zero_is_carried_only_beside_the_fit_of_the_student_s_choice():
     found = marks(variant, active="x2", b1=0, b2="-0.41")
     assert [(m.credit, m.mistakes) for m in found.values()] == [(0, ()), (1, ()), (1, ())]
     assert marks(variant, active="x2", b1=0, b2="-0.3")["b1"].reason is Reason.LONE_ZERO
+    assert marks(variant, active="x2", b1=0, b2="-0.4")["b1"].reason is Reason.LONE_ZERO
     for both in variants("lasso.solve", "both", count=20):
         for active in ("none", "x1", "x2"):
             assert earned(both, active=active, b1=0, b2=0) == 0
@@ -210,7 +238,7 @@ def test_a_conclusion_is_carried_from_a_slip_of_sign():
 def test_with_fixed_givens_any_honest_error_is_carried(course):
     fixed = "set = { n = 30, r12 = 0.990, r1 = 0.800, r2 = 0.795 }"
     course.build(SPREAD + fixed)
-    course.grade(f"student,1a,1b\ns1,0.000931,{root('0.000931')}\n")
+    course.grade(f"student,1a,1b\ns1,0.000231,{root('0.000231')}\n")
     assert course.scores()["s1"][0] == "1"
 
 

@@ -21,5 +21,5 @@ def test_equal_sizes_come_in_one_order():
 def test_copies_are_spelt_alike_in_any_order_of_names():
     part = NumberPart("y", "", 4, None, None)
     variant = Variant("x", "", "", "", {"a": "0.09", "b": "0.0090"}, {}, "", "", ())
-    one, other = (repr(copies(part, names, 1, variant)) for names in (["a", "b"], ["b", "a"]))
+    one, other = (repr(copies(part, names, 1, (), variant)) for names in (["a", "b"], ["b", "a"]))
     assert one == other
