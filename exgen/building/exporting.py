@@ -1,7 +1,6 @@
 """Writing each format of a manifest, except for the files that an earlier build made already."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
@@ -11,7 +10,7 @@ from exgen.exporters.document import File, Layout, Sheet
 from exgen.exporters.formats import BANKS
 from exgen.files.output import Output, digest_of
 from exgen.model import printed
-from exgen.model.manifest import IssuedSheet, Manifest, sheet_line
+from exgen.model.manifest import IssuedSheet, Manifest, line_digests
 
 _SheetWriter = Callable[[Layout, Sheet], Iterable[File]]
 _Recipe = Callable[[str, Sequence[str]], bytes]
@@ -23,12 +22,16 @@ class Exporter:
     Each is imported only when it is wanted: its libraries are slow to load.
     """
 
-    def __init__(self, manifest: Manifest, preamble: str, output: Output, warn: Warn) -> None:
-        shared = replace(manifest, source="", students=[], formerly=[], files={}, sheets=[])
-        self._composer, self._output, self._warn = Composer(shared, preamble), output, warn
-        self._shared = digest_of(shared.to_bytes() + preamble.encode())
+    def __init__(
+        self, manifest: Manifest, stored: bytes, preamble: str, output: Output, warn: Warn
+    ) -> None:
+        """`stored` is the manifest's bytes."""
+        self._composer = Composer(manifest.shared(), preamble)
+        self._output, self._warn = output, warn
+        shared, sheets = line_digests(stored)
+        self._shared = shared + digest_of(preamble.encode())
+        self._digests = dict(zip((sheet.code for sheet in manifest.sheets), sheets, strict=True))
         self._sheets = [sheet for sheet in manifest.sheets if sheet.current]
-        self._digests = {sheet.code: digest_of(sheet_line(sheet)) for sheet in self._sheets}
 
     def write(self, name: str, engine: str) -> None:
         if name in BANKS:

@@ -102,7 +102,10 @@ def build(
             kept = next(name for name in names if not (folder / name).exists())
             output.add_record(kept, (folder / FILE_NAME).read_bytes())
             notes.append(f"The earlier manifest is kept as {kept}, to grade withdrawn sheets.")
-        output.add_record(FILE_NAME, read_back(manifest.to_bytes()))
+        stored = read_back(manifest.to_bytes())
+        output.add_record(FILE_NAME, stored)
+        exporter = Exporter(manifest, stored, preamble, output, notes.append)
+        del stored  # a large class's is 50 MB
         output.add("tables", key_csv.files(manifest))
         others = output.standing(set(FORMATS) - set(formats))
         outdated = [*formats, *(_outdated(old, manifest, others, notes) if old else others)]
@@ -110,7 +113,6 @@ def build(
         if packed and old and staleness.of_sheets(old, manifest) != "current":
             notes.append("The sheets in packed/ were out of date, and are removed. Pack again.")
             outdated += packed
-        exporter = Exporter(manifest, preamble, output, notes.append)
         for name in formats:
             exporter.write(name, engine)
         if set(formats) & set(SHEET_FORMATS):

@@ -17,6 +17,7 @@ from pydantic import TypeAdapter
 from pydantic_core import from_json
 
 from exgen.errors import ExgenError
+from exgen.files.recipes import digest_of
 from exgen.formulas.tree import allow_deep_formulas
 from exgen.model import format1
 from exgen.model.definition import Definition
@@ -31,6 +32,7 @@ from exgen.model.variant import Variant
 
 FORMAT = 2
 FILE_NAME = "manifest.json"
+_APART = ("source", "students", "formerly", "files")  # no sheet or bank shows these
 _UNREADABLE = (ValueError, TypeError, ArithmeticError, LookupError, AttributeError, RecursionError)
 
 
@@ -86,22 +88,30 @@ class Manifest:
     def codes(self) -> set[str]:
         return {variant.code for variant in self.variants()}
 
-    def to_bytes(self) -> bytes:
-        """JSON with a line for each sheet, so that a large class is read in little memory.
+    def shared(self) -> "Manifest":
+        """Only what the first line of `to_bytes` holds."""
+        return replace(self, sheets=[], **{name: type(getattr(self, name))() for name in _APART})
 
-        Every field is written, so that no meaning rests on a default.
+    def to_bytes(self) -> bytes:
+        """JSON with a line for all that sheets and banks share, one for the rest, and one a sheet.
+
+        So a large class is read in little memory. Every field is written, so that no meaning
+        rests on a default.
         """
-        rest = _schema(Manifest).dump_json(replace(self, sheets=[]))[1:].removesuffix(b"]}")
+        dump = _schema(Manifest).dump_json
         content = BytesIO()  # joining would hold a large class twice
-        content.write(b'{"format":%d,%b' % (FORMAT, rest))
+        content.write(b'{"format":%d,%b' % (FORMAT, dump(self, exclude={*_APART, "sheets"})[1:-1]))
+        content.write(b',\n%b,"sheets":[' % dump(self, include={*_APART})[1:-1])
         for place, sheet in enumerate(self.sheets):
-            content.write((b",\n" if place else b"\n") + sheet_line(sheet))
+            content.write((b",\n" if place else b"\n") + _schema(IssuedSheet).dump_json(sheet))
         content.write(b"\n]}\n")
         return content.getvalue()
 
 
-def sheet_line(sheet: IssuedSheet) -> bytes:
-    return _schema(IssuedSheet).dump_json(sheet)
+def line_digests(content: bytes) -> tuple[str, list[str]]:
+    """Of a manifest's bytes: a digest of its shared line, and one of each sheet's."""
+    shared, _, *sheets, _ = (digest_of(line.rstrip(b",\n")) for line in BytesIO(content))
+    return shared, sheets
 
 
 @cache

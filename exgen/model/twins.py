@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from exgen.model.definition import SLOT, ChoicePart, Definition, filled
 from exgen.model.variant import Key, Variant
@@ -27,6 +28,7 @@ def right_options(definition: Definition, variant: Variant, key: Key) -> list[st
     return list(dict.fromkeys([key.answer, *twins]))
 
 
+@lru_cache(maxsize=1024)
 def _may_clash(definition: Definition, part: ChoicePart, story: str) -> bool:
     """Whether two options differ only in their numbers."""
     texts = (SLOT.sub("", definition.told(text, story)) for text in part.options.values())
