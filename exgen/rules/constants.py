@@ -67,7 +67,8 @@ def imprecise_digits(part: NumberPart, variant: Variant) -> list[Window]:
 
 def rivals(definition: Definition, part: NumberPart, variant: Variant) -> list[Window]:
     """The givens and the named mistakes, to two digits or more and fewer places than asked."""
-    seen = (text for name, text in variant.givens.items() if name not in unseen_givens(definition))
+    unseen = unseen_givens(definition)
+    seen = (text for name, text in variant.givens.items() if name not in unseen)
     texts = (*seen, *(m.answer for m in key_of(part, variant).mistakes))
     return list(map(_point, sorted({n for text in texts for n in _shortened(text, part)})))
 
@@ -120,9 +121,14 @@ def slips(part: NumberPart, variant: Variant) -> list[Window]:
         unit = part.unit_for(answer.scaleb(power))
         found.append(Window(low.scaleb(power) - unit / 2, high.scaleb(power) + unit / 2))
     right = abs(int(answer / size))
-    near, signed = int(NEAR * right), size.copy_sign(answer)
+    near, sign, places = int(NEAR * right), -1 if answer < 0 else 1, -size.adjusted()
     far = sorted({n for n in _misspellings(right, part.places) if abs(n - right) > near})
-    return found + [_point(n * signed) for n in far]
+    return found + [_in_places(n * sign, places) for n in far]
+
+
+@lru_cache(maxsize=65_536)
+def _in_places(units: int, places: int) -> Window:
+    return _point(Decimal(units).scaleb(-places))
 
 
 def slipped_powers(part: NumberPart, answer: Decimal) -> list[int]:
