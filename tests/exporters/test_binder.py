@@ -1,13 +1,16 @@
 """The binder refuses a PDF that is not laid out as it expects."""
 
 import re
+from io import BytesIO
 
 import pytest
+from pypdf import PdfReader
 
 from exgen.errors import ExgenError
 from exgen.exporters.paper import pdf
 from exgen.exporters.paper.binder import TaggedBinder
-from tests.exporters.documents import LAYOUT, NOTATION, sheet_of
+from tests.exporters.documents import EVERY_SYMBOL, LAYOUT, NOTATION, sheet_of
+from tests.exporters.test_pdf_tags import outline
 
 
 @pytest.fixture(scope="module")
@@ -35,9 +38,18 @@ def handout():
         (rb"/RoleMap", b"/XxxxMap", "/RoleMap"),
         (rb"<xmpTPg:NPages", b"<xmpTPg:Xxxxxx", "page count"),
         (rb"/Parent \d", b"/Parent 0", "object for a reference"),
-        (rb"/Parent ", b"/Parent\n", "space before a reference"),
     ],
 )
 def test_what_is_missing_is_named(handout, pattern, changed, lack):
     with pytest.raises(ExgenError, match=lack):
         TaggedBinder(two_sided=True).add(re.sub(pattern, changed, handout))
+
+
+def test_each_reference_is_renumbered_whatever_stands_before_it():
+    engine, binder = pdf.Typst(LAYOUT), TaggedBinder(two_sided=False)
+    (content,) = engine.typeset([engine.handout(sheet_of(*NOTATION, EVERY_SYMBOL))], "")
+    assert all(re.search(rb"%b\d+ 0 R" % before, content) for before in (b">", rb"\)", rb"\["))
+    binder.add(content)
+    binder.add(content)
+    alone, bound = (outline(PdfReader(BytesIO(own))) for own in (content, binder.finish()))
+    assert bound == alone * 2

@@ -13,7 +13,12 @@ from tests.exporters.documents import LAYOUT, printed, sheet
 
 @pytest.fixture(scope="module")
 def readers():
-    files = printed(pdf, replace(LAYOUT, title="Week 1 0 R (a)"), [sheet(0), sheet(1)], pytest.fail)
+    files = printed(
+        pdf,
+        replace(LAYOUT, title="Week 1 0 R ((a) 2 0 R) 3 0 R"),
+        [sheet(0), sheet(1)],
+        pytest.fail,
+    )
     return {path: PdfReader(BytesIO(data), strict=True) for path, data in files.items()}
 
 
@@ -32,7 +37,7 @@ def outline(reader):
 def test_every_file_is_pdf_ua(readers):
     for reader in readers.values():
         assert b"<pdfuaid:part>1<" in reader.root_object["/Metadata"].get_data()
-        assert reader.metadata.title.startswith("Week 1 0 R (a)")
+        assert reader.metadata.title.startswith("Week 1 0 R ((a) 2 0 R) 3 0 R")
         assert reader.root_object["/Lang"] == "en"
 
 

@@ -6,6 +6,7 @@ PDF libraries drop the tags when they merge. So the engine's objects are renumbe
 
 import re
 from collections.abc import Iterable
+from functools import reduce
 from io import BytesIO
 from itertools import accumulate
 
@@ -14,14 +15,16 @@ from exgen.errors import ExgenError
 _PAGES, _TAGS, _CATALOG = 1, 2, 3
 _OPENING = b"%PDF-1.7\n%\x80\x80\x80\x80\n"
 _STREAM, _END = b"\nstream\n", b"\nendobj\n"
-# Each kind starts with a fixed character, which makes the search three times as fast.
-_TOKEN = re.compile(
-    rb"""( \((?:[^\\)]++|\\.)*+            # a string, which may be the id of a table's header cell
-         | \ \d++\ 0\ R | \[\d++\ 0\ R | \)\d++\ 0\ R   # a reference, with what stands before it
-         | /StructParents?\ \d++ )""",
-    re.VERBOSE | re.DOTALL,
+# Brackets that pair off stand unescaped in a string.
+_PAIR = rb"\((?:[^\\()]++|\\.|%b)*+\)"
+_STRING = re.compile(
+    b"(%b)" % reduce(lambda inner, _: _PAIR % inner, range(20), b"(?!)"), re.DOTALL
 )
-_CELL = re.compile(rb"\(U\d+x\d+y\d+")
+_CELL = re.compile(rb"\(U\d+x\d+y\d+\)")  # the id of a table's header cell
+_PARENT = re.compile(rb"(/StructParents? )(\d+)")
+_REFERENCE = re.compile(rb"\d+ 0 R")
+# A search that starts with fixed characters is several times as fast.
+_REFERENCE_BACKWARDS = re.compile(rb"(R 0 \d+)")
 
 
 class TaggedBinder:
@@ -57,7 +60,7 @@ class TaggedBinder:
         if not self.documents:
             self._catalog, self._info = objects[catalog], objects[_number(b"Info", trailer)]
         leaves = [body for body in objects.values() if body.startswith(b"<</Type/Page/")]
-        kids = re.findall(rb"\d+ 0 R", _array(b"Kids", objects[pages]))
+        kids = _REFERENCE.findall(_array(b"Kids", objects[pages]))
         _expect(0 < len(kids) == len(leaves), "flat list of pages")
         self._paper = _array(b"MediaBox", leaves[0])
         self._pages += kids
@@ -93,28 +96,20 @@ class TaggedBinder:
             if body.endswith(b"endstream") and b"/Subtype/Image" in body.partition(_STREAM)[0]:
                 head, _, data = body.partition(_STREAM)
                 own = number + len(self._offsets)
-                if (first := self._images.setdefault(_TOKEN.sub(b"", head) + data, own)) != own:
+                if (first := self._images.setdefault(_REFERENCE.sub(b"", head) + data, own)) != own:
                     repeated[number] = first
         return repeated
 
     def _renumbered(self, objects: dict[int, bytes], moved: dict[int, int]) -> dict[int, bytes]:
-        before = len(self._offsets)
-        references = {b" %d 0 R" % n: b" %d 0 R" % moved.get(n, n + before) for n in objects}
-
-        def other(token: bytes) -> bytes:
-            if token.startswith(b"("):
-                return b"(%06d%s" % (self.documents, token[1:]) if _CELL.fullmatch(token) else token
-            if token.startswith(b"/"):
-                key, parent = token.split()
-                return b"%s %d" % (key, int(parent) + len(self._parents))
-            reference = references.get(b" " + token[1:], b"")
-            _expect(bool(reference), "object for a reference")
-            return token[:1] + reference[1:]
-
         parts = [body.partition(_STREAM) for body in objects.values()]
-        pieces = _TOKEN.split(_END.join([head for head, _, _ in parts]))
-        _expect(b" 0 R" not in b"".join(pieces[::2]), "space before a reference")
-        pieces[1::2] = [references.get(token) or other(token) for token in pieces[1::2]]
+        pieces = _STRING.split(_END.join([head for head, _, _ in parts]))
+        pieces[1::2] = [
+            b"(%06d%s" % (self.documents, string[1:]) if _CELL.fullmatch(string) else string
+            for string in pieces[1::2]
+        ]
+        before, parents = len(self._offsets), len(self._parents)
+        bare = _PARENT.sub(lambda m: b"%b%d" % (m[1], int(m[2]) + parents), b"()".join(pieces[::2]))
+        pieces[::2] = _referring(bare, [moved.get(n, n + before) for n in objects]).split(b"()")
         heads = b"".join(pieces).split(_END)
         _expect(len(heads) == len(parts), "string on one line")
         whole = zip(objects, heads, parts, strict=True)
@@ -124,6 +119,19 @@ class TaggedBinder:
         """The number of the last."""
         self._offsets += _write(self._out, objects, len(self._offsets) + 1)
         return len(self._offsets)
+
+
+def _referring(syntax: bytes, numbers: list[int]) -> bytes:
+    """With each reference to object 1, 2, ... replaced by one to these."""
+    old, new = (
+        (b"%d 0 R," * len(numbers) % tuple(own))[::-1].split(b",")
+        for own in (range(1, len(numbers) + 1), numbers)
+    )
+    pieces = _REFERENCE_BACKWARDS.split(syntax[::-1])
+    references = dict(zip(old, new, strict=True))
+    _expect(references.keys() >= set(pieces[1::2]), "object for a reference")
+    pieces[1::2] = map(references.__getitem__, pieces[1::2])
+    return b"".join(pieces)[::-1]
 
 
 def read_objects(pdf: bytes) -> tuple[dict[int, bytes], bytes]:
