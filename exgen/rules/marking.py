@@ -192,12 +192,18 @@ class _Answer:
 
         self.carried = self.define("carried", reason >= Reason.REPEATED)
         partly = self.value > 0 if isinstance(self.part, TicksPart) else NEVER
+        diagnosed, shortened = self.mistaken, NEVER
+        if isinstance(self.part, NumberPart):
+            shortened = reason == Reason.SHORT
+        elif self.ways:
+            # A conclusion that follows from the student's numbers shows no misconception.
+            diagnosed = every(self.mistaken, reason < Reason.UNFOUNDED)
         results = {
             Outcome.BLANK: no(self.given),
             Outcome.CORRECT: self.right,
             Outcome.CARRIED: self.carried,
-            Outcome.MISTAKE: self.mistaken,
-            Outcome.IMPRECISE: some(self.short, reason == Reason.SHORT),
+            Outcome.MISTAKE: diagnosed,
+            Outcome.IMPRECISE: some(self.short, shortened),
             Outcome.PARTIAL: partly,
         }
         places = ((test, OUTCOMES.index(result)) for result, test in results.items())
@@ -215,7 +221,7 @@ class _Answer:
         )
         aided = first(
             (self.carried, policy.carried),
-            (reason == Reason.SHORT, min(policy.carried, policy.imprecise)),
+            (shortened, min(policy.carried, policy.imprecise)),
             otherwise=0,
         )
         # Following through never costs a student the credit that the answer has without it.

@@ -235,6 +235,16 @@ def test_a_conclusion_is_carried_from_a_slip_of_sign():
     assert marks(variant, **typed, signs=other)["signs"].outcome == "carried"
 
 
+def test_a_conclusion_that_follows_but_is_not_carried_is_blamed_on_no_misconception():
+    (variant,) = variants("inference.chi_square", "retain")
+    key = variant.keys[-1]
+    assert key.mistake_by_option == {"reject": "rule_reversed"}
+    reject = "ABCD"[key.options.index("reject")]
+    assert marks(variant, p=variant.keys[2].answer, decision=reject)["decision"].mistakes
+    mark = marks(variant, chi2="9.87", p="0.0072", decision=reject)["decision"]
+    assert (mark.outcome, mark.mistakes, mark.reason) == ("wrong", (), Reason.UNFOUNDED)
+
+
 def test_with_fixed_givens_any_honest_error_is_carried(course):
     fixed = "set = { n = 30, r12 = 0.990, r1 = 0.800, r2 = 0.795 }"
     course.build(SPREAD + fixed)

@@ -176,7 +176,7 @@ class Marker:
                 undefined = str(result)
         if mark.outcome is Outcome.BLANK:
             return mark
-        if reason >= Reason.SHORT:
+        if reason >= Reason.SHORT or reason is Reason.UNFOUNDED:
             mark = mark._replace(
                 outcome=OUTCOMES[int(attempt[f"{part}-outcome"])],
                 credit=Fraction(attempt[f"{part}-credit"]),

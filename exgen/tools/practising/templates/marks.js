@@ -68,7 +68,7 @@ function markByRules(part, attempt, { value, chosen, note }) {
   if (part.kind === "ticks") {
     mark.mistakes = [...new Set(chosen.map(({ mistake }) => mistake).filter(Boolean))];
     if (mark.outcome === "wrong" && mark.mistakes.length) mark.outcome = "mistake";
-  } else if (output("mistake") && (reason < REASON.SHORT || reason === REASON.REPEATED)) {
+  } else if (mark.outcome === "mistake" || reason === REASON.REPEATED) {
     mark.mistakes = [part.mistakes[output("mistake") - 1]];
   }
   let cause = "";
