@@ -87,13 +87,13 @@
 #let room(height) = [#chain-end(sticky: false, breakable: false, height: height)<room>]
 // Room that makes a problem too long for a page gives up as much as half of itself, rather than
 // stand alone on the next.
-#let fitted(space, body) = if space == 0cm { together(body) } else { context {
+#let fitted(space, body) = if space == 0cm { body } else { context {
   let (width, height) = (page.width - 2 * margin.x, page.height - margin.top - margin.bottom)
   let over = measure(body, width: width).height + 1pt - height
   if over > 0pt and over <= space / 2 {
     show <room>: _ => chain-end(sticky: false, breakable: false, height: space - over)
-    together(body)
-  } else { together(body) }
+    body
+  } else { body }
 } }
 
 // Typst remembers what a call gave, so a text that sheets share is parsed only once.
@@ -110,12 +110,14 @@
 #let problem(name, points) = block(sticky: true, above: 1.7em, below: 1em, grid(
   columns: (1fr, auto), column-gutter: 1em, align: bottom, heading(name), points,
 ))
-#let statement(body) = block(width: 100%, { set block(sticky: false); body })
+#let statement = block.with(width: 100%)
 
 #let indented = block.with(width: 100%, above: 0.8em, inset: (left: gutter))
-#let question(letter, prompt, points, field) = unbroken(above: 1.15em, block(grid(
+#let question(letter, prompt, points, field, ..style) = unbroken(above: 1.15em, ..style, block(grid(
   columns: (gutter, 1fr, auto), letter, prompt, pad(left: 1em, box(height: 0.68em, align(bottom, small(points)))),
 )) + field)
+// For a problem that stays on one page. Under a set rule, it could share no layout with its solution.
+#let chained = (statement, question).map(command => command.with(sticky: true))
 #let numberframe(places) = [#framed(width: 42mm, height: 8.5mm, baseline: 3mm) #h(0.4em) #small(places)]
 #let numberbox(symbol, places) = indented(context [
   #h(calc.max(0pt, 38pt - measure(symbol).width))#symbol

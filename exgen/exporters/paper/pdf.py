@@ -34,6 +34,7 @@ def write(layout: Layout, shelf: Shelf, warn: Warn) -> None:
 
 class Typst(Typesetter):
     batch = 4
+    remembers = True
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
@@ -44,6 +45,11 @@ class Typst(Typesetter):
 
     def call(self, command: str, *arguments: str) -> str:
         return f"#{command}[{']['.join(arguments)}];" if arguments else f"#{command}();"
+
+    def around(self, command: str, *arguments: str) -> str:
+        if command == "together":
+            return self.call(command, "#let (statement, question) = chained;" + arguments[0])
+        return self.call(command, *arguments)
 
     def text(self, text: Text) -> str:
         return typst.to_typst(text)
@@ -78,7 +84,7 @@ class Typst(Typesetter):
             f"#let together = fitted.with({self.layout.work_space:f}cm)\n"
         )
         try:
-            return [compile_pdf(head + self._printable(body)) for body in bodies]
+            return [compile_pdf(head, self._printable(body)) for body in bodies]
         except TypstError as error:
             raise ExgenError(f"'{title}' cannot be typeset: {error.message}") from error
 

@@ -70,13 +70,17 @@ class _Press:
         typesetter = self._typesetter
         for batch in _slices(codes, typesetter.batch):
             sheets: dict[str, Sheet] = {}
+            kinds = []
             for kind, body in ("handouts", typesetter.handout), ("solutions", typesetter.solution):
                 kept = {code: self._shelf.kept(kind, [code]) for code in batch}
                 wanted = [code for code in batch if not kept[code]]
                 sheets |= {code: self._shelf.sheet(code) for code in wanted if code not in sheets}
-                yield partial(
-                    self._sheets, kind, kept, [(sheets[c], body(sheets[c])) for c in wanted]
+                kinds.append(
+                    partial(
+                        self._sheets, kind, kept, [(sheets[c], body(sheets[c])) for c in wanted]
+                    )
                 )
+            yield from [partial(_in_turn, kinds)] if typesetter.remembers else kinds
             self._key_entries |= {code: typesetter.key_entry(own) for code, own in sheets.items()}
 
     def _sheets(
@@ -90,7 +94,7 @@ class _Press:
             own, noted = typesetter.finished(sheet, pdf) if is_handout else (pdf, b"")
             files = [(f"{kind}/{sheet.stem}.pdf", own)]
             files += [(f"{KEPT}/{sheet.code}.json", noted)] * bool(noted)
-            repeatable = typesetter.is_repeatable(sheet.name + body)
+            repeatable = all(map(typesetter.is_repeatable, (sheet.name, body)))
             made[sheet.code] = _Printed(kind, [sheet.code], files, repeatable=repeatable)
         return list(made.values())
 
@@ -108,6 +112,10 @@ class _Press:
     def _key(self, codes: Sequence[str], body: str) -> list[_Printed]:
         files = [(f"{KEPT}/key-{codes[0]}.pdf", self._typesetter.typeset([body], "Key")[0])]
         return [_Printed("key", codes, files, repeatable=self._typesetter.is_repeatable(body))]
+
+
+def _in_turn(jobs: list[_Job]) -> list[_Printed]:
+    return [printed for job in jobs for printed in job()]
 
 
 def _lasting_batches(codes: Sequence[str], most: int) -> list[Sequence[str]]:

@@ -43,6 +43,7 @@ class Binder(Protocol):
 
 class Typesetter(ABC):
     batch: int  # how many sheets it typesets at once
+    remembers = False  # whether a solution is quicker to typeset just after its sheet
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import typst
@@ -24,10 +24,11 @@ def missing(text: str) -> set[str]:
     return lacking
 
 
-def compile_pdf(source: str) -> bytes:
-    return _compile(source, system=bool(beyond_embedded(source)))
+def compile_pdf(*pieces: str) -> bytes:
+    return _compile("".join(pieces), system=any(map(beyond_embedded, pieces)))
 
 
+@lru_cache(maxsize=64)  # it is asked several times of each sheet
 def beyond_embedded(text: str) -> list[str]:
     # The letter before is included, as an accent must be in the same font as its letter.
     words = {text[max(run.start() - 1, 0) : run.end()] for run in _BEYOND_LATIN.finditer(text)}
