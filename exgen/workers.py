@@ -1,5 +1,6 @@
 """Spreading pure Python work over the machine's cores, once it has proved long enough."""
 
+import gc
 import os
 import pickle
 import signal
@@ -8,9 +9,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from exgen.errors import ExgenError
 from exgen.formulas.tree import allow_deep_formulas
@@ -55,6 +57,37 @@ def in_order(work: Callable[[T], R], items: Sequence[T]) -> Generator[R, None, N
             for batch in _spread(work, items, [slice(at, at + size) for at in starts]):
                 yield from batch
             return
+
+
+@contextmanager
+def meanwhile(job: Callable[[], R], *, long: bool) -> Iterator[Callable[[], R]]:
+    """Gives a call for the job's result. A `long` job runs beside the block, where it can fork."""
+    if not (long and _can_fork() and _can_start()):
+        yield job
+        return
+    from multiprocessing import get_context
+
+    def run() -> None:
+        _follow(parent)
+        with suppress(Exception):
+            sender.send(job())
+
+    def result() -> R:
+        with suppress(EOFError, OSError):
+            return cast(R, receiver.recv())
+        return job()  # it failed there, and says why here
+
+    # A pool would start a thread, and then nothing in the block could fork.
+    parent, (receiver, sender) = os.getpid(), get_context("fork").Pipe(duplex=False)
+    worker = get_context("fork").Process(target=run)
+    with receiver:
+        with sender:
+            worker.start()
+        try:
+            yield result
+        finally:
+            worker.kill()
+            worker.join()
 
 
 def on_threads(jobs: Iterable[Callable[[], R]]) -> Iterator[R]:
@@ -157,6 +190,7 @@ def _follow(parent: int) -> None:
             time.sleep(0.05)
         os._exit(1)
 
+    gc.freeze()  # to search what it has inherited would be to copy it
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":  # there an idle worker ends by itself, and holds no lock
         threading.Thread(target=watch, daemon=True).start()

@@ -9,6 +9,7 @@ import click
 import exgen
 from exgen.cli.options import PATH
 from exgen.cli.terminal import note, progress
+from exgen.garbage import A_CLASS, seldom_collected
 
 
 @click.command()
@@ -41,6 +42,7 @@ from exgen.cli.terminal import note, progress
     "--allow-missing", is_flag=True, help="Go on without answers that were marked before."
 )
 @click.option("--pdf", is_flag=True, help="Write the feedback as PDF too.")
+@seldom_collected(A_CLASS)  # its imports too
 def grade(build: Path, responses: tuple[Path, ...], **options: Any) -> None:
     """Mark RESPONSES (files, folders or zips) against the build in DIR.
 

@@ -34,24 +34,23 @@ def evaluate(
     formula: Formula, steps: Mapping[str, Formula], known: Mapping[str, Fraction]
 ) -> Fraction:
     """The formula's value, 1 or 0 for a condition. A name in `known` is not worked out again."""
-    values = dict(known)
+    return settled(_value(steps, dict(known), formula))
 
-    def value(node: Formula) -> Fraction:
-        match node.op:
-            case "number":
-                return _fraction(node.value)
-            case "name" | "frozen":
-                if node.value not in values:
-                    values[node.value] = value(steps[node.value])
-                return values[node.value]
-            case "call":
-                result = node.value(*(float(value(arg)) for arg in node.args))
-                if not math.isfinite(result):
-                    raise UndefinedError(f"a value for which {node.value.name} is undefined")
-                return Fraction(repr(result))
-        operator = OPERATORS[node.op]
-        if operator.lazy:
-            return operator.exact(*(partial(value, arg) for arg in node.args))
-        return _applied(operator, list(map(value, node.args)))
 
-    return settled(value(formula))
+def _value(steps: Mapping[str, Formula], values: dict[str, Fraction], node: Formula) -> Fraction:
+    match node.op:
+        case "number":
+            return _fraction(node.value)
+        case "name" | "frozen":
+            if node.value not in values:
+                values[node.value] = _value(steps, values, steps[node.value])
+            return values[node.value]
+        case "call":
+            result = node.value(*(float(_value(steps, values, arg)) for arg in node.args))
+            if not math.isfinite(result):
+                raise UndefinedError(f"a value for which {node.value.name} is undefined")
+            return Fraction(repr(result))
+    operator = OPERATORS[node.op]
+    if operator.lazy:
+        return operator.exact(*(partial(_value, steps, values, arg) for arg in node.args))
+    return _applied(operator, [_value(steps, values, arg) for arg in node.args])

@@ -12,7 +12,7 @@ from exgen.building.origin import check_current
 from exgen.errors import ExgenError, unknown
 from exgen.files.output import digest_of, writing
 from exgen.files.tables import Table
-from exgen.garbage import seldom_collected
+from exgen.garbage import A_CLASS, seldom_collected
 from exgen.grading.doubts import Why
 from exgen.grading.grades import Grades, Marked
 from exgen.grading.handback import after_feedback, handback_file, was_packed
@@ -34,13 +34,15 @@ from exgen.grading.submissions.reading import read_submissions
 from exgen.grading.submissions.withdrawn import OtherIssues
 from exgen.grading.trials import sift
 from exgen.model.manifest import FILE_NAME, Manifest, read_manifest
+from exgen.workers import meanwhile
 
 ATTEMPTS = ("best", "first", "last")
 _MOST_DOUBTS = 20
 _MOST_POINTS = 100_000
+_MANY_PARTS = 8000  # from here, reports on the class take longer than a fork
 
 
-@seldom_collected()
+@seldom_collected(A_CLASS)
 def grade(
     build: PathName,
     *responses: PathName,
@@ -86,15 +88,9 @@ def grade(
 
     with writing(folder, warn, progress) as output:
         table = None if extensions is None else Path(extensions)
+        book = MarkBook(output, edition, progress)
         marked, extended, trial, export = marked_class(
-            manifest,
-            built,
-            folder,
-            MarkBook(output, edition, progress),
-            asked,
-            warn,
-            progress,
-            table,
+            manifest, built, folder, book, asked, warn, progress, table
         )
         history = History(folder, built, edition, never_lower, trial)
         if not allow_missing:
@@ -111,17 +107,23 @@ def grade(
             output.add_record(name, content)
         outdated = ["grades", "pages"]
         if export:
-            content, book = fill(marked, export, column, scale, warn)
+            content, filled = fill(marked, export, column, scale, warn)
             output.add("gradebook", [(GRADEBOOK, content)])
-            grades = replace(grades, gradebook=book)
+            grades = replace(grades, gradebook=filled)
             if trial:
                 warn(f"{GRADEBOOK} holds simulated marks. Do not import it into a real course.")
         elif output.standing(["gradebook"]):
             outdated += _outdated_gradebook(grades, warn)
-        output.add("grades", scores.files(grades))
-        pages.write(output, grades, edition, pdf=pdf)
-        output.add("grades", [handback_file(grades, edition, paths, decisions, as_built)])
-        output.add("grades", [request_file(asked, folder)])
+
+        def on_the_class() -> list[tuple[str, bytes]]:
+            handback = handback_file(grades, edition, paths, decisions, as_built)
+            return [*scores.files(grades), pages.report_file(grades), handback]
+
+        with meanwhile(
+            on_the_class, long=sum(len(r.parts) for r in grades.students) > _MANY_PARTS
+        ) as summed_up:
+            pages.write_feedback(output, grades, book, pdf=pdf)
+            output.add("grades", [*summed_up(), request_file(asked, folder)])
         # Last, so that the run after an interrupted one lists the same changes.
         output.add_record(*run_file(run))
         reviewed.source.check_untouched()

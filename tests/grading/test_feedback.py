@@ -9,6 +9,7 @@ from pypdf import PdfReader
 
 import exgen
 from exgen.files.output import writing
+from exgen.grading.marking.mark_book import MarkBook
 from exgen.grading.reports import pages
 from exgen.grading.reports.pages.own_numbers import OwnNumbers, decimal_text
 from tests.built_in import FEATURED
@@ -31,7 +32,7 @@ from tests.web.pages import (
 def pages_of(grades, pdf):
     folder = grades.folder.with_name("pages")
     with writing(folder, print) as output:
-        pages.write(output, grades, "", pdf=pdf)
+        pages.write_feedback(output, grades, MarkBook(output, "", print), pdf=pdf)
         return {
             path.relative_to(folder).as_posix(): path.read_bytes() for path in output.commit([])
         }
@@ -235,7 +236,7 @@ def test_students_who_name_themselves_get_safe_and_distinct_files(course):
     ]
     grades.students[0].parts[0].response = ids[-1]
     written = pages_of(grades, pdf=True)
-    names = [name for name in written if name.endswith(".html") and name != "report.html"]
-    assert len({name.casefold() for name in names}) == len(ids) - 1 == (len(written) - 1) / 2
+    names = [name for name in written if name.endswith(".html")]
+    assert len({name.casefold() for name in names}) == len(ids) - 1 == len(written) / 2
     assert all(re.fullmatch(r"feedback/\w[\w.@-]*", name, re.ASCII) for name in names)
     assert [classed(page(written[name]), "byline")[0] for name in names] == ids[:-1]

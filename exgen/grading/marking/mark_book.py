@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from fractions import Fraction
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 
 from exgen.files.output import PRIVATE, Output
 from exgen.grading.marking.problem import Markers
@@ -27,10 +27,11 @@ class MarkBook:
     """`edition` is a digest of the manifest."""
 
     def __init__(self, output: Output, edition: str, progress: Callable[[str], None]) -> None:
-        self._output, self._progress = output, progress
+        self.edition, self._output, self._progress = edition, output, progress
         self._recipe = f"{_FILE_NAME} {edition}".encode()
         self._entries: dict[_Key, list[str]] = {}
-        self._mark = cache(from_text)
+        self._marks: dict[str, Mark] = {}
+        self._texts: dict[int, str] = {}  # by the identity of each of those marks
 
     def fill(self, marking: Markers, students: Iterable[Iterable[Work]]) -> None:
         kept = self._output.keep("grades", self._recipe)
@@ -47,6 +48,9 @@ class MarkBook:
                 self._progress(f"student {done} of {len(missing)}")
                 known.update(zip(keys, marks, strict=True))
         self._entries = {key: known[key] for key in wanted}
+        distinct = {text for texts in self._entries.values() for text in texts}
+        self._marks = {text: from_text(text) for text in distinct}
+        self._texts = {id(mark): text for text, mark in self._marks.items()}
         if missing or list(known) != list(wanted):
             content = json.dumps(list(self._entries.items()), separators=(",", ":")).encode()
             self._output.add("grades", [(_FILE_NAME, content)], self._recipe)
@@ -54,7 +58,10 @@ class MarkBook:
     def marks(self, variant: Variant, responses: Mapping[str, str]) -> list[Mark]:
         """As `Marker.mark`; none for answers that no one submission holds."""
         key = (variant.code, *[responses.get(key.id, "") for key in variant.keys])
-        return list(map(self._mark, self._entries.get(key, ())))
+        return [self._marks[text] for text in self._entries.get(key, ())]
+
+    def text(self, mark: Mark) -> str:
+        return self._texts.get(id(mark)) or as_text(mark)
 
 
 def _marked(marking: Markers, works: list[Work]) -> list[list[str]]:

@@ -81,7 +81,7 @@ _RULES = {
 
 def pack(parts: Iterable[PartResult]) -> str:
     """One string a student is small to keep, and quick to compare when nothing has changed."""
-    return ";".join(",".join(_trace(part)) for part in parts)
+    return ";".join([",".join(_trace(part)) for part in parts])
 
 
 @lru_cache(maxsize=2)  # a student's last run and this one
@@ -137,9 +137,10 @@ def decided_fall(before: str, after: str) -> Fraction:
     )
 
 
-def _trace(part: PartResult) -> Trace:
+def _trace(part: PartResult) -> tuple[str, ...]:
+    """The fields of a `Trace`."""
     key, most = part.key, part.max_points
-    return Trace(
+    return (
         part.label,
         part.variant.code,
         answer_digest(part),

@@ -6,26 +6,32 @@ from itertools import starmap
 from operator import attrgetter
 from typing import Any
 
+from exgen.exporters.compose import Composer
 from exgen.exporters.document import File, Layout
 from exgen.exporters.web.rendering import render
 from exgen.files.output import Output, digest_of
 from exgen.grading.doubts import Doubts
 from exgen.grading.grades import Grades, PartResult, StudentResult
-from exgen.grading.marking.mark_book import as_text
+from exgen.grading.marking.mark_book import MarkBook
 from exgen.grading.reports.pages.feedback import FeedbackWriter, stems
 from exgen.grading.reports.pages.report import report
 
 
-def write(output: Output, grades: Grades, edition: str, *, pdf: bool) -> None:
-    """`edition` is the manifest's digest. No more than a few pages are in memory at once."""
-    writer = FeedbackWriter(grades.manifest)
-    layout = writer.composer.layout
-    if grades.trial:
-        layout = replace(layout, title=f"SIMULATED: {layout.title}")
-    page = render("report.html", __name__, layout=layout, report=report(grades))
-    output.add("pages", [("report.html", page)])
+def _layout(grades: Grades) -> Layout:
+    layout = Composer(grades.manifest).layout
+    return replace(layout, title=f"SIMULATED: {layout.title}") if grades.trial else layout
+
+
+def report_file(grades: Grades) -> File:
+    page = render("report.html", __name__, layout=_layout(grades), report=report(grades))
+    return "report.html", page
+
+
+def write_feedback(output: Output, grades: Grades, book: MarkBook, *, pdf: bool) -> None:
+    """No more than a few pages are in memory at once."""
+    writer, layout = FeedbackWriter(grades.manifest), _layout(grades)
     everybody = list(zip(grades.students, stems(grades), strict=True))
-    recipe = partial(_recipe, f"feedback {edition} {grades.trial}")
+    recipe = partial(_recipe, book, grades.trial)
     output.make("pages", partial(_page, writer, layout), everybody, recipe)
     if pdf:
         from exgen.grading.reports.pages import printed
@@ -51,20 +57,22 @@ _OF_STUDENT = _other_fields(StudentResult, "parts", "doubts")
 _OF_PART = _other_fields(PartResult, "variant", "mark", "max_points", "doubts")
 
 
-def _recipe(basis: str, whose: tuple[StudentResult, str]) -> bytes:
-    """All of a student's result. The manifest, in `basis`, has the variants and their worth."""
+def _recipe(book: MarkBook, trial: bool, whose: tuple[StudentResult, str]) -> bytes:
+    """All of a student's result. The manifest has the variants and their worth."""
     result, stem = whose
     parts = [
         (
             _OF_PART(part),
             part.variant.code,
-            as_text(part.mark),
+            book.text(part.mark),
             part.doubts and _told(part.doubts),
             part.scan and digest_of(part.scan.picture.read_bytes()),
         )
         for part in result.parts
     ]
-    return repr((basis, stem, _OF_STUDENT(result), _told(result.doubts), parts)).encode()
+    return repr(
+        (book.edition, trial, stem, _OF_STUDENT(result), _told(result.doubts), parts)
+    ).encode()
 
 
 def _told(doubts: Doubts) -> list[tuple[str, str]]:
