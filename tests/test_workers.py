@@ -106,3 +106,22 @@ def test_a_senseless_number_of_workers_is_refused(monkeypatch, stated):
     monkeypatch.setenv("EXGEN_WORKERS", stated)
     with pytest.raises(ExgenError, match="EXGEN_WORKERS"):
         workers.cores()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_a_job_runs_meanwhile_and_its_failure_is_raised_here(tmp_path):
+    rest = """
+        with workers.meanwhile(os.getpid, long=True) as result:
+            print(workers._can_fork(), result() != os.getpid())
+        with workers.meanwhile(os.getpid, long=False) as result:
+            print(result() == os.getpid())
+        with workers.meanwhile(lambda: time.sleep(600), long=True):
+            pass
+        with workers.meanwhile(lambda: work(0), long=True) as result:
+            try:
+                result()
+            except ExgenError as error:
+                print(error)
+    """
+    out, err = script(tmp_path, "fork", "raise ExgenError('failed')", rest).communicate(timeout=60)
+    assert (out.split(), err) == (["started", "True", "True", "True", "failed"], "")

@@ -17,6 +17,8 @@ from exgen.workers import in_order
 from graders import Mark, Outcome, Reason
 
 _FILE_NAME = f"{PRIVATE}/mark-book.json"
+_DECODER = json.JSONDecoder()
+_OUTCOMES = {str(outcome): outcome for outcome in Outcome}
 _UNREMARKED = Mark(Outcome.BLANK)[3:]
 
 _Key = tuple[str, ...]  # a variant's code, then the answer to each part
@@ -84,10 +86,10 @@ def as_text(mark: Mark) -> str:
 
 def from_text(text: str) -> Mark:
     outcome, credit, value, rest = text.split(" ", 3)
-    first = Outcome(outcome), _fraction(credit), _fraction(value) if value else None
+    first = _OUTCOMES[outcome], _fraction(credit), _fraction(value) if value else None
     if not rest:
         return Mark(*first)
-    chosen, mistakes, note, reason, expected, way, own = json.loads(rest)
+    chosen, mistakes, note, reason, expected, way, own = _DECODER.raw_decode(rest)[0]
     followed = _fraction(expected) if expected else None
     earlier = tuple([(part, _fraction(typed)) for part, typed in own])
     return Mark(

@@ -37,7 +37,7 @@ def files(grades: Grades) -> Iterator[tuple[str, bytes]]:
             part.mark.outcome,
             " ".join(part.mark.mistakes),
             points_text(part.points),
-            part.doubt or part.mark.note,
+            (part.doubts and part.doubt) or part.mark.note,
             part.reading,
         )
         for result in grades.students

@@ -14,6 +14,7 @@ from exgen.grading.doubts import Doubts
 from exgen.grading.grades import Grades, PartResult, StudentResult
 from exgen.grading.marking.mark_book import MarkBook
 from exgen.grading.reports.pages.feedback import FeedbackWriter, stems
+from exgen.grading.reports.pages.feedback_html import page
 from exgen.grading.reports.pages.report import report
 
 
@@ -23,8 +24,8 @@ def _layout(grades: Grades) -> Layout:
 
 
 def report_file(grades: Grades) -> File:
-    page = render("report.html", __name__, layout=_layout(grades), report=report(grades))
-    return "report.html", page
+    content = render("report.html", __name__, layout=_layout(grades), report=report(grades))
+    return "report.html", content
 
 
 def write_feedback(output: Output, grades: Grades, book: MarkBook, *, pdf: bool) -> None:
@@ -41,9 +42,7 @@ def write_feedback(output: Output, grades: Grades, book: MarkBook, *, pdf: bool)
 
 
 def _page(writer: FeedbackWriter, layout: Layout, whose: tuple[StudentResult, str]) -> list[File]:
-    feedback = writer.feedback(*whose)
-    page = render("feedback.html", __name__, layout=layout, feedback=feedback)
-    return [(f"feedback/{feedback.stem}.html", page)]
+    return [page(layout, writer.feedback(*whose))]
 
 
 def _other_fields(record: type, *apart: str) -> "attrgetter[tuple[Any, ...]]":

@@ -1,7 +1,7 @@
 """Which named mistakes a class made, and how many students had the chance to."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from exgen.exporters.compose import as_told
@@ -9,6 +9,8 @@ from exgen.exporters.document import Text
 from exgen.grading.grades import PartResult, StudentResult
 from exgen.model.definition import Definition, TicksPart
 from graders import Outcome
+
+_UNTELLING = (Outcome.BLANK, Outcome.UNREADABLE)
 
 
 @dataclass
@@ -38,11 +40,11 @@ def misconceptions(
         exposed, shown = set(), Counter[tuple[str, str]]()
         for part in student.parts:
             variant, mark = part.variant, part.mark
-            if mark.outcome in (Outcome.BLANK, Outcome.UNREADABLE):
+            if mark.outcome in _UNTELLING:
                 continue
             definition = exercises[variant.exercise]
             texts = definition.feedback
-            for name, words in dict(_traps(definition, part)).items():
+            for name, words in _traps(definition, part).items():
                 identity = (name, texts.get(name, variant.exercise))
                 if identity not in found:
                     text = as_told(definition, variant, texts.get(name, words))
@@ -53,18 +55,17 @@ def misconceptions(
                     found[identity].labels[part.number, part.position] = part.label
         for identity in exposed:
             found[identity].exposed += 1
-            found[identity].holders += [student.student.id] * (shown[identity] > 0)
-            found[identity].repeated += shown[identity] > 1
+        for identity, times in shown.items():
+            found[identity].holders.append(student.student.id)
+            found[identity].repeated += times > 1
     return sorted(found.values(), key=lambda one: (-one.students, -one.share, one.name))
 
 
-def _traps(definition: Definition, part: PartResult) -> Iterator[tuple[str, str]]:
+def _traps(definition: Definition, part: PartResult) -> dict[str, str]:
     """The mistakes that this variant's part can tell, with words for those that are claims."""
     key, asked = part.key, definition.parts[part.position]
-    if isinstance(asked, TicksPart):
-        true = key.answer.split()
-        for claim in (asked.claims[name] for name in key.options if name not in true):
-            if claim.mistake:
-                yield claim.mistake, f"Ticked as true: “{claim.text}”"
-    else:
-        yield from ((mistake.id, "") for mistake in key.mistakes)
+    if not isinstance(asked, TicksPart):
+        return {mistake.id: "" for mistake in key.mistakes}
+    true = key.answer.split()
+    claims = (asked.claims[name] for name in key.options if name not in true)
+    return {claim.mistake: f"Ticked as true: “{claim.text}”" for claim in claims if claim.mistake}

@@ -31,7 +31,7 @@ def resemblance(definition: Definition, part: PartResult) -> str:
     right = float(part.variant.values[key.id])
     unit = 10.0 ** -definition.numbers[key.id].places_for(typed)
     for name, given in part.variant.givens.items():
-        if name in definition.symbols.keys() - unseen_givens(definition) and float(given) == typed:
+        if float(given) == typed and name in definition.symbols.keys() - unseen_givens(definition):
             return f"the given ${definition.symbols[name]}$"
     if abs(typed) < _FEWEST_UNITS * unit:
         return ""

@@ -27,6 +27,7 @@ _MOST_A_PART = 3
 _LEAST_SHARE = 0.1  # of a part's unexplained answers: among many, a few agree by chance
 _FEWEST_ALIKE = 2
 _FEWEST_IN_RATIO = 3
+_UNNAMED = (Outcome.WRONG, Outcome.UNREADABLE, Outcome.PARTIAL)
 
 
 class Pattern(NamedTuple):
@@ -37,8 +38,7 @@ class Pattern(NamedTuple):
 
 def is_unexplained(part: PartResult) -> bool:
     """Nor has the instructor found merit in it."""
-    unnamed = (Outcome.WRONG, Outcome.UNREADABLE, Outcome.PARTIAL)
-    return part.mark.outcome in unnamed and not (part.mark.mistakes or part.awarded)
+    return part.mark.outcome in _UNNAMED and not (part.mark.mistakes or part.awarded)
 
 
 def patterns(definition: Definition, answers: Sequence[PartResult]) -> list[Pattern]:
