@@ -13,6 +13,7 @@ from zipfile import ZipFile
 
 import pytest
 from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
@@ -99,7 +100,8 @@ class Tab:
         return not self.driver.execute_script(f"return dispatchEvent({event})")
 
     def wait(self, condition):
-        WebDriverWait(self.driver, 20, poll_frequency=0.05).until(lambda _: condition())
+        redrawn = [StaleElementReferenceException]  # the page replaced what was being read
+        WebDriverWait(self.driver, 20, 0.05, redrawn).until(lambda _: condition())
 
 
 @pytest.fixture
