@@ -171,6 +171,15 @@ class _Answer:
         ids = self.program.mistakes[self.part.id]
         return self.mistake == ids.index(mistake) + 1 if mistake in ids else NEVER
 
+    def other_error(self, source: _Answer) -> Formula:
+        """Whether an earlier answer is off for another cause than this one's named mistake."""
+        ids = self.program.mistakes[self.part.id]
+        same = some(*(every(self.made(m), source.made(m)) for m in ids))
+        if same is NEVER:
+            return no(source.right)
+        other = some(source.carried, no(some(source.right, same)))
+        return self.define(f"after-{source.part.id}", other)
+
     def conclude(self, problem: IssuedProblem, policy: PolicySettings) -> None:
         """Define the outputs. Those of earlier parts must be there."""
         weights = problem.weights[self.definition.name]
@@ -337,9 +346,9 @@ class _Way:
         live = self._define("live", every(some(*(s.departs for s in self._sources)), self._leads))
         unusable = some(*(every(source.given, no(source.usable)) for source in self._numbers))
         picked = some(*(s.departs for s in self._sources if isinstance(s.part, ChoicePart)))
-        errors = (every(s.departs, some(s.wrong, s.short, s.carried)) for s in self._numbers)
+        errors = (every(s.departs, answer.other_error(s)) for s in self._numbers)
         erred = some(picked, *errors)
-        # A named mistake is named, unless it is just where the student's own error leads.
+        # A named mistake is named, unless it is just where another of the student's errors leads.
         follows = every(live, self._matches, some(no(answer.mistaken), every(erred, fits)))
         follows = self._define("follows", follows)
 
@@ -429,9 +438,9 @@ class _Way:
 
     @cached_property
     def _matches(self) -> Formula:
-        """It fits, or is rounded too far."""
+        """It fits, or is rounded too far. An undefined result counts as 0 here."""
         near = some(self._fits, self._answer.rounds(self._expected))
-        return self._define("matches", every(self._answer.given, self._defined, near))
+        return self._define("matches", every(self._answer.given, near))
 
     def _convenient(self, zero: Formula) -> Formula:
         """An earlier number took the work out: a copy, plain, or leaving a ready-made result."""

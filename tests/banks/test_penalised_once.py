@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from exgen.authoring.bank import built_in_files
-from tests.course import exercise, outcomes, variants
+from tests.course import exercise, marks, outcomes, variants
 
 # With it the cross-validation error is the training error, which the part before has asked for.
 LEAVES_NO_WORK = {("resampling.leave_one_out", "residual_kept")}
@@ -47,6 +47,13 @@ def test_one_wrong_sign_in_two_equations_costs_once():
     (variant,) = variants("lasso.solve", rho="-0.50", c1="-0.50", c2="0.60", lam="0.20")
     found = outcomes(variant, active="both", b1="-0.6667", b2="0.0667")
     assert found == ["correct", "mistake", "carried"]
+
+
+def test_right_work_on_one_mistake_is_not_taken_for_another():
+    (variant,) = variants("ridge.correlated", rho="0.72", c1="0.53", c2="0.44", lam="0.20")
+    assert marks(variant, b2="0.101")["b2"].mistakes == ("scaled_alike",)
+    # (0.44 - 0.72 × 0.442)/1.2
+    assert outcomes(variant, b1="0.442", b2="0.101") == ["mistake", "carried"]
 
 
 def test_ignoring_the_pairing_costs_only_the_standard_error():
