@@ -69,7 +69,6 @@ def _record(table: Callable[[], Entries], name: str, **own: Any) -> Operator:
         exact=lambda x: _exactly(x, table()),
         batch=lambda x: _read(x, table),
         calculated=True,
-        places=lambda *_: math.inf,
         notation=lambda w, x: Piece(name + r"_{\text{table} }" + bracketed(w.enclosed(x)), POWER),
         qti=None,
         script=lambda: 'tableOf("{}", "{}")'.format(*(" ".join(map(str, c)) for c in table())),
@@ -115,6 +114,7 @@ TABLES = {
         r"\Phi",
         takes=("number",),
         domain=(),
+        places=lambda batch, z: 2 + np.maximum(batch.most_places(z), 2),
         interval=lambda z: Interval(_read(z.low, _areas), _read(z.high, _areas)),
     ),
     "table_z": _record(
@@ -125,6 +125,7 @@ TABLES = {
             Bound(0, operator.gt, 0, "a probability of 0 or less"),
             Bound(0, operator.lt, 1, "a probability of 1 or more"),
         ),
+        places=lambda *_: math.inf,
         interval=lambda p: Interval(_read(p.low, _backwards, 0), _read(p.high, _backwards, 1)),
     ),
 }
