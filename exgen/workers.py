@@ -38,23 +38,33 @@ def cores() -> int:
     return int(stated) if stated else min(own, _MOST_CORES)
 
 
-def in_order(work: Callable[[T], R], items: Sequence[T]) -> Generator[R, None, None]:
+def in_order(
+    work: Callable[[T], R], items: Sequence[T], *, few: bool = False, fork: bool = True
+) -> Generator[R, None, None]:
     """`map`, on every core. The first items are done here, and show what the rest will cost.
 
     `work` must change nothing but caches. It, the items and the results must pickle, as `work`
-    travels to a spawned worker with all that it refers to.
+    travels to a spawned worker with all that it refers to. The first item is taken to fill those
+    caches, and is not timed, unless they are `few` long tasks. Work that runs Typst cannot `fork`,
+    as the copy would wait for the engine's threads.
     """
-    spent = 0.0
-    for done, item in enumerate(items):
+    spent, forks = 0.0, fork and _can_fork()
+    worth = _WORTH_FORKING if forks else _WORTH_SPAWNING
+    for at, item in enumerate(items):
         start = time.perf_counter()
         result = work(item)
-        spent += (time.perf_counter() - start) * bool(done)  # the first also fills the caches
+        timed, left = at + few, len(items) - at - 1
+        spent += (time.perf_counter() - start) * bool(timed)
         yield result
-        left, worth = len(items) - done - 1, _WORTH_FORKING if _can_fork() else _WORTH_SPAWNING
-        if spent > worth / 10 and left > 1 and spent / done * left > worth and _can_start():
-            size = min(int(worth / 4 * done / spent), left // (4 * cores())) + 1
-            starts = range(done + 1, len(items), size)
-            for batch in _spread(work, items, [slice(at, at + size) for at in starts]):
+        if spent > worth / 10 and left > 1 and spent / timed * left > worth:
+            if not _can_start():
+                yield from map(work, items[at + 1 :])
+                return
+            size = min(int(worth / 4 * timed / spent), left // (4 * cores())) + 1
+            batches = [slice(start, start + size) for start in range(at + 1, len(items), size)]
+            for batch in _spread(
+                _forked if forks and _can_fork() else _spawned, work, items, batches
+            ):
                 yield from batch
             return
 
@@ -128,11 +138,11 @@ def _can_start() -> bool:
     return cores() > 1 and current_process().name == "MainProcess"
 
 
-def _spread(work: Callable[[T], R], items: Sequence[T], batches: list[slice]) -> Iterator[list[R]]:
+def _spread(start: Callable[..., Iterator[list[R]]], *job: object) -> Iterator[list[R]]:
     from concurrent.futures import BrokenExecutor
 
     try:
-        yield from (_forked if _can_fork() else _spawned)(work, items, batches)
+        yield from start(*job)
     except BrokenExecutor as error:
         raise ExgenError(
             "a worker process was stopped, perhaps for lack of memory. Run again, with "

@@ -28,6 +28,7 @@ def pytest_configure():
     # The workers fill the cores already, and idle threads of linear algebra spin.
     for library in ("OPENBLAS", "OMP"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    os.environ.setdefault("EXGEN_WORKERS", "1")
 
 
 @pytest.fixture(scope="session", autouse=True)

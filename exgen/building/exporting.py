@@ -33,7 +33,13 @@ class Exporter:
         self._digests = dict(zip((sheet.code for sheet in manifest.sheets), sheets, strict=True))
         self._sheets = [sheet for sheet in manifest.sheets if sheet.current]
 
-    def write(self, name: str, engine: str) -> None:
+    def write(self, formats: Sequence[str], engine: str) -> None:
+        for name in formats:
+            self._format(name, engine)
+        if set(formats) - set(BANKS):
+            self._data()
+
+    def _format(self, name: str, engine: str) -> None:
         if name in BANKS:
             self._bank(name)
         elif name == "html":
@@ -53,7 +59,7 @@ class Exporter:
             )
             writer.write(self._composer.layout, shelf, self._warn)
 
-    def write_data(self) -> None:
+    def _data(self) -> None:
         manifest = self._composer.manifest
         samples = (model for own in manifest.exercises.values() for model in own.samples.values())
         if any(model.attached for model in samples) or any(p.data for p in manifest.problems):

@@ -1,27 +1,30 @@
 """From an assignment, a roster and any earlier manifest to the new manifest."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from exgen.aliases import Warn
 from exgen.building.assignment import Assignment
+from exgen.building.holdings import Held, complete, deal, lower_first
 from exgen.building.planning import Plan
 from exgen.building.reissue import changed_keys, conflicts, solve_again, unfairness
 from exgen.building.seeds import fingerprint
 from exgen.building.versions import warn_of_unequal
 from exgen.errors import ExgenError, located
 from exgen.generator import streams
-from exgen.generator.dealing import Generator, Numbers, apportion, numbers
+from exgen.generator.dealing import Numbers
 from exgen.generator.peers import draw_peers
 from exgen.model.manifest import IssuedSheet, Manifest, SheetKind, label
 from exgen.model.peers import Peers
 from exgen.model.students import Student, file_stem
 from exgen.model.variant import Variant
 from exgen.people.continuity import under_issued_ids
+from exgen.workers import in_order
 
 MOST_VARIANTS = 500_000
 
@@ -29,17 +32,6 @@ MOST_VARIANTS = 500_000
 class Issuance(NamedTuple):
     manifest: Manifest
     reissued: bool  # issued numbers or labels were given up
-
-
-class _Held(NamedTuple):
-    """A problem's variants: each owner's, and the pool."""
-
-    owned: dict[str, Variant]
-    pool: list[Variant]
-
-    @property
-    def variants(self) -> list[Variant]:
-        return [*self.owned.values(), *self.pool]
 
 
 def issue(
@@ -84,25 +76,21 @@ def issue(
 
     sheets = _sheets(kind, owners, old)
     codes = {variant.code for held in standing.values() for variant in held.variants}
-    problems = []
-    for number, plan in enumerate(plans, start=1):
-        with located(f"problem {number}"):
-            note = _prefixed(warn, f"Problem {number}: ")
-            before = standing.get(plan.problem.id, _Held({}, []))
-            held = _refreshed(before, plan, number, note)
-            if before.variants and old and _request(old, plan) != plan.problem.request:
-                note(
-                    "issued variants stand, and the new cases or givens apply to new ones only. "
-                    "To draw them all again, build with --reissue."
-                )
-            later = [standing[p.problem.id] for p in plans[number:] if p.problem.id in standing]
-            told = {sheet.owner.id: _stories(sheet, later) for sheet in sheets}
-            _complete(held, plan, told, assignment, codes, practised, note)
-            pool = sorted(held.pool, key=lambda variant: variant.code)
-            peers = _peers(plan, pool, old if before.variants else None)
-        problems.append(replace(plan.problem, pool=pool, peers=peers))
-        for sheet in sheets:
-            sheet.variants.append(held.owned[sheet.owner.id])
+    holdings = [
+        _refreshed(standing.get(plan.problem.id, Held({}, [])), plan, old, warn) for plan in plans
+    ]
+    dealer = partial(deal, assignment, [sheet.owner.id for sheet in sheets], practised)
+    tasks, problems = list(zip(plans, holdings, strict=True)), []
+    with closing(in_order(dealer, tasks, few=True)) as dealt:
+        for (plan, held), deals in zip(tasks, dealt, strict=True):
+            with located(f"problem {plan.number}"):
+                earlier = old if held.variants else None
+                told = {s.owner.id: _stories(s, holdings[plan.number :]) for s in sheets}
+                complete(held, plan, deals, told, codes, _prefixed(warn, plan))
+                pool = sorted(held.pool, key=lambda variant: variant.code)
+                problems.append(replace(plan.problem, pool=pool, peers=_peers(plan, pool, earlier)))
+            for sheet in sheets:
+                sheet.variants.append(held.owned[sheet.owner.id])
 
     warn_of_unequal(sheets, warn)
     _give_codes(sheets, old, assignment.seed, codes)
@@ -133,14 +121,14 @@ def _owners(assignment: Assignment, students: Sequence[Student]) -> tuple[SheetK
 
 def _standing(
     old: Manifest, plans: Sequence[Plan], seed_check: str, reissue: bool
-) -> tuple[dict[str, _Held], list[str]]:
+) -> tuple[dict[str, Held], list[str]]:
     """The issued variants that can stay, by problem id, and why the others cannot."""
     if old.seed_check != seed_check:
         return {}, ["the seed is different"]
     planned = {plan.problem.id: (place, plan) for place, plan in enumerate(plans)}
     standing, reasons = {}, []
     for place, problem in enumerate(old.problems):
-        held = _Held({s.owner.id: s.variants[place] for s in old.sheets}, problem.pool)
+        held = Held({s.owner.id: s.variants[place] for s in old.sheets}, problem.pool)
         new_place, plan = planned.get(problem.id, (None, None))
         if new_place != place:
             reasons.append(f"problem {place + 1} was issued as {problem.id.removesuffix('#1')}")
@@ -182,19 +170,16 @@ def _sheets(kind: SheetKind, owners: Sequence[Student], old: Manifest | None) ->
         owner_id: replace(sheet, current=owner_id in current, variants=[])
         for owner_id, sheet in issued.items()
     }
-    for owner_id in sorted(current, key=_lower_first):
+    for owner_id in sorted(current, key=lower_first):
         stem = issued[owner_id].stem if owner_id in issued else file_stem(owner_id, stems)
         sheets[owner_id] = IssuedSheet(kind, current[owner_id], stem, "", True, [])
     return [sheets[owner_id] for owner_id in current | dict.fromkeys(issued)]
 
 
-def _lower_first(student_id: str) -> tuple[str, str]:
-    """Order ids as people do, with 9 before 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(30), student_id), student_id
-
-
-def _refreshed(before: _Held, plan: Plan, number: int, warn: Warn) -> _Held:
-    solved = solve_again(before.variants, plan)
+def _refreshed(before: Held, plan: Plan, manifest: Manifest | None, warn: Warn) -> Held:
+    number, warn = plan.number, _prefixed(warn, plan)
+    with located(f"problem {number}"):
+        solved = solve_again(before.variants, plan)
     changes = [c for old in before.variants for c in changed_keys(old, solved[old.code])]
     for position, count in Counter(position for position, _, _ in changes).items():
         old, new = next((old, new) for at, old, new in changes if at == position)
@@ -205,57 +190,21 @@ def _refreshed(before: _Held, plan: Plan, number: int, warn: Warn) -> _Held:
         )
     for flaw in unfairness(before.variants, plan) if changes else ():
         warn(f"{flaw}. They stand: check their marks, or drop the part.")
+    if before.variants and manifest and _request(manifest, plan) != plan.problem.request:
+        warn(
+            "issued variants stand, and the new cases or givens apply to new ones only. "
+            "To draw them all again, build with --reissue."
+        )
     # The old manifest is still in memory, so an unchanged variant is not held twice.
     solved |= {old.code: old for old in before.variants if solved[old.code] == old}
     owned = {owner: solved[variant.code] for owner, variant in before.owned.items()}
-    return _Held(owned, [solved[variant.code] for variant in before.pool])
+    return Held(owned, [solved[variant.code] for variant in before.pool])
 
 
-def _stories(sheet: IssuedSheet, later: Sequence[_Held]) -> list[str]:
+def _stories(sheet: IssuedSheet, later: Sequence[Held]) -> list[str]:
     """Those of the sheet's problems so far, and of later ones that are already issued."""
     issued = (held.owned[sheet.owner.id] for held in later if sheet.owner.id in held.owned)
     return [variant.story for variant in (*sheet.variants, *issued)]
-
-
-def _complete(
-    held: _Held,
-    plan: Plan,
-    told: dict[str, list[str]],
-    assignment: Assignment,
-    codes: set[str],
-    practised: Mapping[str, Collection[Numbers]],
-    warn: Warn,
-) -> None:
-    """Draw what is missing: a variant for each new owner in `told`, and the rest of the pool."""
-    labels = (assignment.seed, plan.problem.id)
-    evenly = dict.fromkeys(plan.sources, 1)
-    new = sorted((owner for owner in told if owner not in held.owned), key=_lower_first)
-    picks = {owner: streams.pick(evenly, *labels, "exercise", owner) for owner in new}
-    for name, size in apportion(assignment.pool, evenly, *labels).items():
-        takers = [owner for owner in new if picks[owner] == name]
-        issued, pool = (
-            [variant for variant in variants if variant.exercise == name]
-            for variants in (held.owned.values(), held.pool)
-        )
-        if not takers and len(pool) >= size:
-            continue  # what was issued stands, even where it could not be dealt afresh
-        generator = Generator(*plan.sources[name], *labels, warn, practised.get(name, ()))
-        dealt = generator.for_students(takers, issued, pool, codes, told)
-        held.owned.update(zip(takers, dealt, strict=True))
-        # Variants of a case that is no longer dealt keep their places in the pool.
-        wanted = [v for v in pool if v.case in generator.weights or "" in generator.weights]
-        room = size - len(pool) + len(wanted)
-        held.pool.extend(generator.for_pool(room, wanted, [*issued, *dealt], codes))
-        if size and name in practised and all(v.exercise != name for v in held.pool):
-            raise ExgenError("a practice page shows all that the givens allow. Change the givens.")
-    pooled = {(variant.exercise, numbers(variant.givens)) for variant in held.pool if held.owned}
-    if shared := sum(
-        (v.exercise, numbers(v.givens)) in pooled for v in held.owned.values() if v.givens
-    ):
-        warn(
-            f"the LMS banks hold the numbers of {shared} of the sheets, with their solutions. "
-            "Use either sheets or a bank, or widen the givens."
-        )
 
 
 def _give_codes(
@@ -273,5 +222,5 @@ def _give_codes(
             sheet.code = streams.new_code(codes, seed, "sheet", sheet.owner.id, *own)
 
 
-def _prefixed(warn: Warn, prefix: str) -> Warn:
-    return lambda note: warn(prefix + note)
+def _prefixed(warn: Warn, plan: Plan) -> Warn:
+    return lambda note: warn(f"Problem {plan.number}: {note}")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exgen.authoring.bank import Bank
 from exgen.authoring.exercise import Exercise
@@ -28,11 +28,22 @@ class Source(NamedTuple):
 class Plan(NamedTuple):
     problem: IssuedProblem  # with its pool still empty
     sources: dict[str, Source]
+    number: int
+    origin: tuple[Assignment, Path]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An exercise holds its author's code, so a spawned worker loads it again."""
+        return _planned, (self.number, *self.origin)
+
+
+def _planned(number: int, assignment: Assignment, folder: Path) -> Plan:
+    return plan(assignment, folder)[number - 1]
 
 
 def plan(assignment: Assignment, folder: Path) -> list[Plan]:
     """`folder` holds the assignment file, and is where its relative paths start."""
     bank = Bank(map(Path, assignment.banks), folder)
+    origin = (assignment, folder.absolute())
     used: dict[str, Exercise] = {}
     occurrences: Counter[str] = Counter()
     plans: dict[str, Plan] = {}
@@ -52,7 +63,7 @@ def plan(assignment: Assignment, folder: Path) -> list[Plan]:
                 raise ExgenError(f"an earlier problem has the id '{problem_id}' too.")
             definitions = [exercise.definition for exercise in exercises]
             problem = issued_problem(problem_id, request, definitions, assignment.policy)
-            plans[problem_id] = Plan(problem, _sources(request, exercises))
+            plans[problem_id] = Plan(problem, _sources(request, exercises), number, origin)
     check_policy(assignment.policy, (exercise.definition for exercise in used.values()))
     return list(plans.values())
 

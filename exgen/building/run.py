@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -19,12 +20,16 @@ from exgen.building.seeds import check_secret, fingerprint
 from exgen.errors import ExgenError, check_known, located
 from exgen.exporters import key_csv
 from exgen.exporters.compose import Composer
+from exgen.exporters.document import File
 from exgen.exporters.formats import BANKS, ENGINES, FORMATS, SHEET_FORMATS, chosen_formats
 from exgen.files.output import writing
 from exgen.garbage import seldom_collected
 from exgen.model.manifest import FILE_NAME, Manifest, has_seed, read_back, read_manifest
 from exgen.model.students import Student
 from exgen.people.continuity import former_details
+from exgen.workers import meanwhile
+
+_WORTH_A_COPY = range(500_000, 20_000_000)  # bytes of manifest; beyond, it costs too much memory
 
 
 @dataclass(frozen=True)
@@ -102,32 +107,36 @@ def build(
             kept = next(name for name in names if not (folder / name).exists())
             output.add_record(kept, (folder / FILE_NAME).read_bytes())
             notes.append(f"The earlier manifest is kept as {kept}, to grade withdrawn sheets.")
-        stored = read_back(manifest.to_bytes())
+        stored = manifest.to_bytes()
         output.add_record(FILE_NAME, stored)
-        exporter = Exporter(manifest, stored, preamble, output, notes.append)
-        del stored  # a large class's is 50 MB
-        output.add("tables", key_csv.files(manifest))
         others = output.standing(set(FORMATS) - set(formats))
         outdated = [*formats, *(_outdated(old, manifest, others, notes) if old else others)]
         packed = output.standing(staleness.PACKS["sheets"].values())
         if packed and old and staleness.of_sheets(old, manifest) != "current":
             notes.append("The sheets in packed/ were out of date, and are removed. Pack again.")
             outdated += packed
-        for name in formats:
-            exporter.write(name, engine)
-        if set(formats) & set(SHEET_FORMATS):
-            exporter.write_data()
-            outdated.append("data")
-        if set(formats) & set(BANKS):
-            from exgen.exporters.lms import steps
+        outdated += ["data"] * any(name in SHEET_FORMATS for name in formats)
+        with meanwhile(
+            partial(_tables, manifest, stored), long=len(stored) in _WORTH_A_COPY
+        ) as tables:
+            Exporter(manifest, stored, preamble, output, notes.append).write(formats, engine)
+            if set(formats) & set(BANKS):
+                from exgen.exporters.lms import steps
 
-            standing = others - set(outdated)
-            output.add("steps", steps.files(Composer(manifest), folder, formats, standing))
+                standing = others - set(outdated)
+                output.add("steps", steps.files(Composer(manifest), folder, formats, standing))
+            output.add("tables", tables())
         files = output.commit(outdated)
 
     if left := [sheet.owner.id for sheet in manifest.sheets if not sheet.current]:
         notes.append(f"No longer in the class, but their numbers are kept: {', '.join(left)}.")
     return Build(folder, manifest, files, list(dict.fromkeys(notes)))
+
+
+def _tables(manifest: Manifest, stored: bytes) -> list[File]:
+    """Made only once the manifest is known to open, so nothing is committed without that."""
+    read_back(stored)
+    return list(key_csv.files(manifest))
 
 
 def _students(roster: PathName | None, request: Assignment, notes: list[str]) -> list[Student]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -10,18 +9,14 @@ import numpy as np
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
 from exgen.formulas.batch import Integers
-from exgen.formulas.tree import named
 from exgen.generator import streams
 from exgen.generator.cases import of_case, settle_cases
-from exgen.generator.options import shown_options, varies_by_options
+from exgen.generator.finishing import Dealt, Givens, finish
+from exgen.generator.options import varies_by_options
 from exgen.generator.space import Space
-from exgen.model.variant import Draw, Variant
-from exgen.solver.flaws import find_flaws
-from exgen.solver.keys import Solver
-from exgen.solver.windows import Windows, batch_of
+from exgen.model.variant import Variant
 
 Numbers = tuple[float, ...]
-Givens = dict[str, str]
 
 # Past either limit, a taker is served from a survey of the whole space.
 _OWN_DRAWS = 4096
@@ -36,7 +31,6 @@ class Taker(NamedTuple):
 
     name: str
     case: str
-    told: tuple[str, ...] = ()  # the stories of the other problems on its sheet
 
 
 def numbers(givens: Givens) -> Numbers:
@@ -63,34 +57,19 @@ class Generator:
         self._may_share = varies_by_options(self._exercise.definition.parts)
 
     def for_students(
-        self,
-        students: Sequence[str],
-        issued: Iterable[Variant],
-        pool: Iterable[Variant],
-        codes: set[str],
-        told: Mapping[str, Sequence[str]] = MappingProxyType({}),
-    ) -> list[Variant]:
-        """A variant for each student. On a collision the earlier student keeps theirs.
-
-        `told` holds the stories that are on each student's sheet already.
-        """
+        self, students: Sequence[str], issued: Iterable[Givens], pool: Iterable[Givens]
+    ) -> Dealt:
+        """Givens for each student. On a collision the earlier student keeps theirs."""
         takers = [
-            Taker(
-                f"student {student}",
-                streams.pick(self.weights, *self._labels, "case", student),
-                tuple(told.get(student, ())),
-            )
+            Taker(f"student {student}", streams.pick(self.weights, *self._labels, "case", student))
             for student in students
         ]
-        dealt = self._deal_apart(takers, issued, pool)
-        return self._finish(self._shared(takers, dealt), codes)
+        return self._labelled(self._shared(takers, self._deal_apart(takers, issued, pool)))
 
-    def for_pool(
-        self, size: int, pool: Sequence[Variant], students: Iterable[Variant], codes: set[str]
-    ) -> list[Variant]:
-        """The variants that bring a pool up to its size, none of them twice."""
+    def for_pool(self, size: int, pool: Sequence[Variant], students: Iterable[Givens]) -> Dealt:
+        """The givens that bring a pool up to its size, none of them twice."""
         if len(pool) >= size:
-            return []
+            return {}
         have = Counter(variant.case if "" not in self.weights else "" for variant in pool)
         takers = [
             Taker(f"pool {case} {place}", case)
@@ -99,8 +78,8 @@ class Generator:
         ]
         if self._may_share and not self._exercise.grids:
             # With no numbers to tell them apart, variants differ in their options.
-            return self._finish({taker: {} for taker in takers}, codes)
-        dealt = self._deal_apart(takers, pool, students)
+            return self._labelled({taker: {} for taker in takers})
+        dealt = self._deal_apart(takers, [variant.givens for variant in pool], students)
         if self._may_share:
             dealt = self._shared(takers, dealt)
         elif len(dealt) < len(takers):
@@ -110,7 +89,10 @@ class Generator:
                     f"the givens allow only {len(pool) + len(dealt)} different variants in this "
                     f"mix of cases, not {size}. Widen the givens for more."
                 )
-        return self._finish({taker: dealt[taker] for taker in takers if taker in dealt}, codes)
+        return self._labelled({taker: dealt[taker] for taker in takers if taker in dealt})
+
+    def pool(self, size: int, codes: set[str]) -> list[Variant]:
+        return finish(self._space, self.for_pool(size, [], []), codes, self._warn)
 
     def surveyed(self, case: str, count: int, avoided: Collection[Numbers] = ()) -> list[Variant]:
         """Different variants for nobody in particular, which are far quicker to find."""
@@ -121,7 +103,8 @@ class Generator:
             if len(kept) == count:
                 break
         takers = (Taker(f"survey {case} {place}", case) for place in range(len(kept)))
-        return self._finish(dict(zip(takers, kept.values(), strict=True)), {""})
+        dealt = self._labelled(dict(zip(takers, kept.values(), strict=True)))
+        return finish(self._space, dealt, {""}, self._warn)
 
     def _in_proportion(
         self, dealt: dict[Taker, Givens], takers: list[Taker], have: Counter[str]
@@ -160,10 +143,10 @@ class Generator:
             yield from (givens for givens in batch.rows() if numbers(givens) not in self._barred)
 
     def _deal_apart(
-        self, takers: Sequence[Taker], issued: Iterable[Variant], others: Iterable[Variant]
+        self, takers: Sequence[Taker], issued: Iterable[Givens], others: Iterable[Givens]
     ) -> dict[Taker, Givens]:
         """An LMS shows solutions, so sheets and pools avoid each other's numbers while they can."""
-        taken, avoided = ({numbers(v.givens) for v in variants} for variants in (issued, others))
+        taken, avoided = set(map(numbers, issued)), set(map(numbers, others))
         dealt = self._deal(takers, taken | avoided)
         short = [taker for taker in takers if taker not in dealt and avoided]
         return dealt | self._deal(short, taken | set(map(numbers, dealt.values())))
@@ -227,36 +210,8 @@ class Generator:
         cursors[owners[first]] = counters[first] + 1
         return zip(owners[first].tolist(), batch.take(first).rows(), strict=True)
 
-    def _finish(self, dealt: Mapping[Taker, Givens], codes: set[str]) -> list[Variant]:
-        if not dealt:
-            return []
-        batch = batch_of(self._exercise, list(dealt.values()))
-        definition = self._exercise.definition
-        story_sets = [(batch.holds(when), names) for when, names in self._exercise.story_sets]
-        data = [batch.values(named(model.checksum)) for model in definition.samples.values()]
-        windows, draws = Windows(self._exercise, batch), []
-        takers = [(*self._labels, taker.name) for taker in dealt]
-        shown = {part.id: list(shown_options(part, windows, takers)) for part in definition.parts}
-        for row, (taker, givens) in enumerate(dealt.items()):
-            labels = takers[row]
-            options = {name: own[row] for name, own in shown.items() if own[row]}
-            # A reissued variant that would be answered differently must get another code.
-            asked = [" ".join((part.id, *options.get(part.id, ()))) for part in definition.parts]
-            asked += [f"{checksums[row]:.0f}" for checksums in data]
-            code = streams.new_code(codes, *labels, *givens.values(), *asked)
-            stories = next((names for suits, names in story_sets if suits[row]), [""])
-            draws.append(Draw(code, givens, _story(stories, taker.told, labels), options))
-        for flaw in find_flaws(windows) if self._space.fixed else ():
-            if flaw.rows.any():
-                self._warn(f"with these givens, {flaw.name}.")
-        return Solver(windows).variants(draws)
-
-
-def _story(stories: Sequence[str], told: Sequence[str], labels: tuple[str, ...]) -> str:
-    """One of those that the sheet has told least, since the same study's numbers would clash."""
-    fewest = min(map(told.count, stories))
-    fresh = {story: 1 for story in stories if told.count(story) == fewest}
-    return streams.pick(fresh, *labels, "story")
+    def _labelled(self, dealt: Mapping[Taker, Givens]) -> Dealt:
+        return {(*self._labels, taker.name): givens for taker, givens in dealt.items()}
 
 
 def apportion(size: int, weights: Mapping[str, int], *labels: str) -> dict[str, int]:

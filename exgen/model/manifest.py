@@ -137,15 +137,14 @@ def read_manifest(build: Path) -> Manifest:
         raise ExgenError(f"{path}: it is damaged. Restore it from a backup.") from None
 
 
-def read_back(content: bytes) -> bytes:
-    """A manifest's bytes, once they are known to open. No second copy of the class is kept."""
+def read_back(content: bytes) -> None:
+    """Check that a manifest's bytes open. No second copy of the class is kept."""
     try:
         _parsed(BytesIO(content), FORMAT, most_sheets=1)
     except _UNREADABLE as error:
         raise ExgenError(
             f"exgen could not read back the manifest that it made, so nothing is written: {error}"
         ) from error
-    return content
 
 
 def has_seed(path: Path, seed_check: str) -> bool:

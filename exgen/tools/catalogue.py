@@ -67,7 +67,7 @@ def sample(
     check_count(count)
     seed = secrets.token_hex(8) if seed is None else str(seed)
     generator = Generator(narrow(exercise, settings), {case: 1} if case else {}, seed, "show", warn)
-    return sorted(generator.for_pool(count, [], [], {""}), key=lambda variant: variant.code)
+    return sorted(generator.pool(count, {""}), key=lambda variant: variant.code)
 
 
 def check_count(count: int) -> None:

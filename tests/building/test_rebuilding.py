@@ -144,12 +144,13 @@ def test_other_code_keeps_nothing(course, composed, monkeypatch, tmp_path):
 @pytest.mark.parametrize("start", ["fork", "spawn"])
 def test_workers_write_the_same_bytes(course, monkeypatch, start):
     monkeypatch.setenv("EXGEN_WORKERS", "1")
-    problems = PROBLEMS + '[[problem]]\nexercise = "lasso.two_active"\n'
+    problems = PROBLEMS + '[[problem]]\nexercise = "lasso.two_active"\n' * 2
     formats = "html,latex,moodle,moodle-quiz,canvas,qti21"
     course.build(problems, [f"s{n}" for n in range(6)], "pool = 6", to=formats)
     script = f"""
-import exgen, exgen.workers as workers
+import exgen.building.run, exgen.workers as workers
 workers._WORTH_FORKING = workers._WORTH_SPAWNING = 0
+exgen.building.run._WORTH_A_COPY = range(10**9)
 workers._can_fork = lambda: {start == "fork" and sys.platform == "linux"}
 spread, spreads = workers._spread, []
 workers._spread = lambda *job: spreads.append(job) or spread(*job)
@@ -162,5 +163,5 @@ print(len(spreads))
     }
     command = [sys.executable, course.write("script.py", script)]
     done = subprocess.run(command, cwd=course.folder, env=environment, capture_output=True)
-    assert (done.stderr, int(done.stdout) >= 7) == (b"", True)
+    assert (done.stderr, int(done.stdout) >= 8) == (b"", True)
     assert contents(course.folder / "other") == contents(course.out)

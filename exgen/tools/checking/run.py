@@ -1,6 +1,7 @@
 """The order of the checks."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from exgen.tools.checking.printed import check_printed
 from exgen.tools.checking.report import Check, Count, Finding, Report
 from exgen.tools.checking.subject import Subject, nearby
 from exgen.tools.checking.texts import check_texts
+from exgen.workers import in_order
 
 _FEW_VARIANTS = 50  # the size of an LMS pool, unless an assignment says otherwise
 _ENOUGH_TO_JUDGE = 100  # variants a case, for what is never or nearly always so
@@ -42,9 +44,9 @@ def check(
     """
     check_count(count)
     reports: list[Report] = []
-    for target, file in dict(_files(list(map(str, targets)) or list(built_in_files()))).items():
-        report = Report(target)
-        _check(report, file, set or {}, case or "", count)
+    files = dict(_files(list(map(str, targets)) or list(built_in_files())))
+    work = partial(_report, settings=set or {}, case=case or "", count=count)
+    for report in in_order(work, list(files.items()), few=True, fork=False):
         reports.append(report)
         progress(report)
     return Check(reports)
@@ -65,13 +67,15 @@ def _files(targets: Sequence[str]) -> Iterator[tuple[str, Path]]:
             raise ExgenError(f"{target}: this folder holds no exercise. `exgen new` starts one.")
 
 
-def _check(report: Report, file: Path, settings: Mapping[str, Any], case: str, count: int) -> None:
+def _report(target: tuple[str, Path], settings: Mapping[str, Any], case: str, count: int) -> Report:
+    name, file = target
+    report = Report(name)
     try:
         exercise = load(file)
     except ExgenError as error:
         command = ("show", report.target)
         report.findings.append(Finding("fault", "load", nearby(error.place), error.cause, command))
-        return
+        return report
     report.name = exercise.name
     if case and case not in exercise.case_list:
         raise ExgenError(unknown(f"case of {exercise.name}", case, exercise.case_list))
@@ -81,6 +85,7 @@ def _check(report: Report, file: Path, settings: Mapping[str, Any], case: str, c
     except ExgenError as error:  # from a function of the author's
         subject.fault("function", error.place, error.cause)
     report.findings.sort(key=lambda finding: finding.severity)
+    return report
 
 
 def _examine(subject: Subject, space: Space, count: int) -> None:

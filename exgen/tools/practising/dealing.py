@@ -24,7 +24,7 @@ def topics(
     same_questions: bool,
     warn: Warn,
 ) -> Iterator[Topic]:
-    for number, (problem, sources) in enumerate(plans, start=1):
+    for problem, sources, number, _ in plans:
         for name, source in sources.items():
             definition, avoided = source.space.exercise.definition, issued.get(name, ())
             if issued and not definition.givens and not same_questions:
@@ -49,7 +49,7 @@ def _dealt(
 ) -> list[Variant]:
     evenly = dict.fromkeys(source.cases, 1)
     generator = Generator(source.space, evenly, *labels, lambda note: None, avoided)
-    variants = generator.for_pool(count, [], [], set())
+    variants = generator.pool(count, set())
     if avoided and len(variants) < count:
         fewer = f", or ask for --count {len(variants)}" if variants else ""
         raise ExgenError(

@@ -53,7 +53,7 @@ def of_assignment(
     with located(path):
         plans = plan(assignment, path.parent)
     taken = issued_numbers(assignment, path, plans, roster)
-    for number, (problem, sources) in enumerate(plans, start=1):
+    for problem, sources, number, _ in plans:
         for name, (space, cases) in sources.items():
             definition = space.exercise.definition
             composer = ProblemComposer(number, problem, definition, figures=assignment.figures)
