@@ -33,7 +33,7 @@ def write(layout: Layout, shelf: Shelf, warn: Warn) -> None:
 
 
 class Typst(Typesetter):
-    batch = 4
+    batch = 2  # Typst forgets what it has not used in ten documents
     remembers = True
 
     def __init__(self, layout: Layout) -> None:

@@ -1,6 +1,7 @@
 """Print a class on either engine: in batches, on every core, in bounded memory."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from typing import NamedTuple, TypeVar
 from zlib import crc32
@@ -33,22 +34,32 @@ def print_class(typesetter: Typesetter, shelf: Shelf, warn: Warn) -> list[bytes]
             f"handouts/all.pdf holds the first {SHEETS_A_VOLUME:,} sheets. "
             "The rest follow in 'all (2).pdf' and so on."
         )
-    for number, volume in enumerate(_slices(codes, SHEETS_A_VOLUME), 1):
-        binder = typesetter.binder(two_sided=True)
-        for kind, _, ((_, pdf), *notes), *_ in press.run(press.sheet_jobs(volume)):
-            if kind == "handouts":
-                binder.add(pdf)
-                noted += [content for _, content in notes]
-        shelf.put([(_volume("handouts/all", number), binder.finish())])
-    for number, volume in enumerate(_slices(sorted(codes), KEYS_A_VOLUME), 1):
-        binder = typesetter.binder(two_sided=False)
-        for printed in press.run(press.key_jobs(volume)):
-            binder.add(printed.files[0][1])
-        shelf.put([(_volume("key", number), binder.finish())])
+    volumes = [
+        *_volumes("handouts", "handouts/all", codes, SHEETS_A_VOLUME, press.sheet_jobs),
+        *_volumes("key", "key", sorted(codes), KEYS_A_VOLUME, press.key_jobs),
+    ]
+    # One run of jobs, so that the cores go on while a volume is finished.
+    with closing(press.run(job for volume in volumes for job in volume.jobs)) as made:
+        for kind, name, left, _ in volumes:
+            binder = typesetter.binder(two_sided=kind == "handouts")
+            while left:
+                if (printed := next(made)).kind == kind:
+                    (_, pdf), *notes = printed.files
+                    binder.add(pdf)
+                    noted += [content for _, content in notes]
+                    left -= len(printed.codes)
+            shelf.put([(name, binder.finish())])
     return noted
 
 
 _Job = Callable[[], list[_Printed]]
+
+
+class _Volume(NamedTuple):
+    kind: str
+    name: str
+    sheets: int
+    jobs: Iterator[_Job]
 
 
 class _Press:
@@ -58,7 +69,7 @@ class _Press:
         self._typesetter, self._shelf = typesetter, shelf
         self._key_entries: dict[str, str] = {}
 
-    def run(self, jobs: Iterator[_Job]) -> Iterator[_Printed]:
+    def run(self, jobs: Iterator[_Job]) -> Generator[_Printed, None, None]:
         for printed in (each for batch in on_threads(jobs) for each in batch):
             if not printed.kept:
                 self._shelf.put(
@@ -127,8 +138,15 @@ def _lasting_batches(codes: Sequence[str], most: int) -> list[Sequence[str]]:
     return _lasting_batches(codes[:cut], most) + _lasting_batches(codes[cut:], most)
 
 
-def _volume(stem: str, number: int) -> str:
-    return f"{stem}{f' ({number})' * (number > 1)}.pdf"
+def _volumes(
+    kind: str,
+    stem: str,
+    codes: Sequence[str],
+    size: int,
+    jobs: Callable[[Sequence[str]], Iterator[_Job]],
+) -> Iterator[_Volume]:
+    for number, own in enumerate(_slices(codes, size), 1):
+        yield _Volume(kind, f"{stem}{f' ({number})' * (number > 1)}.pdf", len(own), jobs(own))
 
 
 def _slices(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:

@@ -10,6 +10,9 @@ import typst
 from exgen.exporters.markup.maths.typst import string
 
 _TEMPLATES = Path(__file__).parent  # a file that Typst reads itself is parsed only once
+# Typst reuses a layout only if its place in the source is the same; all of an `eval` has one place.
+# It also parses each file that it is handed, so the body comes as a comment.
+_MAIN = b'#eval(read("body.typ").slice(2), mode: "markup")'
 _BEYOND_LATIN = re.compile("[^\0-ſ]+")
 _thread = threading.local()
 
@@ -54,7 +57,6 @@ def _compile(source: str, system: bool) -> bytes:
     compilers = vars(_thread)
     if (name := f"system={system}") not in compilers:
         compilers[name] = typst.Compiler(root=_TEMPLATES, font_paths=_fonts(system))
-    # Typst reuses a layout only if its place in the source is the same, as in all of an `eval`.
-    main = {"main.typ": f'#eval({string(source)}, mode: "markup")'.encode()}
-    pdf: bytes = compilers[name].compile(main, pdf_standards=["ua-1"], timestamp=0)
+    files = {"main.typ": _MAIN, "body.typ": f"/*{source}".encode()}
+    pdf: bytes = compilers[name].compile(files, pdf_standards=["ua-1"], timestamp=0)
     return pdf
