@@ -161,7 +161,7 @@ def test_the_page_of_notation_is_set(build):
     assert shows(files["handouts/s0.pdf"], "<b>R&D_5% #1</b> for $8", "otherwise", "r <- -0.19")
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*NAMES, "a */ b /* c"])
 def test_any_name_appears_as_typed_or_gives_way_to_the_id(build, name):
     notes = []
     first = pages(build([sheet(0, name)], notes.append, title=name)["handouts/s0.pdf"])[0]

@@ -125,7 +125,7 @@ class _Press:
         return [_Printed("key", codes, files, repeatable=self._typesetter.is_repeatable(body))]
 
 
-def _in_turn(jobs: list[_Job]) -> list[_Printed]:
+def _in_turn(jobs: Sequence[_Job]) -> list[_Printed]:
     return [printed for job in jobs for printed in job()]
 
 
