@@ -45,8 +45,8 @@ def in_order(
 
     `work` must change nothing but caches. It, the items and the results must pickle, as `work`
     travels to a spawned worker with all that it refers to. The first item is taken to fill those
-    caches, and is not timed, unless they are `few` long tasks. Work that runs Typst cannot `fork`,
-    as the copy would wait for the engine's threads.
+    caches, and is not timed, unless they are `few` long tasks. Work that runs Typst or an
+    author's libraries cannot `fork`, as the copy would wait for ever for their threads.
     """
     spent, forks = 0.0, fork and _can_fork()
     worth = _WORTH_FORKING if forks else _WORTH_SPAWNING

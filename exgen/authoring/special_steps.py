@@ -17,6 +17,10 @@ class Function:
         self._place = place
         self._function = lru_cache(maxsize=100_000)(function)
 
+    def __getstate__(self) -> dict[str, str]:
+        """It goes to a worker as it goes into a manifest, by name: variants hold its value."""
+        return {"name": self.name}
+
     def __call__(self, *arguments: float) -> float:
         whole = (int(value) if value.is_integer() else value for value in arguments)
         try:

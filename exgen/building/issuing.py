@@ -81,7 +81,8 @@ def issue(
     ]
     dealer = partial(deal, assignment, [sheet.owner.id for sheet in sheets], practised)
     tasks, problems = list(zip(plans, holdings, strict=True)), []
-    with closing(in_order(dealer, tasks, few=True)) as dealt:
+    fork = not any(plan.calls_author for plan in plans)
+    with closing(in_order(dealer, tasks, few=True, fork=fork)) as dealt:
         for (plan, held), deals in zip(tasks, dealt, strict=True):
             with located(f"problem {plan.number}"):
                 earlier = old if held.variants else None

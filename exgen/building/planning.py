@@ -1,12 +1,16 @@
 """An assignment's problems, checked against their exercises."""
 
+import pickle
+import secrets
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from exgen.authoring.bank import Bank
 from exgen.authoring.exercise import Exercise
+from exgen.authoring.special_steps import Function
 from exgen.authoring.working import offering_software
 from exgen.building.assignment import Assignment, ProblemRequest
 from exgen.building.scheme import case_weights, check_policy, issued_problem
@@ -29,21 +33,33 @@ class Plan(NamedTuple):
     problem: IssuedProblem  # with its pool still empty
     sources: dict[str, Source]
     number: int
-    origin: tuple[Assignment, Path]
+    origin: tuple[Assignment, Path, str]  # the last is new in each build, as the files may be
+
+    @property
+    def calls_author(self) -> bool:
+        """Whether dealing it runs a function of the author's."""
+        definitions = (source.space.exercise.definition for source in self.sources.values())
+        return any(isinstance(s.value, Function) for d in definitions for s in d.steps.values())
 
     def __reduce__(self) -> tuple[Any, ...]:
         """An exercise holds its author's code, so a spawned worker loads it again."""
-        return _planned, (self.number, *self.origin)
+        return _planned, (self.number, pickle.dumps(self.origin))
 
 
-def _planned(number: int, assignment: Assignment, folder: Path) -> Plan:
-    return plan(assignment, folder)[number - 1]
+def _planned(number: int, origin: bytes) -> Plan:
+    return _plans(origin)[number - 1]
+
+
+@lru_cache(maxsize=1)
+def _plans(origin: bytes) -> list[Plan]:
+    assignment, folder, _ = pickle.loads(origin)
+    return plan(assignment, folder)
 
 
 def plan(assignment: Assignment, folder: Path) -> list[Plan]:
     """`folder` holds the assignment file, and is where its relative paths start."""
     bank = Bank(map(Path, assignment.banks), folder)
-    origin = (assignment, folder.absolute())
+    origin = (assignment, folder.absolute(), secrets.token_hex())
     used: dict[str, Exercise] = {}
     occurrences: Counter[str] = Counter()
     plans: dict[str, Plan] = {}

@@ -16,6 +16,15 @@ from tests.course import ONE_ACTIVE
 
 CLASS = ("s1", "s2", "s3", "s4")
 PROBLEMS = ONE_ACTIVE + "data = true\n"
+OWN = """
+from exgen import Exercise
+from ._shared import tail
+
+ex = Exercise("own.tail", "A tail")
+x = ex.given("x", "x", "0.100", "2.000", "0.001")
+ex.question("Take $x = {{x}}$.")
+ex.number(ex.call("p", "p", tail, x), "Find the tail.", places=3)
+"""
 
 
 def contents(folder):
@@ -141,10 +150,22 @@ def test_other_code_keeps_nothing(course, composed, monkeypatch, tmp_path):
         assert len(composed) == expected
 
 
+def run_script(course, script, workers):
+    environment = os.environ | {
+        "EXGEN_WORKERS": str(workers),
+        "PYTHONPATH": str(Path(exgen.__file__).parents[1]),
+    }
+    command = [sys.executable, course.write("script.py", script)]
+    return subprocess.run(command, cwd=course.folder, env=environment, capture_output=True)
+
+
 @pytest.mark.parametrize("start", ["fork", "spawn"])
 def test_workers_write_the_same_bytes(course, monkeypatch, start):
     monkeypatch.setenv("EXGEN_WORKERS", "1")
-    problems = PROBLEMS + '[[problem]]\nexercise = "lasso.two_active"\n' * 2
+    course.write("own.py", OWN)
+    course.write("_shared.py", "def tail(x):\n    return 1 / (1 + x * x)\n")
+    other = "own.py" if start == "spawn" else "lasso.two_active"
+    problems = PROBLEMS + f'[[problem]]\nexercise = "{other}"\n' * 2
     formats = "html,latex,moodle,moodle-quiz,canvas,qti21"
     course.build(problems, [f"s{n}" for n in range(6)], "pool = 6", to=formats)
     script = f"""
@@ -157,11 +178,31 @@ workers._spread = lambda *job: spreads.append(job) or spread(*job)
 exgen.build("homework.toml", to={formats!r}, out="other")
 print(len(spreads))
 """
-    environment = os.environ | {
-        "EXGEN_WORKERS": "3",
-        "PYTHONPATH": str(Path(exgen.__file__).parents[1]),
-    }
-    command = [sys.executable, course.write("script.py", script)]
-    done = subprocess.run(command, cwd=course.folder, env=environment, capture_output=True)
+    done = run_script(course, script, workers=3)
     assert (done.stderr, int(done.stdout) >= 8) == (b"", True)
     assert contents(course.folder / "other") == contents(course.out)
+
+
+def test_an_author_s_function_never_runs_in_a_fork_and_is_loaded_once_a_worker(course):
+    """A fork hangs in a library whose threads have started, as scikit-learn's do."""
+    course.write("own.py", OWN)
+    helper = """
+import os
+LOADED_IN = os.getpid()
+with open("loads.txt", "a") as file:
+    print(LOADED_IN, file=file)
+
+def tail(x):
+    assert os.getpid() == LOADED_IN
+    return 1 / (1 + x * x)
+"""
+    course.write("_shared.py", helper)
+    course.set_up('[[problem]]\nexercise = "own.py"\n' * 6, ())
+    script = """
+import exgen, exgen.workers as workers
+workers._WORTH_FORKING = workers._WORTH_SPAWNING = 0
+exgen.build("homework.toml", to="moodle")
+"""
+    assert run_script(course, script, workers=2).stderr == b""
+    loads = (course.folder / "loads.txt").read_text().split()
+    assert len(loads) == len(set(loads)) > 1
