@@ -157,7 +157,7 @@ def held_by_children(process: int) -> int:
         for listing in Path(f"/proc/{process}/task").glob("*/children"):
             for child in map(int, listing.read_text().split()):
                 sizes = Path(f"/proc/{child}/smaps_rollup").read_text().partition("Pss:")[2]
-                total += int([*sizes.split(), 0][0]) + held_by_children(child)
+                total += int([*sizes.split(), "0"][0]) + held_by_children(child)
     return total
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 from exgen.aliases import Warn
 from exgen.exporters.compose import Composer
@@ -10,28 +11,29 @@ from exgen.exporters.document import File, Layout, Sheet
 from exgen.exporters.formats import BANKS
 from exgen.files.output import Output, digest_of
 from exgen.model import printed
-from exgen.model.manifest import IssuedSheet, Manifest, line_digests
+from exgen.model.manifest import Line, Manifest, lines_of
 
 _SheetWriter = Callable[[Layout, Sheet], Iterable[File]]
-_Recipe = Callable[[str, Sequence[str]], bytes]
+_PRINTERS = {"typst": "pdf", "latex": "latex"}
 
 
 class Exporter:
     """A writer is handed nothing but what is in its recipe, so no recipe can leave anything out.
 
-    Each is imported only when it is wanted: its libraries are slow to load.
+    A sheet is read back from its line, since a forked worker that touched the class in memory
+    would copy it. Each writer is imported only when it is wanted: its libraries are slow to load.
     """
 
     def __init__(
-        self, manifest: Manifest, stored: bytes, preamble: str, output: Output, warn: Warn
+        self, manifest: Manifest, stored: Path, preamble: str, output: Output, warn: Warn
     ) -> None:
-        """`stored` is the manifest's bytes."""
+        """`stored` is the manifest's file."""
         self._composer = Composer(manifest.shared(), preamble)
         self._output, self._warn = output, warn
-        shared, sheets = line_digests(stored)
-        self._shared = shared + digest_of(preamble.encode())
-        self._digests = dict(zip((sheet.code for sheet in manifest.sheets), sheets, strict=True))
-        self._sheets = [sheet for sheet in manifest.sheets if sheet.current]
+        shared, lines = lines_of(stored)
+        self._shared = shared.digest + digest_of(preamble.encode())
+        sheets = zip(manifest.sheets, lines, strict=True)
+        self._lines = {sheet.code: line for sheet, line in sheets if sheet.current}
 
     def write(self, formats: Sequence[str], engine: str) -> None:
         for name in formats:
@@ -51,12 +53,9 @@ class Exporter:
 
             self._each_sheet(name, latex.files, solved=True)
         else:
-            writer = import_module(
-                f"exgen.exporters.paper.{'pdf' if engine == 'typst' else engine}"
-            )
-            shelf = _Shelf(
-                self._composer, self._sheets, self._output, partial(self._recipe, engine)
-            )
+            writer = import_module(f"exgen.exporters.paper.{_PRINTERS[engine]}")
+            recipe = partial(self._recipe, engine)
+            shelf = _Shelf(self._composer, self._lines, self._output, recipe)
             writer.write(self._composer.layout, shelf, self._warn)
 
     def _data(self) -> None:
@@ -65,10 +64,8 @@ class Exporter:
         if any(model.attached for model in samples) or any(p.data for p in manifest.problems):
             self._each_sheet("data", _data_files, solved=False)
 
-    def _recipe(self, writer: str, kind: str = "", codes: Sequence[str] = ()) -> bytes:
-        return " ".join(
-            [self._shared, writer, kind, *map(self._digests.__getitem__, codes)]
-        ).encode()
+    def _recipe(self, writer: str, *lines: Line, kind: str = "") -> bytes:
+        return " ".join([self._shared, writer, kind, *(line.digest for line in lines)]).encode()
 
     def _bank(self, name: str) -> None:
         writer = import_module(f"exgen.exporters.lms.{name.replace('-', '_')}")
@@ -79,19 +76,22 @@ class Exporter:
 
     def _each_sheet(self, name: str, write: _SheetWriter, *, solved: bool) -> None:
         work = partial(_written, write, self._composer, solved)
-        self._output.make(name, work, self._sheets, lambda s: self._recipe(name, codes=[s.code]))
+        self._output.make(name, work, list(self._lines.values()), partial(self._recipe, name))
 
 
 class _Shelf:
     def __init__(
-        self, composer: Composer, sheets: Sequence[IssuedSheet], output: Output, recipe: _Recipe
+        self,
+        composer: Composer,
+        lines: dict[str, Line],
+        output: Output,
+        recipe: Callable[..., bytes],
     ) -> None:
-        self._composer, self._output, self._recipe = composer, output, recipe
-        self._sheets = {sheet.code: sheet for sheet in sheets}
-        self.codes = list(self._sheets)
+        self._composer, self._lines, self._output, self._of_lines = composer, lines, output, recipe
+        self.codes = list(lines)
 
     def sheet(self, code: str) -> Sheet:
-        return self._composer.sheet(self._sheets[code])
+        return self._composer.sheet(self._lines[code].sheet())
 
     def kept(self, kind: str, codes: Sequence[str]) -> list[File]:
         return self._output.keep("pdf", self._recipe(kind, codes))
@@ -102,11 +102,12 @@ class _Shelf:
         else:
             self._output.add("pdf", files, self._recipe(kind, codes) if codes else b"")
 
+    def _recipe(self, kind: str, codes: Sequence[str]) -> bytes:
+        return self._of_lines(*(self._lines[code] for code in codes), kind=kind)
 
-def _written(
-    write: _SheetWriter, composer: Composer, solved: bool, sheet: IssuedSheet
-) -> Iterable[File]:
-    return write(composer.layout, composer.sheet(sheet, solved=solved))
+
+def _written(write: _SheetWriter, composer: Composer, solved: bool, line: Line) -> Iterable[File]:
+    return write(composer.layout, composer.sheet(line.sheet(), solved=solved))
 
 
 def _data_files(layout: Layout, sheet: Sheet) -> Iterator[File]:

@@ -27,6 +27,7 @@ from exgen.people.continuity import under_issued_ids
 from exgen.workers import in_order
 
 MOST_VARIANTS = 500_000
+_MOST_TO_COPY = 20_000  # issued variants, of which each dealing worker would hold a copy
 
 
 class Issuance(NamedTuple):
@@ -81,8 +82,9 @@ def issue(
     ]
     dealer = partial(deal, assignment, [sheet.owner.id for sheet in sheets], practised)
     tasks, problems = list(zip(plans, holdings, strict=True)), []
-    fork = not any(plan.calls_author for plan in plans)
-    with closing(in_order(dealer, tasks, few=True, fork=fork)) as dealt:
+    fork, large = not any(plan.calls_author for plan in plans), len(codes) > _MOST_TO_COPY
+    dealt = (dealer(t) for t in tasks) if large else in_order(dealer, tasks, few=True, fork=fork)
+    with closing(dealt):
         for (plan, held), deals in zip(tasks, dealt, strict=True):
             with located(f"problem {plan.number}"):
                 earlier = old if held.variants else None

@@ -22,14 +22,14 @@ from exgen.model.variant import Draw, Key, Variant
 from exgen.phrases import few
 from exgen.solver.flaws import find_flaws
 from exgen.solver.keys import solve
-from exgen.solver.windows import Windows, batch_of
+from exgen.solver.windows import Windows, batch_of, shares
 
 
 def conflicts(
     old: Manifest, problem: IssuedProblem, variants: Sequence[Variant], plan: Plan
 ) -> Iterator[str]:
     """The reasons why a problem's issued variants cannot stand under the plan."""
-    for name, own in by_exercise(variants).items():
+    for name, own in _batches(variants):
         if name not in plan.sources:
             yield f"it was issued as {name}"
             return
@@ -41,18 +41,19 @@ def conflicts(
         yield from _unsolvable(source, own)
 
 
-def by_exercise(variants: Sequence[Variant]) -> dict[str, list[Variant]]:
+def _batches(variants: Sequence[Variant]) -> list[tuple[str, list[Variant]]]:
+    """Each is of one exercise, which is named."""
     groups: dict[str, list[Variant]] = {}
     for variant in variants:
         groups.setdefault(variant.exercise, []).append(variant)
-    return groups
+    return [(name, own[share]) for name, own in groups.items() for share in shares(own)]
 
 
 def solve_again(variants: Sequence[Variant], plan: Plan) -> dict[str, Variant]:
     """Each variant by its code, from its stored givens and the exercise as it is now."""
     return {
         variant.code: variant
-        for name, own in by_exercise(variants).items()
+        for name, own in _batches(variants)
         for variant in solve(plan.sources[name].space.exercise, list(map(Draw.of, own)))
     }
 
@@ -65,7 +66,7 @@ def changed_keys(old: Variant, new: Variant) -> Iterator[tuple[int, Key, Key]]:
 
 def unfairness(variants: Sequence[Variant], plan: Plan) -> Iterator[str]:
     """What would stop a new draw. Students may have answered these, so they stand."""
-    for name, own in by_exercise(variants).items():
+    for name, own in _batches(variants):
         exercise = plan.sources[name].space.exercise
         for flaw in find_flaws(Windows(exercise, batch_of(exercise, [v.givens for v in own]))):
             if flaw.unfair and flaw.rows.any():

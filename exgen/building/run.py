@@ -107,8 +107,7 @@ def build(
             kept = next(name for name in names if not (folder / name).exists())
             output.add_record(kept, (folder / FILE_NAME).read_bytes())
             notes.append(f"The earlier manifest is kept as {kept}, to grade withdrawn sheets.")
-        stored = manifest.to_bytes()
-        output.add_record(FILE_NAME, stored)
+        stored = output.add_record(FILE_NAME, manifest.to_bytes())
         others = output.standing(set(FORMATS) - set(formats))
         outdated = [*formats, *(_outdated(old, manifest, others, notes) if old else others)]
         packed = output.standing(staleness.PACKS["sheets"].values())
@@ -117,7 +116,7 @@ def build(
             outdated += packed
         outdated += ["data"] * any(name in SHEET_FORMATS for name in formats)
         with meanwhile(
-            partial(_tables, manifest, stored), long=len(stored) in _WORTH_A_COPY
+            partial(_tables, manifest, stored), long=stored.stat().st_size in _WORTH_A_COPY
         ) as tables:
             Exporter(manifest, stored, preamble, output, notes.append).write(formats, engine)
             if set(formats) & set(BANKS):
@@ -133,7 +132,7 @@ def build(
     return Build(folder, manifest, files, list(dict.fromkeys(notes)))
 
 
-def _tables(manifest: Manifest, stored: bytes) -> list[File]:
+def _tables(manifest: Manifest, stored: Path) -> list[File]:
     """Made only once the manifest is known to open, so nothing is committed without that."""
     read_back(stored)
     return list(key_csv.files(manifest))

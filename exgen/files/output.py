@@ -76,11 +76,15 @@ class Output:
             for at, files in zip(wanted, written, strict=True):
                 self._take(files, recipes[at])
 
-    def add_record(self, name: str, content: bytes) -> None:
-        """Stage a file that cannot be made again. The caller has read the one it replaces."""
+    def add_record(self, name: str, content: bytes) -> Path:
+        """Stage a file that cannot be made again. The caller has read the one it replaces.
+
+        Returns where it can be read until `commit`.
+        """
         draft = digest_of(name.encode())
         _write_to_disk(self._staging / draft, content)
         self._staged[name] = _Staged(name, "", draft, "")
+        return self._staging / draft
 
     def _take(self, files: Iterable[_Staged], recipe: bytes) -> None:
         digests = {}

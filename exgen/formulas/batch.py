@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -47,7 +48,7 @@ class Column(NamedTuple):
     def texts(self) -> list[str]:
         distinct, positions = np.unique(self.units, return_inverse=True)
         pattern, scale = f"%.{self.places}f", 10**self.places
-        written = [pattern % (units / scale) for units in distinct.tolist()]
+        written = [sys.intern(pattern % (units / scale)) for units in distinct.tolist()]
         return [written[position] for position in positions.tolist()]
 
 

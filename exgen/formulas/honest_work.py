@@ -44,11 +44,16 @@ class HonestWork:
         ways = {name: [batch.steps[name], *routes.get(name, ())] for name in passing}
         self._changed = resting_on(batch.changed, ways)
         # Routes may lean on each other (b1 from b2, b2 from b1), so they go one step deep.
-        self._direct: HonestWork = self
+        self._unrouted = None
         if routes:
-            self._direct = HonestWork(
+            self._unrouted = HonestWork(
                 batch, working_places, asked, {}, usual and usual._direct, tolerances
             )
+
+    @property
+    def _direct(self) -> HonestWork:
+        """Not stored, since a cycle would keep a batch's arrays until garbage is collected."""
+        return self._unrouted or self
 
     def step(self, name: str) -> Interval:
         """The step's range over every route that leads to its value in each variant."""

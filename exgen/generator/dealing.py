@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from exgen.generator.finishing import Dealt, Givens, finish
 from exgen.generator.options import varies_by_options
 from exgen.generator.space import Space
 from exgen.model.variant import Variant
+from exgen.solver.windows import shares
 
 Numbers = tuple[float, ...]
 
@@ -179,7 +181,10 @@ class Generator:
         while (waiting := ~served & (cursors < _OWN_DRAWS) & (collisions < _OWN_COLLISIONS)).any():
             rows = np.flatnonzero(waiting)
             block = min(max(2 * block, draws // len(rows)), 1024, max(50 * draws // len(rows), 8))
-            for row, givens in self._next_candidates(case, keys, cursors, rows, block):
+            found = (
+                self._next_candidates(case, keys, cursors, rows[s], block) for s in shares(rows)
+            )
+            for row, givens in chain.from_iterable(found):
                 own = numbers(givens)
                 holder = -1 if own in taken else holders.setdefault(own, (row, givens))[0]
                 served[row] = holder >= row

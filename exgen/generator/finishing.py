@@ -10,7 +10,7 @@ from exgen.generator.space import Space
 from exgen.model.variant import Draw, Variant
 from exgen.solver.flaws import find_flaws
 from exgen.solver.keys import Solver
-from exgen.solver.windows import Windows, batch_of
+from exgen.solver.windows import Windows, batch_of, shares
 
 Givens = dict[str, str]
 Dealt = dict[tuple[str, ...], Givens]
@@ -21,8 +21,15 @@ def finish(
     space: Space, dealt: Dealt, codes: set[str], warn: Warn, told: Sequence[Sequence[str]] = ()
 ) -> list[Variant]:
     """New codes join `codes`. `told` has the stories that are on each taker's sheet already."""
-    if not dealt:
-        return []
+    rows, variants = list(dealt.items()), []
+    for share in shares(rows):
+        variants += _finished(space, dict(rows[share]), codes, warn, told[share])
+    return variants
+
+
+def _finished(
+    space: Space, dealt: Dealt, codes: set[str], warn: Warn, told: Sequence[Sequence[str]]
+) -> list[Variant]:
     exercise, definition = space.exercise, space.exercise.definition
     batch = batch_of(exercise, list(dealt.values()))
     story_sets = [(batch.holds(when), names) for when, names in exercise.story_sets]

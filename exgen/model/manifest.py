@@ -11,7 +11,7 @@ from functools import cache
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 from pydantic_core import from_json
@@ -108,10 +108,27 @@ class Manifest:
         return content.getvalue()
 
 
-def line_digests(content: bytes) -> tuple[str, list[str]]:
-    """Of a manifest's bytes: a digest of its shared line, and one of each sheet's."""
-    shared, _, *sheets, _ = (digest_of(line.rstrip(b",\n")) for line in BytesIO(content))
-    return shared, sheets
+class Line(NamedTuple):
+    """A line of a manifest that this release wrote, left on disk until it is wanted."""
+
+    path: Path
+    start: int
+    digest: str
+
+    def sheet(self) -> IssuedSheet:
+        with self.path.open("rb") as file:
+            file.seek(self.start)
+            return _sheet(file.readline(), FORMAT)
+
+
+def lines_of(path: Path) -> tuple[Line, list[Line]]:
+    """The shared line, and each sheet's."""
+    lines, start = [], 0
+    with path.open("rb") as file:
+        for line in file:
+            lines.append(Line(path, start, digest_of(line.rstrip(b",\n"))))
+            start += len(line)
+    return lines[0], lines[2:-1]
 
 
 @cache
@@ -137,10 +154,11 @@ def read_manifest(build: Path) -> Manifest:
         raise ExgenError(f"{path}: it is damaged. Restore it from a backup.") from None
 
 
-def read_back(content: bytes) -> None:
-    """Check that a manifest's bytes open. No second copy of the class is kept."""
+def read_back(path: Path) -> None:
+    """Check that a manifest opens. No second copy of the class is kept."""
     try:
-        _parsed(BytesIO(content), FORMAT, most_sheets=1)
+        with path.open("rb") as lines:
+            _parsed(lines, FORMAT, most_sheets=1)
     except _UNREADABLE as error:
         raise ExgenError(
             f"exgen could not read back the manifest that it made, so nothing is written: {error}"
@@ -166,7 +184,7 @@ def _parsed(lines: Iterable[bytes], stated: int, most_sheets: int | None = None)
     rest, sheets = [], deque[IssuedSheet](maxlen=most_sheets)
     for line in lines:
         if line.startswith(b'{"kind":'):
-            sheets.append(_sheet(line.rstrip(b",\r\n"), stated))
+            sheets.append(_sheet(line, stated))
         else:
             rest.append(line)
     # Format 1 nests formulas deeper than pydantic's own parser goes.
@@ -181,10 +199,14 @@ def _parsed(lines: Iterable[bytes], stated: int, most_sheets: int | None = None)
     return manifest
 
 
-def _sheet(line: bytes, stated: int) -> Any:
-    if stated == 1:
-        return _schema(IssuedSheet).validate_python(format1.sheet(from_json(line)))
-    return _schema(IssuedSheet).validate_json(line)
+def _sheet(line: bytes, stated: int) -> IssuedSheet:
+    line, schema = line.rstrip(b",\r\n"), _schema(IssuedSheet)
+    sheet: IssuedSheet = (
+        schema.validate_python(format1.sheet(from_json(line)))
+        if stated == 1
+        else schema.validate_json(line)
+    )
+    return sheet
 
 
 def _is_whole(manifest: Manifest) -> bool:

@@ -1,6 +1,6 @@
 """Where honest work lands for a batch of givens: by the key, each method and each mistake."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import replace
 from decimal import Decimal
 from functools import reduce
@@ -20,6 +20,7 @@ from exgen.model.definition import TABLE, Departure, NumberPart
 from exgen.model.variant import Landing
 
 SOFTWARE = "software"  # names its landing among a key's methods
+_AT_ONCE = 2000
 _FINEST = 28  # decimal places, for an answer to significant figures
 
 
@@ -214,6 +215,11 @@ def _outside(known: list[Result], others: list[Result]) -> list[Result]:
         if (new := result.applies & ~np.any(held, axis=0)).any():
             found.append(result.where(new))
     return found
+
+
+def shares(rows: Sized) -> list[slice]:
+    """Few enough to solve at once: every step of every mistake is kept for each row."""
+    return [slice(start, start + _AT_ONCE) for start in range(0, len(rows), _AT_ONCE)]
 
 
 def batch_of(exercise: Exercise, givens: Sequence[dict[str, str]]) -> Batch:
