@@ -1,6 +1,7 @@
 """What a run takes over from the last one, or from worker processes, changes none of its bytes."""
 
 import random
+import re
 import shutil
 from fractions import Fraction
 
@@ -8,6 +9,7 @@ import pytest
 
 import exgen
 from exgen import workers
+from exgen.exporters.paper.pdf import Typst
 from exgen.grading.marking.mark_book import MarkBook, as_text, from_text
 from exgen.grading.marking.marker import Marker
 from exgen.grading.reports.pages.feedback import FeedbackWriter
@@ -145,6 +147,23 @@ def test_only_what_has_changed_is_marked_and_written_again(course, monkeypatch):
     last = course.grade(answers(s1=RIGHT, s2=WRONG, s3=WRONG)).students[-1]
     assert [variant for _, variant, _ in marked] == [last.parts[0].variant]
     assert [stem for *_, stem in written] == ["s2", "s3"]
+
+
+def test_a_pdf_is_kept_unless_it_has_changed_or_needs_a_font_of_the_machine(course, monkeypatch):
+    course.build(TEXTBOOK)
+    course.grade(text := answers(s1=RIGHT, s2=WRONG, s3=RIGHT))
+    decide(course, "s3", "1a", comment="很好")
+    first = course.grade(text, pdf=True)
+    typeset = calls(monkeypatch, Typst, "typeset")
+    decide(course, "s2", "1b", points="0.5")
+    assert course.grade(text, pdf=True).notes == first.notes
+    assert sorted(re.search(r"Student (s\d)", body)[1] for _, (body,), _ in typeset) == ["s2", "s3"]
+    kept = contents(course.graded / "feedback")
+    shutil.rmtree(course.graded / "feedback")
+    course.grade(text, pdf=True)
+    assert contents(course.graded / "feedback") == kept and len(kept) == 6
+    course.grade(text)
+    assert not list(course.graded.glob("feedback/*.pdf"))
 
 
 def test_nothing_is_kept_from_other_code(course, monkeypatch):

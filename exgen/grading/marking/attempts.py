@@ -98,12 +98,15 @@ class Examiner:
         self._known = book.marks
 
     def _works(self, sent: Sequence[Matched]) -> Iterator[Work]:
-        """Each problem of each submission."""
-        for submission, sheet, _ in sent:
-            answers, codes = submission.answers, submission.variants
-            for number, variant in enumerate(sheet.variants if sheet else (), start=1):
+        """The problems of each attempt in an LMS, and of a sheet as its last rows leave it."""
+        on_sheet = [matched for matched in sent if matched.sheet]
+        if on_sheet and (sheet := on_sheet[-1].sheet):
+            answers = {p: text for m in on_sheet for p, text in m.submission.answers.items()}
+            for number, variant in enumerate(sheet.variants, start=1):
                 parts = labels(number, len(variant.keys))
                 yield number, variant, [answers.get(part, "") for part in parts]
+        for submission, _, _ in sent:
+            answers, codes = submission.answers, submission.variants
             for code in dict.fromkeys(codes.values()):
                 number, variant = self._pooled[code]
                 parts = labels(number, len(variant.keys))

@@ -58,7 +58,7 @@ class MarkBook:
             self._output.add("grades", [(_FILE_NAME, content)], self._recipe)
 
     def marks(self, variant: Variant, responses: Mapping[str, str]) -> list[Mark]:
-        """As `Marker.mark`; none for answers that no one submission holds."""
+        """As `Marker.mark`; none for answers that were not foreseen."""
         key = (variant.code, *[responses.get(key.id, "") for key in variant.keys])
         return [self._marks[text] for text in self._entries.get(key, ())]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -368,6 +368,7 @@ def _scale(decision: Decision, worth: Fraction) -> Fraction | None:
     return worth if _rounds_to(stated, worth) else stated
 
 
+@lru_cache(maxsize=1024)
 def _rounds_to(typed: Fraction | None, exact: Fraction) -> bool:
     """0.67 and 0.6667 are both 2/3, as a sheet shows it."""
     return typed in {exact, *(Fraction(points_text(exact, places)) for places in (2, 3, 4))}

@@ -2,7 +2,6 @@
 
 from dataclasses import fields, replace
 from functools import partial
-from itertools import starmap
 from operator import attrgetter
 from typing import Any
 
@@ -32,13 +31,15 @@ def write_feedback(output: Output, grades: Grades, book: MarkBook, *, pdf: bool)
     """No more than a few pages are in memory at once."""
     writer, layout = FeedbackWriter(grades.manifest), _layout(grades)
     everybody = list(zip(grades.students, stems(grades), strict=True))
-    recipe = partial(_recipe, book, grades.trial)
-    output.make("pages", partial(_page, writer, layout), everybody, recipe)
+    recipes = {whose[1]: _recipe(book, grades.trial, *whose) for whose in everybody}
+    output.make("pages", partial(_page, writer, layout), everybody, lambda whose: recipes[whose[1]])
     if pdf:
         from exgen.grading.reports.pages import printed
 
-        feedback = starmap(writer.feedback, everybody)
-        output.add("pages", printed.files(layout, feedback, grades.notes.append))
+        asked = [(whose, recipes[whose[1]] + b" pdf") for whose in everybody]
+        wanted = [(whose, recipe) for whose, recipe in asked if not output.keep("pages", recipe)]
+        feedback = ((writer.feedback(*whose), recipe) for whose, recipe in wanted)
+        printed.write(output, layout, feedback, grades.notes.append)
 
 
 def _page(writer: FeedbackWriter, layout: Layout, whose: tuple[StudentResult, str]) -> list[File]:
@@ -56,9 +57,8 @@ _OF_STUDENT = _other_fields(StudentResult, "parts", "doubts")
 _OF_PART = _other_fields(PartResult, "variant", "mark", "max_points", "doubts")
 
 
-def _recipe(book: MarkBook, trial: bool, whose: tuple[StudentResult, str]) -> bytes:
+def _recipe(book: MarkBook, trial: bool, result: StudentResult, stem: str) -> bytes:
     """All of a student's result. The manifest has the variants and their worth."""
-    result, stem = whose
     parts = [
         (
             _OF_PART(part),
@@ -69,9 +69,8 @@ def _recipe(book: MarkBook, trial: bool, whose: tuple[StudentResult, str]) -> by
         )
         for part in result.parts
     ]
-    return repr(
-        (book.edition, trial, stem, _OF_STUDENT(result), _told(result.doubts), parts)
-    ).encode()
+    whole = book.edition, trial, stem, _OF_STUDENT(result), _told(result.doubts), parts
+    return digest_of(repr(whole).encode()).encode()
 
 
 def _told(doubts: Doubts) -> list[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 import struct
 from base64 import b64decode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 from importlib.resources import files as package_files
 
@@ -11,6 +11,7 @@ from exgen.exporters.document import File, Layout
 from exgen.exporters.markup.typst import wrapped_image
 from exgen.exporters.paper.pdf import Typst
 from exgen.exporters.wording import paragraphs, title_of
+from exgen.files.output import Output
 from exgen.grading.reports.pages.feedback import Feedback, PartFeedback, ProblemFeedback
 from exgen.phrases import counted
 from exgen.workers import on_threads
@@ -20,13 +21,20 @@ _KIND = "Feedback"
 _LARGEST_BOX = 440  # points
 
 
-def files(layout: Layout, everybody: Iterable[Feedback], warn: Warn) -> Iterator[File]:
+def write(
+    output: Output, layout: Layout, wanted: Iterable[tuple[Feedback, bytes]], warn: Warn
+) -> None:
+    """Each comes with its recipe, which cannot speak for a font of this machine."""
     printer = _Printer(layout)
 
-    def typeset(stem: str, body: str) -> File:
-        return f"feedback/{stem}.pdf", printer.typeset([_COMMANDS + body], _KIND)[0]
+    def typeset(feedback: Feedback, body: str, recipe: bytes) -> tuple[File, bytes]:
+        (pdf,) = printer.typeset([_COMMANDS + body], _KIND)
+        repeatable = all(map(printer.is_repeatable, (feedback.student.name, _COMMANDS + body)))
+        return (f"feedback/{feedback.stem}.pdf", pdf), recipe * repeatable
 
-    yield from on_threads(partial(typeset, one.stem, printer.feedback(one)) for one in everybody)
+    jobs = (partial(typeset, one, printer.feedback(one), recipe) for one, recipe in wanted)
+    for file, recipe in on_threads(jobs):
+        output.add("pages", [file], recipe)
     printer.advise_fonts(warn)
 
 
