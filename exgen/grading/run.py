@@ -39,7 +39,8 @@ from exgen.workers import meanwhile
 ATTEMPTS = ("best", "first", "last")
 _MOST_DOUBTS = 20
 _MOST_POINTS = 100_000
-_MANY_PARTS = 8000  # from here, reports on the class take longer than a fork
+# With so many parts in a class, its reports repay a fork. Beyond, that copies too much memory.
+_WORTH_A_FORK = range(8000, 150_000)
 
 
 @seldom_collected(A_CLASS)
@@ -119,9 +120,8 @@ def grade(
             handback = handback_file(grades, edition, paths, decisions, as_built)
             return [*scores.files(grades), pages.report_file(grades), handback]
 
-        with meanwhile(
-            on_the_class, long=sum(len(r.parts) for r in grades.students) > _MANY_PARTS
-        ) as summed_up:
+        parts = sum(len(result.parts) for result in grades.students)
+        with meanwhile(on_the_class, long=parts in _WORTH_A_FORK) as summed_up:
             pages.write_feedback(output, grades, book, pdf=pdf)
             output.add("grades", [*summed_up(), request_file(asked, folder)])
         # Last, so that the run after an interrupted one lists the same changes.

@@ -183,7 +183,7 @@ def test_workers_write_the_same_bytes(course, monkeypatch, start):
     monkeypatch.setenv("EXGEN_WORKERS", "2")
     for worth in ("_WORTH_FORKING", "_WORTH_SPAWNING"):
         monkeypatch.setattr(workers, worth, 0)
-    monkeypatch.setattr("exgen.grading.run._MANY_PARTS", 0)
+    monkeypatch.setattr("exgen.grading.run._WORTH_A_FORK", range(100))
     if start == "spawn":
         monkeypatch.setattr(workers, "_can_fork", lambda: False)
     spread = calls(monkeypatch, workers, "_spread")

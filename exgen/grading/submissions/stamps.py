@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -130,22 +131,23 @@ def _languages(text: str) -> list["Locale"]:
 
 
 def _parsed(text: str, day_first: tuple[bool, bool]) -> tuple[tuple[datetime, str], ...]:
+    orders = day_first if _DAY_AND_MONTH.match(text) else (False, False)
+    one, other = (_in_one_order(text, order) for order in orders)
+    return (one, other) if one and other else ()
+
+
+@lru_cache(maxsize=65_536)  # a table's times are tried in each order before one is chosen
+def _in_one_order(text: str, day_first: bool) -> tuple[datetime, str] | None:
     from dateutil.parser import parse
 
-    orders = day_first if _DAY_AND_MONTH.match(text) else (False, False)
     names = [""]
 
     def offset_of(name: str | None, offset: int | None) -> int | None:
         names.append(name or "")
         return offset
 
-    try:
-        times = {order: parse(text, dayfirst=order, tzinfos=offset_of) for order in set(orders)}
-        if all(
-            1970 < time.year < 3000 and abs(time.utcoffset() or _NONE) < _DAY
-            for time in times.values()
-        ):
-            return tuple((times[order], names[-1]) for order in orders)
-    except (ValueError, ArithmeticError):
-        pass
-    return ()
+    with suppress(ValueError, ArithmeticError):
+        time = parse(text, dayfirst=day_first, tzinfos=offset_of)
+        if 1970 < time.year < 3000 and abs(time.utcoffset() or _NONE) < _DAY:
+            return time, names[-1]
+    return None
