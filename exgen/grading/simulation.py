@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from exgen.aliases import PathName
@@ -10,9 +11,11 @@ from exgen.files.output import writing
 from exgen.files.spreadsheet import csv_bytes
 from exgen.grading import habits
 from exgen.grading.marking.marker import Marker, markers
+from exgen.grading.marking.problem import Markers
 from exgen.model.definition import ChoicePart, NumberPart
 from exgen.model.manifest import IssuedSheet, label, read_manifest
 from exgen.model.variant import Variant
+from exgen.workers import in_order
 from graders.choice import as_answered
 
 
@@ -22,24 +25,24 @@ def simulate(build: PathName) -> Path:
     manifest = read_manifest(folder)
     if not manifest.sheets:
         raise ExgenError(f"{folder}: this build has no sheets to answer.")
-    marking = markers(manifest)
     labels = manifest.labels()
-
-    def row(sheet: IssuedSheet) -> list[str]:
-        answers = {
-            label(number, position): answer
-            for number, variant in enumerate(sheet.variants, start=1)
-            for position, answer in enumerate(
-                _answers(marking[number, variant.exercise], sheet, variant)
-            )
-        }
-        student = f"simulated-{sheet.version}" if sheet.version else sheet.owner.id
-        return [student, sheet.code + habits.STAMP, *(answers.get(part, "") for part in labels)]
-
-    content = csv_bytes(["student", "sheet", *labels], map(row, manifest.sheets))
+    rows = in_order(partial(_row, markers(manifest), labels), manifest.sheets)
+    content = csv_bytes(["student", "sheet", *labels], rows)
     with writing(folder, lambda note: None) as output:
         output.add("simulation", [(habits.FILE_NAME, content)])
         return output.commit(outdated=())[0]
+
+
+def _row(marking: Markers, labels: list[str], sheet: IssuedSheet) -> list[str]:
+    answers = {
+        label(number, position): answer
+        for number, variant in enumerate(sheet.variants, start=1)
+        for position, answer in enumerate(
+            _answers(marking[number, variant.exercise], sheet, variant)
+        )
+    }
+    student = f"simulated-{sheet.version}" if sheet.version else sheet.owner.id
+    return [student, sheet.code + habits.STAMP, *(answers.get(part, "") for part in labels)]
 
 
 def _answers(marker: Marker, sheet: IssuedSheet, variant: Variant) -> Iterator[str]:

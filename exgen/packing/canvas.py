@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.exporters.lms.package import zipped
 from exgen.files.sources import read_files
 from exgen.files.tables import heading
 from exgen.grading.handback import Recipient, base_name
-from exgen.packing.parcels import LeftOut, Packing, Parcel
+from exgen.packing.parcels import LeftOut, Packing, Parcel, zip_of
 from exgen.people.directory import Directory
 from exgen.people.sameness import words_of
 
@@ -43,13 +42,13 @@ def feedback(
     members, reached = [], []
     for parcel in parcels:
         if upload := own.get(parcel.student.id):
-            name, content = list(parcel.contents())[-1]  # one file is one comment: the PDF, if any
-            ending = name.rpartition(".")[2]
-            members.append((f"feedback_{upload.user}_{upload.attachment}_marked.{ending}", content))
+            file = list(parcel.files)[-1]  # one file is one comment: the PDF, if any
+            name = f"feedback_{upload.user}_{upload.attachment}_marked.{file.rpartition('.')[2]}"
+            members.append((name, parcel, file))
             reached.append(parcel.student)
         else:
             left_out.add("no upload in the zip is clearly theirs", parcel.student.id)
-    return Packing([("canvas-feedback.zip", zipped(members))], reached)
+    return Packing([("canvas-feedback.zip", zip_of(members))], reached)
 
 
 def _owners(

@@ -12,8 +12,8 @@ import zlib
 from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -28,6 +28,7 @@ from exgen.files.output import PRIVATE, Written
 from exgen.model.manifest import IssuedSheet, Manifest
 from exgen.model.students import Student
 from exgen.packing.parcels import LeftOut, Packing
+from exgen.workers import on_threads
 
 ITERATIONS = 600_000
 
@@ -81,18 +82,14 @@ def page(
     def set_aside(found: re.Match[bytes]) -> bytes:
         return b"<shared %d>" % common.setdefault(found[0], len(common))
 
-    pool = ThreadPoolExecutor(os.cpu_count())
-    try:
-        derived = pool.map(keys.of, (facts for _, facts in opening))
-        for (issued, _), own in zip(opening, derived, strict=True):
-            progress(issued.stem)
-            sheet = composer.sheet(issued, solved=False)
-            text = _COMMON.sub(set_aside, render("sheet.html", layout=composer.layout, sheet=sheet))
-            text = _DRAWING.sub(lambda found: b"<encoded>%b</encoded>" % b64decode(found[0]), text)
-            nonce = os.urandom(12)
-            sealed.append(nonce + AESGCM(own).encrypt(nonce, zlib.compress(text, 9), None))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    derived = on_threads(partial(keys.of, facts) for _, facts in opening)
+    for (issued, _), own in zip(opening, derived, strict=True):
+        progress(issued.stem)
+        sheet = composer.sheet(issued, solved=False)
+        text = _COMMON.sub(set_aside, render("sheet.html", layout=composer.layout, sheet=sheet))
+        text = _DRAWING.sub(lambda found: b"<encoded>%b</encoded>" % b64decode(found[0]), text)
+        nonce = os.urandom(12)
+        sealed.append(nonce + AESGCM(own).encrypt(nonce, zlib.compress(text, 9), None))
     vault = {
         "salt": b64encode(keys.salt).decode(),
         "iterations": ITERATIONS,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from exgen.files.spreadsheet import csv_bytes
@@ -20,7 +21,6 @@ def table(
 ) -> Packing:
     """The attachments are copies, which a later build or grading cannot change under the table."""
     holders = Counter(map(address, students))
-    files: list[tuple[str, bytes]] = []
     rows, reached = [], []
     for parcel in parcels:
         student = parcel.student
@@ -29,12 +29,12 @@ def table(
         elif holders[address(student)] > 1:
             left_out.add("their email address is somebody else's too", student.id)
         else:
-            own = [(f"mail-{what}/{name}", content) for name, content in parcel.contents()]
-            files += own
-            paths = [str(folder / name) for name, _ in own]
+            paths = [str(folder / f"mail-{what}" / file) for file in parcel.files]
             rows.append([student.email, student.name, student.id, *paths])
-            reached.append(student)
+            reached.append(parcel)
     width = max(map(len, rows), default=0)
     header = ["email", "name", "student", *(f"attachment{n}" for n in range(1, width - 2))]
     padded = ([*row, *[""] * (width - len(row))] for row in rows)
-    return Packing([*files, (f"mail-{what}.csv", csv_bytes(header, padded))], reached)
+    copies = ((f"mail-{what}/{file}", own.content(file)) for own in reached for file in own.files)
+    files = chain(copies, [(f"mail-{what}.csv", csv_bytes(header, padded))])
+    return Packing(files, [parcel.student for parcel in reached])

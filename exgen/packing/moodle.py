@@ -6,14 +6,13 @@ from pathlib import Path
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.exporters.lms.package import zipped
 from exgen.files.sources import read_files
 from exgen.files.spreadsheet import csv_bytes
 from exgen.files.tables import Row, find_column
 from exgen.grading.reports.gradebook import scored
 from exgen.grading.reports.gradebook_download import OVERWRITE, WorksheetExport
 from exgen.model.students import Student
-from exgen.packing.parcels import LeftOut, Packing, Parcel
+from exgen.packing.parcels import LeftOut, Packing, Parcel, zip_of
 from exgen.people.directory import AmbiguousError, Directory
 from exgen.people.sameness import names_clash, same_email
 from exgen.people.worksheet import participant, worksheets_in
@@ -74,11 +73,15 @@ class MoodleAssignment:
     def _zip(self, name: str, addressed: Sequence[tuple[Row, Parcel]]) -> Packing:
         """Moodle reads only the number, but skips a folder with an underscore before it."""
         members = (
-            (f"{own.stem.replace('_', '-')}_{participant(row)}_assignsubmission_file/{file}", data)
+            (
+                f"{own.stem.replace('_', '-')}_{participant(row)}_assignsubmission_file/{file}",
+                own,
+                file,
+            )
             for row, own in addressed
-            for file, data in own.contents()
+            for file in own.files
         )
-        return Packing([(name, zipped(members))], [parcel.student for _, parcel in addressed])
+        return Packing([(name, zip_of(members))], [parcel.student for _, parcel in addressed])
 
     def _addressed(self, parcels: Sequence[Parcel]) -> list[tuple[Row, Parcel]]:
         addressed = []

@@ -1,17 +1,20 @@
 """Each student's own files, and who is left without any."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from exgen.errors import ExgenError
 from exgen.exporters.compose import Composer
+from exgen.exporters.lms.package import Deflated, deflated, zipped
 from exgen.files.output import Written
 from exgen.model.manifest import IssuedSheet, Manifest
 from exgen.model.students import Student
 from exgen.phrases import some
+from exgen.workers import on_threads
 
 
 class Parcel(NamedTuple):
@@ -21,15 +24,24 @@ class Parcel(NamedTuple):
     source: Written
     share: Fraction | None = None  # of full marks
 
-    def contents(self) -> Iterator[tuple[str, bytes]]:
-        return ((shown, self.source.read(name)) for shown, name in self.files.items())
+    def content(self, file: str) -> bytes:
+        return self.source.read(self.files[file])
 
 
 class Packing(NamedTuple):
     """What a format makes of some parcels."""
 
-    files: list[tuple[str, bytes]]
+    files: Iterable[tuple[str, bytes]]  # read as they are written, for a class may be large
     reached: list[Student]
+
+
+def zip_of(members: Iterable[tuple[str, Parcel, str]]) -> bytes:
+    """Each member is its name in the zip, a parcel, and one of that parcel's files."""
+
+    def compressed(name: str, parcel: Parcel, file: str) -> tuple[str, Deflated]:
+        return name, deflated(parcel.content(file))
+
+    return zipped(on_threads(partial(compressed, *member) for member in members))
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from exgen.aliases import PathName, Warn
@@ -68,7 +69,8 @@ def pack(
         if not reached:
             raise ExgenError("\n".join(["There is nobody to pack for.", *notes]))
         if rows := [(who, why) for why, own in job.left_out.lists.items() for who in own]:
-            files.append((f"left-out-{for_}-{what}.csv", csv_bytes(("student", "reason"), rows)))
+            listed = f"left-out-{for_}-{what}.csv", csv_bytes(("student", "reason"), rows)
+            files = chain(files, [listed])
         group = PACKS[what][for_]
         output.add(group, ((f"packed/{name}", content) for name, content in files))
         written = output.commit([group])
