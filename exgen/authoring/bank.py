@@ -3,6 +3,7 @@
 import hashlib
 import re
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path
@@ -18,6 +19,7 @@ _PACKAGE = Path(__file__).parents[1]
 # Inside the package in a wheel, beside it in a checkout.
 BUILT_IN = _PACKAGE / "banks" if (_PACKAGE / "banks").is_dir() else _PACKAGE.parent / "banks"
 _WRITES_AN_EXERCISE = re.compile(rb"\bExercise\b|^from \.", re.MULTILINE)
+_LOADING = threading.RLock()  # as each load forgets the modules of the one before
 
 
 def exercise_files(path: Path) -> list[Path]:
@@ -82,6 +84,22 @@ def load(file: Path) -> Exercise:
         raise ExgenError("there is no such file.", file)
     if file.suffix != ".py":
         raise ExgenError("an exercise is a Python file, with a name that ends in .py.", file)
+    with _LOADING:
+        module = _run(file)
+    found = {value for value in vars(module).values() if isinstance(value, Exercise)}
+    if len(found) != 1:
+        raise ExgenError(
+            f"a file must define one Exercise, and this one defines {len(found)}. "
+            "Start the name of a file that is not an exercise with _.",
+            file,
+        )
+    exercise = found.pop()
+    for place, fault in _faults(exercise):
+        raise ExgenError(fault, place or file)
+    return exercise
+
+
+def _run(file: Path) -> ModuleType:
     folder = file.resolve().parent
     package = ModuleType(BANK_PACKAGE + hashlib.sha256(bytes(folder)).hexdigest()[:12])
     package.__path__ = [str(folder)]
@@ -97,17 +115,7 @@ def load(file: Path) -> Exercise:
         exec(compile(file.read_bytes(), str(file), "exec"), vars(module))
     except Exception as error:
         raise blamed(error, file) from error
-    found = {value for value in vars(module).values() if isinstance(value, Exercise)}
-    if len(found) != 1:
-        raise ExgenError(
-            f"a file must define one Exercise, and this one defines {len(found)}. "
-            "Start the name of a file that is not an exercise with _.",
-            file,
-        )
-    exercise = found.pop()
-    for place, fault in _faults(exercise):
-        raise ExgenError(fault, place or file)
-    return exercise
+    return module
 
 
 def _faults(exercise: Exercise) -> Iterator[tuple[SourceLine | None, str]]:
