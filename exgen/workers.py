@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -27,6 +28,7 @@ R = TypeVar("R")
 _MOST_CORES = 8  # each worker holds its own copy of what it touches
 # The seconds of work left that repay the start. A spawned worker must import exgen first.
 _WORTH_FORKING, _WORTH_SPAWNING = 0.08, 2.0
+_ITEMS_A_POOL = 1500  # then new workers are forked, and the copies that the old made are freed
 _inherited: list[tuple[Callable[[Any], Any], Sequence[Any]]] = []
 
 
@@ -160,8 +162,9 @@ def _forked(work: Callable[[T], R], items: Sequence[T], batches: list[slice]) ->
         _follow(parent)
 
     parent = os.getpid()
-    with ProcessPoolExecutor(cores(), get_context("fork"), start) as pool:
-        yield from run_ahead(pool, (partial(_inherited_batch, batch) for batch in batches))
+    for _, own in groupby(batches, lambda batch: batch.start // _ITEMS_A_POOL):
+        with ProcessPoolExecutor(cores(), get_context("fork"), start) as pool:
+            yield from run_ahead(pool, (partial(_inherited_batch, batch) for batch in own))
 
 
 def _inherited_batch(batch: slice) -> list[Any]:
