@@ -9,7 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, partial
 from itertools import groupby
 from pathlib import Path
@@ -64,10 +64,11 @@ def in_order(
                 return
             size = min(int(worth / 4 * timed / spent), left // (4 * cores())) + 1
             batches = [slice(start, start + size) for start in range(at + 1, len(items), size)]
-            for batch in _spread(
-                _forked if forks and _can_fork() else _spawned, work, items, batches
-            ):
-                yield from batch
+            way = _forked if forks and _can_fork() else _spawned
+            # Left to the collector, its ending would swallow a Ctrl-C.
+            with closing(_spread(way, work, items, batches)) as results:
+                for batch in results:
+                    yield from batch
             return
 
 
@@ -91,7 +92,7 @@ def meanwhile(job: Callable[[], R], *, long: bool) -> Iterator[Callable[[], R]]:
 
     # A pool would start a thread, and then nothing in the block could fork.
     parent, (receiver, sender) = os.getpid(), get_context("fork").Pipe(duplex=False)
-    worker = get_context("fork").Process(target=run)
+    worker = get_context("fork").Process(target=run, daemon=True)
     with receiver:
         with sender:
             worker.start()
@@ -140,7 +141,9 @@ def _can_start() -> bool:
     return cores() > 1 and current_process().name == "MainProcess"
 
 
-def _spread(start: Callable[..., Iterator[list[R]]], *job: object) -> Iterator[list[R]]:
+def _spread(
+    start: Callable[..., Iterator[list[R]]], *job: object
+) -> Generator[list[R], None, None]:
     from concurrent.futures import BrokenExecutor
 
     try:

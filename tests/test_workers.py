@@ -136,3 +136,19 @@ def test_forked_workers_are_replaced_in_a_long_job(tmp_path):
     """
     out, err = script(tmp_path, "fork", "return item, os.getpid()", rest).communicate()
     assert (out.split(), err) == (["started", "True", "True"], "")
+
+
+def test_ctrl_c_is_heard_while_workers_are_ending(monkeypatch):
+    def interrupted(work, items, batches):
+        try:
+            yield items[batches[0]]
+        finally:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(workers, "_WORTH_SPAWNING", 0)
+    monkeypatch.setattr(workers, "_can_start", lambda: True)
+    monkeypatch.setattr(workers, "_spawned", interrupted)
+    results = workers.in_order(abs, range(9), few=True, fork=False)
+    assert (next(results), next(results)) == (0, 1)
+    with pytest.raises(KeyboardInterrupt):
+        results.close()
