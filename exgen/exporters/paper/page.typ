@@ -1,4 +1,4 @@
-// The look of a printed page. composer.py decides what goes on it.
+// The look of a printed page. typesetter.py decides what goes on it.
 
 #let faint = luma(85)
 #let gutter = 1.9em
