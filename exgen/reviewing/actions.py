@@ -8,8 +8,8 @@ from exgen.errors import ExgenError
 from exgen.files.spreadsheet import points_text
 from exgen.grading.grades import total
 from exgen.grading.review.records import digest
-from exgen.grading.review.review_file import whole
-from exgen.grading.review.store import ACCEPT, Decision, Rival, disputed
+from exgen.grading.review.review_file import as_read_back
+from exgen.grading.review.store import Decision, Rival, disputed
 from exgen.reviewing.desk import Desk, Place
 from exgen.reviewing.importing import with_points
 
@@ -52,15 +52,16 @@ def decide(desk: Desk, entries: list[Entry]) -> list[Entry]:
 
 def _decided(desk: Desk, old: Decision, entry: Entry, places: list[Place]) -> Decision:
     student, label = places[0]
-    points = ACCEPT if entry.points.strip().lower() == ACCEPT else entry.points.strip()
+    points, reading, comment = as_read_back(
+        entry.points, " ".join(entry.reading.split()), entry.comment
+    )
     new = replace(old, others=old.notes, place="")
-    comment = whole(entry.comment).strip()
     parts = [part for place in places if (part := desk.part(place))]
     worth = total(each.max_points for each in parts) if label else desk.results[student].max_points
     if entry.label != label:  # a whole problem, whose comment goes on its first part
         new = replace(new, comment=comment) if old.part == label else new
         return with_points(new, points, worth) if points else replace(new, others=old.others)
-    reading, most = " ".join(entry.reading.split()), entry.max_points or points_text(worth)
+    most = entry.max_points or points_text(worth)
     new = replace(new, points=points, reading=reading, comment=comment, max_points=most)
     return disputed(new, entry.rival, entry.rival.source) if entry.rival else new
 

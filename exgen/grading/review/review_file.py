@@ -7,7 +7,7 @@ from pathlib import Path
 
 from exgen.aliases import Warn
 from exgen.errors import ExgenError
-from exgen.files.sources import read_files
+from exgen.files.sources import File, read_files
 from exgen.files.spreadsheet import as_typed, csv_bytes, read_points
 from exgen.files.tables import Row, Table, find_column, tables_in
 from exgen.grading.review.store import ACCEPT, Decision
@@ -74,6 +74,14 @@ def rows_bytes(decisions: Sequence[Decision], edition: int) -> bytes:
         for decision in decisions
     )
     return csv_bytes([*_COLUMNS, *added], rows)
+
+
+def as_read_back(points: str, reading: str, comment: str) -> tuple[str, str, str]:
+    """What is typed elsewhere is kept in this form, or its row would seem to have been edited."""
+    row = Decision("any", points=whole(points), reading=whole(reading), comment=whole(comment))
+    (table,) = tables_in(File(FILE_NAME, rows_bytes([row], 0)), _is_header, lambda note: None)
+    (row,) = _decisions(table)
+    return row.points, row.reading, row.comment
 
 
 def one_line(text: str) -> str:
