@@ -223,7 +223,7 @@ def _staged(folder: Path, group: str, file: File) -> _Staged:
 def _read_ledger(folder: Path) -> dict[str, list[str]]:
     try:
         written = dict(json.loads((folder / _LEDGER).read_bytes())).items()
-        return {name: [group, *digests] for name, (group, *digests) in written}
+        return {name: [str(group), *map(str, digests)] for name, (group, *digests) in written}
     except (FileNotFoundError, ValueError, TypeError):
         return {}  # Then no file counts as exgen's, and none is lost.
 

@@ -165,3 +165,30 @@ def test_responses_that_have_moved_are_asked_for(course, page):
     moved = (course.folder / "responses.csv").rename(course.folder / "moved.csv")
     assert "are not at" in run("review", course.out, "--no-page").output
     assert "Awaiting review: 2" in run("review", course.out, moved, "--no-page").output
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        {"points": "0,5"},
+        {"reading": "0.19\u200b"},
+        {"comment": "Cafe\u0301"},
+        {"comment": 'Not "holds" , surely'},
+        {"comment": "'- see me"},
+    ],
+)
+def test_a_decision_that_the_file_spells_otherwise_can_be_withdrawn(course, page, typed):
+    page.decide("s1", "1b", **typed)
+    page.desk.write_file()
+    page.decide("s1", "1b")
+    assert finish(course).students[0].status == "review"
+    assert [row(course, "s1")[cell] for cell in typed] == [""]
+
+
+def test_damaged_records_are_named_or_cost_nothing(course, page):
+    ledger, marks = (course.graded / ".exgen" / name for name in ("written.json", "marks.json"))
+    ledger.write_text('{"scores.csv": [[], []]}')
+    assert finish(course).students[2].points == 3
+    marks.write_text(marks.read_text().replace("1b,", "1b"))
+    with pytest.raises(exgen.ExgenError, match=r"marks\.json: it is damaged"):
+        finish(course)

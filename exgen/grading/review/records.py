@@ -13,9 +13,9 @@ from datetime import datetime
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from exgen.errors import ExgenError
 from exgen.files.output import PRIVATE
@@ -43,6 +43,7 @@ class Trace(NamedTuple):
 
 
 UNKNOWN = "?"
+_Packed = Annotated[str, Field(pattern=f"^(([^,;]*,){{{len(Trace._fields) - 1}}}[^,;]*(;|$))*$")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,7 @@ class Standing:
     build: str
     policy: str
     rules: int  # the edition of the marking rules
-    parts: str  # traces, packed; empty where the instructor gave a total without any answers
+    parts: _Packed  # traces; empty where the instructor gave a total without any answers
     sources: tuple[str, ...]  # the files that held the answers, where known
     typed: str  # a digest of the answers, whoever's they are
     awarded: Fraction | None  # a share

@@ -144,4 +144,7 @@ class ScanReader:
         """Whether its pictures are there, and the build knows no more of it than it did."""
         names = [] if seen.readings is None else [seen.page, *map(seen.picture, seen.readings)]
         same = seen.known == (seen.token in self._printings)
+        if same and seen.known and seen.readings is not None:
+            page = self._printings[seen.token][seen.token]
+            same = seen.readings.keys() == {field.label for field in page.fields}
         return same and all((self._pictures / name).exists() for name in names)
