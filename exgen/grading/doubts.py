@@ -28,6 +28,9 @@ class Why(Enum):
         "empty 'other points' and 'other reading'"
     )
     SCANNED = "read from {picture}; put ok if that is what it says, or else give the reading"
+    SCANNED_UNCLEAR = (
+        "it is in {picture}, and cannot be marked as read; give the reading, or - for nothing"
+    )
     SCANNED_WORDS = "it is in {picture}"
     NO_PAGE = "page {page} of their sheet is not among the scans"
 

@@ -25,6 +25,7 @@ _MOST_COMMENTS = 9
 # In place of words that tell how to fill in the file.
 _ON_THE_PAGE = {
     Why.SCANNED: "a machine read this, and needs you to confirm or correct it",
+    Why.SCANNED_UNCLEAR: "a machine could not read this; type what it says, or - for nothing",
     Why.SCANNED_WORDS: "it is handwritten",
     Why.DISPUTED: "two decisions disagree, and neither counts until you choose",
 }

@@ -119,6 +119,20 @@ def test_a_person_confirms_or_corrects_and_no_image_is_read_again(exam, monkeypa
         exam.scan(exam.paper(2), "more.png")
 
 
+@pytest.mark.parametrize(("part", "written"), [("a", "1,250"), ("c", "")])
+def test_a_reading_that_cannot_be_marked_cannot_be_confirmed(exam, part, written):
+    exam, label = exam(), f"1{part}"
+    exam.scan(exam.paper(0, **{part: written}))
+    (row,) = review(exam)
+    assert row["response"] == (written or "?") and "put ok" not in row["reason"]
+    decide(exam, "4100", label, points="ok")
+    with pytest.raises(ExgenError, match="confirms a reading that cannot be marked"):
+        exam.again()
+    decide(exam, "4100", label, points="", reading=exam.key_of(0)[label])
+    exam.again()
+    assert exam.scores()["4100"] == ("3", "graded")
+
+
 def test_corrections_and_faint_ink_wait_for_a_person(exam):
     exam = exam()
     (struck,), (faint,), (hidden,) = exam.paper(0), exam.paper(1, a="", b=""), exam.paper(2)

@@ -62,6 +62,8 @@ def _of_reading(scan: Scanned, mark: Mark, doubts: Doubts) -> Doubts:
     """A machine's reading may give full marks, and never takes any away."""
     if mark.outcome is Outcome.REFERRED:
         return (*doubts, Why.SCANNED_WORDS.of(picture=scan.name))
+    if mark.outcome is Outcome.UNREADABLE:
+        return (Why.SCANNED_UNCLEAR.of(picture=scan.name),)
     full = mark.credit == 1 and mark.outcome in (Outcome.CORRECT, Outcome.CARRIED)
     if scan.sure and (full or mark.outcome is Outcome.BLANK):
         return ()

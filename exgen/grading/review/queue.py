@@ -234,6 +234,10 @@ class Judge:
             return self._by_hand(target, decision, rubric)
         elif decision.points == ACCEPT and not has_mark(target):
             self._refuse(decision, f"'{ACCEPT}' could mean right or wrong. Give the points, or 0")
+        elif decision.points == ACCEPT and Why.SCANNED_UNCLEAR in (d.kind for d in target.doubts):
+            # On a scan it says that the reading is right, not that the answer is worth 0.
+            fault = f"'{ACCEPT}' confirms a reading that cannot be marked: {target.mark.note}"
+            self._refuse(decision, f"{fault}. Give the reading, - for nothing, or the points")
         elif decision.reading and target.mark.outcome is Outcome.UNREADABLE:
             self._refuse(decision, f"{reading} cannot be marked: {target.mark.note}")
         return replace(

@@ -9,7 +9,8 @@ from exgen.grading.marking.problem import Answer, Markers, marked_problem
 from graders import Outcome
 
 _MIGHT_CARRY = (Outcome.WRONG, Outcome.MISTAKE)
-_OF_THE_MARKER = (Why.UNREADABLE, Why.NEAR_MISS, Why.WRITTEN, Why.SCANNED, Why.SCANNED_WORDS)
+_OF_A_SCAN = (Why.SCANNED, Why.SCANNED_UNCLEAR, Why.SCANNED_WORDS)
+_OF_THE_MARKER = (Why.UNREADABLE, Why.NEAR_MISS, Why.WRITTEN, *_OF_A_SCAN)
 
 
 def as_read(
