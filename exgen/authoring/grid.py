@@ -6,9 +6,11 @@ from decimal import Decimal
 from exgen.errors import ExgenError
 from exgen.formulas.batch import decimal_places
 from exgen.formulas.tree import Formula
+from exgen.phrases import listed
 
 MOST_PLACES = 6
 LARGEST = 10**8
+_MOST_LISTED = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +56,22 @@ class Grid:
     def __str__(self) -> str:
         low, high = self.value(self.units[0]), self.value(self.units[-1])
         if self.around is not None:
-            either_sign = "±" * any(node.op == "sign" for node in self.around.nodes())
-            centre = either_sign + self.around.names()[-1]
-            return f"{centre} plus {low} to {high}, step {self.step}"
+            return f"{_centre(self.around)} plus {low} to {high}, step {self.step}"
+        if isinstance(self.units, tuple) and len(self.units) > _MOST_LISTED:
+            return f"one of {len(self.units):,} values from {low} to {high}"
         if isinstance(self.units, tuple) or self.fixed:
             return ", ".join(str(self.value(units)) for units in self.units)
         return f"{low} to {high}, step {self.step}"
+
+
+def _centre(around: Formula) -> str:
+    """In words, for a list of givens."""
+    match around.op, [arg.op for arg in around.args]:
+        case "name", _:
+            return str(around.value)
+        case "mul", ["sign", "name"]:
+            return f"±{around.args[1].value}"
+    return f"a function of {listed(around.names())},"
 
 
 def _places(*numbers: Decimal) -> int:

@@ -140,8 +140,9 @@ def _print(definition: "Definition", variants: "list[Variant]") -> None:
                 say(to_plain(answer.text), "    ")
             for reason in answer.reasons:
                 say(to_plain(reason), "    ")
-            for mistake in key.mistakes:
-                say(f"mistake {mistake.id}: {mistake.answer}", "    ")
+            for name in dict.fromkeys(mistake.id for mistake in key.mistakes):
+                answers = dict.fromkeys(m.answer for m in key.mistakes if m.id == name)
+                say(f"mistake {name}: {' or '.join(answers)}", "    ")
         click.echo()
         for text in problem.solution.working:
             say(to_plain(text), "    " if text.source.startswith("$$") else "")

@@ -62,3 +62,17 @@ def test_a_folder_joins_the_list_and_the_catalogue(course, monkeypatch):
     assert card.find_class("working") and "Divide" in words(card)
     course.build(card.find(".//pre").text, top='banks = ["mine"]')
     assert {row["part"] for row in course.key()} == {"1a", "1b", "1c"}
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "told"),
+    [
+        ("inference.normal", "a", "mu plus -45 to 45, step 1"),
+        ("lasso.one_active", "c2", "±c1 plus -0.55 to 0.55, step 0.01"),
+        ("inference.proportion", "x", "a function of n and p0, plus -28 to 28, step 1"),
+        ("inference.multiple_tests", "p_8", "one of 314 values from 0.0003 to 0.7972"),
+    ],
+)
+def test_a_given_is_described_truly_and_in_a_line(name, given, told):
+    (about,) = exgen.exercises(topic=name)
+    assert about["givens"][given] == told
