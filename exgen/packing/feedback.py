@@ -42,7 +42,7 @@ class Graded:
         awaited = [] if now else [each.student.id for each in self.students if each.awaited]
         sharing = (
             f"their solution may be that of {some(awaited, 5)}, who handed nothing in; give "
-            "those a total in review.csv, or give --now"
+            "the absent a total in review, or give --now"
         )
         parcels = []
         for each in self.students:
