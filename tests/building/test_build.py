@@ -33,7 +33,7 @@ def test_from_an_empty_folder_to_marks(tmp_path, monkeypatch):
     (tmp_path / "answers.csv").write_text("\n".join(map(",".join, lines)))
     assert "absent: 2" in run("grade", out, "answers.csv").stdout
     scores = read_csv(out / "graded/scores.csv")
-    assert [(row["points"], row["max_points"]) for row in scores][:2] == [("", "11"), ("11", "11")]
+    assert [(row["points"], row["max_points"]) for row in scores][:2] == [("", "13"), ("13", "13")]
 
 
 def test_init_makes_a_fresh_seed_and_overwrites_nothing(tmp_path):
