@@ -3,6 +3,7 @@
 import inspect
 import re
 import shlex
+import webbrowser
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,7 @@ def text_of(page):
 def follow(tmp_path, monkeypatch):
     """Save each block that names a file, and run each block of shell or Python, in order."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(webbrowser, "open", lambda address: True)
 
     def follow(page):
         for language, name, body in re.findall(r"(?s)```(\w+) ?(\S*)\n(.*?)```", text_of(page)):
@@ -38,6 +40,11 @@ def follow(tmp_path, monkeypatch):
                     assert result.exit_code == 0, (command, result.output)
 
     return follow
+
+
+def test_the_readme_ends_in_marks(follow):
+    follow("../README.md")
+    assert len(read_csv(Path("output/week3/graded/scores.csv"))) == 3
 
 
 def test_the_first_homework_ends_in_a_gradebook(follow):
@@ -81,6 +88,20 @@ def test_every_call_is_listed_with_its_keywords(command):
     (listed,) = re.findall(rf"(?m)^\| `{name}\((.*?)\)` \|", text_of("python.md"))
     named = {re.findall(r"\w+", argument)[0] for argument in listed.split(",")}
     assert named == set(inspect.signature(getattr(exgen, name)).parameters)
+
+
+def test_the_options_in_the_manual_are_those_of_the_commands():
+    pages = [page for page in PAGES if page.name not in ("CHANGELOG.md", "performance.md")]
+    text = re.sub(r"benchmarks.*", "", "\n".join(map(text_of, pages)))
+    written = set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", text))
+    options = [
+        {*option.opts, *option.secondary_opts}
+        for command in main.commands.values()
+        for option in command.params
+        if option.param_type_name == "option"
+    ]
+    assert [names for names in options if not names & written] == []
+    assert written - set().union(*options) <= {"--help"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
