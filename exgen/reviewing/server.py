@@ -136,8 +136,10 @@ class _Site:
         return Response(views.picture(part.scan.page), mimetype="text/plain")
 
     def decide(self) -> dict[str, Any]:
+        if not request.is_json:
+            abort(415)
         try:
-            action = _Action.model_validate(request.get_json())
+            action = _Action.model_validate_json(request.data)
         except ValidationError:
             abort(400)
         desk, undo = self._desk, actions.decide(self._desk, action.entries)

@@ -192,3 +192,8 @@ def test_damaged_records_are_named_or_cost_nothing(course, page):
     marks.write_text(marks.read_text().replace("1b,", "1b"))
     with pytest.raises(exgen.ExgenError, match=r"marks\.json: it is damaged"):
         finish(course)
+
+
+def test_half_a_character_is_a_bad_request(page):
+    entry = {"student": 0, "label": "1b", "seen": page.seen("s1", "1b"), "comment": "\ud83d"}
+    assert page.client.post("/key/decide", json={"entries": [entry]}).status_code == 400
