@@ -55,7 +55,7 @@ class Exporter:
         else:
             writer = import_module(f"exgen.exporters.paper.{_PRINTERS[engine]}")
             recipe = partial(self._recipe, engine)
-            shelf = _Shelf(self._composer, self._lines, self._output, recipe)
+            shelf = _BuildShelf(self._composer, self._lines, self._output, recipe)
             writer.write(self._composer.layout, shelf, self._warn)
 
     def _data(self) -> None:
@@ -79,7 +79,7 @@ class Exporter:
         self._output.make(name, work, list(self._lines.values()), partial(self._recipe, name))
 
 
-class _Shelf:
+class _BuildShelf:
     def __init__(
         self,
         composer: Composer,

@@ -60,7 +60,7 @@ class _Told:
 
 
 @dataclass(frozen=True)
-class _Packed:
+class _HandedBack:
     format: int
     assignments: dict[str, dict[str, _Told]]  # by identity, then by the student's id
 
@@ -149,7 +149,7 @@ def packed_file(
     for each in told:
         if not _told(known, each.student, manifest):
             known[each.student.id] = _Told(each.student.name, each.student.email, each.answers)
-    return _PACKED, to_bytes(_Packed(FORMAT, assignments))
+    return _PACKED, to_bytes(_HandedBack(FORMAT, assignments))
 
 
 def after_feedback(marked: Marked, build: Path) -> Marked:
@@ -182,5 +182,5 @@ def _answers(result: StudentResult) -> str:
 
 def _read_packed(build: Path) -> dict[str, dict[str, _Told]]:
     loss = "work that arrives after its feedback is not noticed"
-    record = read_record(build / _PACKED, _Packed, dict, loss)
+    record = read_record(build / _PACKED, _HandedBack, dict, loss)
     return record.assignments if record else {}

@@ -54,15 +54,15 @@ def describe(
     as_typed: bool = False,
 ) -> Program:
     """`as_typed` is for a reader of text, which removes a float's error and sees final zeros."""
-    program, answers = Program(), dict[str, _Answer]()
+    program, answers = Program(), dict[str, _AnswerRules]()
     for part in definition.worked_parts:
-        answers[part.id] = _Answer(program, definition, part, answers, as_typed)
+        answers[part.id] = _AnswerRules(program, definition, part, answers, as_typed)
     for answer in answers.values():
         answer.conclude(problem, policy)
     return program
 
 
-class _Answer:
+class _AnswerRules:
     """What the rules say of the answer to one part. Each rule is defined when it is first used."""
 
     def __init__(
@@ -70,7 +70,7 @@ class _Answer:
         program: Program,
         definition: Definition,
         part: Part,
-        answers: dict[str, _Answer],
+        answers: dict[str, _AnswerRules],
         as_typed: bool,
     ) -> None:
         self.program, self.definition, self.part, self.answers = program, definition, part, answers
@@ -171,7 +171,7 @@ class _Answer:
         ids = self.program.mistakes[self.part.id]
         return self.mistake == ids.index(mistake) + 1 if mistake in ids else NEVER
 
-    def other_error(self, source: _Answer) -> Formula:
+    def other_error(self, source: _AnswerRules) -> Formula:
         """Whether an earlier answer is off for another cause than this one's named mistake."""
         ids = self.program.mistakes[self.part.id]
         same = some(*(every(self.made(m), source.made(m)) for m in ids))
@@ -299,7 +299,7 @@ class _Answer:
 class _Way:
     """One formula for a part, worked from the student's earlier answers."""
 
-    def __init__(self, answer: _Answer, route: int, formula: Formula, uses: tuple[str, ...]):
+    def __init__(self, answer: _AnswerRules, route: int, formula: Formula, uses: tuple[str, ...]):
         self.route, self._answer, self._formula, self._uses = route, answer, formula, uses
         self._name = f"{answer.part.id}-{route}"
         self._sources = [answer.answers[use] for use in uses]
@@ -376,7 +376,7 @@ class _Way:
     def _unexplained(self) -> Formula:
         return some(*(every(source.unexplained, source.departs) for source in self._numbers))
 
-    def _copied(self, source: _Answer, shift: int) -> Formula:
+    def _copied(self, source: _AnswerRules, shift: int) -> Formula:
         """Whether a number is a copy of a given of this formula, which it may cancel."""
         assert isinstance(source.part, NumberPart)
         definition = self._answer.definition
@@ -454,7 +454,7 @@ class _Way:
         # Solving a1 = b1 + rho * b2 for b2 takes no work once b1 is given as a1.
         cancelled = abs(self._expected) <= self._slack if self.route else NEVER
 
-        def takes(source: _Answer) -> Formula:
+        def takes(source: _AnswerRules) -> Formula:
             # A percentage is copied as a share too, but a near miss of 0.44 is no copy of 44.
             loosely = some(self._copied(source, 2), almost, *self._idle(source))
             return some(
@@ -466,7 +466,7 @@ class _Way:
 
         return some(*(every(s.departs, takes(s)) for s in self._numbers))
 
-    def _idle(self, source: _Answer) -> Iterator[Formula]:
+    def _idle(self, source: _AnswerRules) -> Iterator[Formula]:
         """Whether the answer is a piece that the other earlier numbers make without this one."""
         definition, name = self._answer.definition, source.part.id
         others = {other.part.id for other in self._numbers} - {name}

@@ -13,7 +13,7 @@ from exgen.model.icon import DATA_URL, Icon, icon_name
 _EMBEDDED = re.compile(f'<img src="({DATA_URL.pattern})')
 
 
-class _Html(MarkupWriter):
+class _HtmlWriter(MarkupWriter):
     between_blocks = "\n"
     line_break = "<br/>"
 
@@ -56,12 +56,12 @@ class _Html(MarkupWriter):
         return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
 
 
-class MathmlHtml(_Html):
+class MathmlHtml(_HtmlWriter):
     def maths(self, tex: str, display: bool) -> str:
         return mathml(tex, display)
 
 
-_html, _inline_html = converter(_Html.blocks), converter(_Html.inline)
+_html, _inline_html = converter(_HtmlWriter.blocks), converter(_HtmlWriter.inline)
 _mathml, _inline_mathml = converter(MathmlHtml.blocks), converter(MathmlHtml.inline)
 
 

@@ -23,7 +23,7 @@ def wrapped_image(url: str, width: float, height: float) -> str:
     return f"\"<svg xmlns='http://www.w3.org/2000/svg' {size}><image {size} href='{url}'/></svg>\""
 
 
-class _Typst(MarkupWriter):
+class _TypstWriter(MarkupWriter):
     line_break = "#linebreak();"
     _beside_icons = ""
 
@@ -59,7 +59,7 @@ class _Typst(MarkupWriter):
 
 
 def _remembered(source: str) -> str:
-    markup = _Typst.blocks(source)
+    markup = _TypstWriter.blocks(source)
     return markup and f"#markup({string(markup)});"
 
 

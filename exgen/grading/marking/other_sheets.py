@@ -25,7 +25,7 @@ _LEAD_IF_ALL_FIT = 2
 FITTING = (Outcome.CORRECT, Outcome.MISTAKE, Outcome.IMPRECISE)
 
 
-class _Rival(NamedTuple):
+class _OtherSheet(NamedTuple):
     sheet: IssuedSheet
     issue: OtherIssue | None  # None for the issue being marked
 
@@ -52,7 +52,7 @@ class OtherSheets:
     def __init__(self, manifest: Manifest, issues: OtherIssues, marking: Markers) -> None:
         self._issues = issues
         self._markers = cache(lambda issue: markers(issue.manifest) if issue else marking)
-        self._versions = [_Rival(sheet, None) for sheet in manifest.sheets if sheet.version]
+        self._versions = [_OtherSheet(sheet, None) for sheet in manifest.sheets if sheet.version]
 
     def doubts(self, result: StudentResult, sheet: IssuedSheet, coded: bool) -> Doubts:
         """Why `sheet` may be the wrong one. `coded` answers came with its own code."""
@@ -76,7 +76,7 @@ class OtherSheets:
                 return _doubts(result, rival, Why.CHOICES_FIT.of())
         return ()
 
-    def _carried(self, result: StudentResult, sheet: IssuedSheet, rival: _Rival) -> set[str]:
+    def _carried(self, result: StudentResult, sheet: IssuedSheet, rival: _OtherSheet) -> set[str]:
         """The labels of wrong numbers that follow from the student's earlier ones on that sheet."""
         wrong = [p for p in result.parts if p.mark.outcome is Outcome.WRONG and is_number(p)]
         problems = {p.number for p in wrong if p.position} & set(_changed(sheet, rival.sheet))
@@ -86,19 +86,19 @@ class OtherSheets:
         carried = {part.label for part in there if part.mark.outcome is Outcome.CARRIED}
         return carried & {part.label for part in wrong}
 
-    def _rivals(self, sheet: IssuedSheet) -> Iterator[_Rival]:
+    def _rivals(self, sheet: IssuedSheet) -> Iterator[_OtherSheet]:
         """The other sheets that the student may have been given."""
         yield from (rival for rival in self._versions if rival.sheet is not sheet)
         for holder in dict.fromkeys(["", *_holders(sheet)]):
             yield from self._reissued.get(holder, ())
 
     @cached_property
-    def _reissued(self) -> dict[str, list[_Rival]]:
-        by_holder: dict[str, list[_Rival]] = {}
+    def _reissued(self) -> dict[str, list[_OtherSheet]]:
+        by_holder: dict[str, list[_OtherSheet]] = {}
         for issue in self._issues.all:
             for sheet in issue.manifest.sheets:
                 for holder in [""] if sheet.version else _holders(sheet):
-                    by_holder.setdefault(holder, []).append(_Rival(sheet, issue))
+                    by_holder.setdefault(holder, []).append(_OtherSheet(sheet, issue))
         return by_holder
 
 
@@ -165,7 +165,7 @@ def _numbers_of(sheet: IssuedSheet) -> list[str]:
     return [key.answer for variant in sheet.variants for key in variant.keys if key.low]
 
 
-def _doubts(result: StudentResult, rival: _Rival, evidence: Doubt) -> Doubts:
+def _doubts(result: StudentResult, rival: _OtherSheet, evidence: Doubt) -> Doubts:
     sheet, issue = rival
     name = called(sheet)
     if issue is None:
