@@ -6,11 +6,10 @@ Lengths are in points, from the page's top left corner.
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from exgen.errors import ExgenError
 from exgen.model.manifest import refuse_newer
@@ -43,9 +42,8 @@ Printing = Mapping[str, PrintedPage]
 """One sheet's pages, by their tokens."""
 
 
-@cache
-def _schema() -> TypeAdapter[dict[str, int | list[dict[str, PrintedPage]]]]:
-    return TypeAdapter(dict[str, int | list[dict[str, PrintedPage]]])
+class _Printings(BaseModel, defer_build=True):
+    sheets: list[dict[str, PrintedPage]]
 
 
 def record(printings: Iterable[bytes]) -> tuple[str, bytes]:
@@ -61,10 +59,8 @@ def read_printings(build: Path) -> dict[str, Printing]:
         content = path.read_bytes()
         refuse_newer(path, content[:100], _FORMAT)
         try:
-            sheets = _schema().validate_json(content).get("sheets")
+            sheets = _Printings.model_validate_json(content).sheets
         except ValidationError:
-            sheets = None
-        if not isinstance(sheets, list):
-            raise ExgenError(f"{path}: it is damaged. Restore it from a backup.")
+            raise ExgenError(f"{path}: it is damaged. Restore it from a backup.") from None
         found |= {token: printing for printing in sheets for token in printing}
     return found
