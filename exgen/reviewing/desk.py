@@ -18,8 +18,9 @@ from exgen.grading.request import Request, read_request
 from exgen.grading.review import records
 from exgen.grading.review.edits import edit_of
 from exgen.grading.review.history import History
+from exgen.grading.review.judge import Judge
 from exgen.grading.review.missing import refuse_missing
-from exgen.grading.review.queue import Judge, decision_files, review
+from exgen.grading.review.queue import decision_files, review
 from exgen.grading.review.review_file import FILE_NAME
 from exgen.grading.review.store import Decision, as_stored
 from exgen.grading.review.subjects import Subjects, of_answer

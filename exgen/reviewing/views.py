@@ -13,7 +13,7 @@ from exgen.grading.doubts import Doubt, Why
 from exgen.grading.grades import PartResult, StudentResult, total
 from exgen.grading.reports.pages.diagnosis import Diagnoser, sentence
 from exgen.grading.reports.pages.feedback import VERDICTS
-from exgen.grading.review.queue import has_mark
+from exgen.grading.review.judge import has_mark
 from exgen.reviewing.actions import state
 from exgen.reviewing.desk import WHOLE, Desk, Place
 from graders import Outcome
