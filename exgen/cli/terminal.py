@@ -1,11 +1,11 @@
 """Notes, tables and progress on the terminal."""
 
+import os
 import re
-import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
 
@@ -53,8 +53,8 @@ def progress(task: str) -> Iterator[Callable[[str], None]]:
     """
 
     def show(text: str) -> None:
-        if sys.stderr.isatty():
-            width = shutil.get_terminal_size().columns - 1
+        with suppress(OSError):  # only a terminal has a size
+            width = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1
             click.echo(f"\r{printable(text):{width}.{width}}\r", nl=False, err=True)
 
     show(task)
