@@ -70,7 +70,9 @@ def build(
     preamble = read_text(path.parent / request.preamble, notes.append) if request.preamble else ""
     with located(path):
         plans = plan(request, path.parent)
-    exercises = (source.space.exercise for each in plans for source in each.sources.values())
+    # A written question is in no file of Python.
+    coded = (each for each, asked in zip(plans, request.problem, strict=True) if asked.exercise)
+    exercises = (source.space.exercise for each in coded for source in each.sources.values())
     digests = {source_of(file, path.parent): digest(file) for file in own_files(exercises)}
 
     practised = read_practised(path)

@@ -227,3 +227,7 @@ def test_a_pool_keeps_a_case_that_is_no_longer_dealt_and_grows_to_its_size(cours
     assert course.build(SOLVE, top="pool = 8").manifest.problems[0].pool == issued
     grown = course.build(SOLVE, top="pool = 11").manifest.problems[0].pool
     assert len(grown) == 11 and all(variant in grown for variant in issued)
+
+
+def test_a_written_question_rests_on_no_file(course):
+    assert course.build('[[problem]]\ntext = "Why?"\n').manifest.files == {}
