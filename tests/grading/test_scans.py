@@ -1,5 +1,6 @@
 """Papers that are printed, filled in, scanned and graded."""
 
+import json
 import shutil
 import socket
 import subprocess
@@ -294,3 +295,13 @@ def test_sheets_without_codes_are_refused_by_name(course):
         course.rebuild(to="pdf", engine="latex")
     with pytest.raises(ExgenError, match=r"no sheets to scan.*exgen 0\.1\.0.*--engine latex"):
         exgen.grade(course.out, course.write("scans.pdf", ""))
+
+
+def test_a_page_is_read_again_if_its_record_has_lost_a_box(exam):
+    own = exam()
+    before = own.scan(own.paper(0)).students[0].points
+    (record,) = (own.graded / "scans").glob("*.json")
+    seen = json.loads(record.read_text())
+    del seen[0][-1]["1b"]
+    record.write_text(json.dumps(seen))
+    assert own.again().students[0].points == before > 0
