@@ -93,7 +93,6 @@ def thawed(text: FrozenText) -> Text:
     return Text(text[0], dict(text[1]))
 
 
-@lru_cache
 def tint(colour: str, dilution: int) -> str:
     return bytes(255 - (255 - part) // dilution for part in bytes.fromhex(COLOURS[colour])).hex()
 

@@ -254,7 +254,6 @@ def _options(question: Question, part: Part, key: Key) -> Iterator[str]:
             yield text
 
 
-@lru_cache(maxsize=4096)
 def _about(low: str, high: str) -> str:
     if low == high:
         return f"{low}:0"
@@ -262,7 +261,6 @@ def _about(low: str, high: str) -> str:
     return f"{(least + most) / 2:f}:{(most - least) / 2:f}"
 
 
-@lru_cache(maxsize=1024)
 def _percent(credit: Decimal) -> str:
     return f"%{(credit * 100).normalize():f}%"
 

@@ -1,7 +1,6 @@
 """The identifiers of an item. Ours hold a hyphen, which no name in an exercise can."""
 
 import zlib
-from functools import cache
 from string import ascii_uppercase
 
 from exgen.model.definition import Definition, options_of
@@ -37,7 +36,6 @@ class Identifiers:
             self.choices[part.id] = {letter: free(f"{part.id}_{letter}") for letter in letters}
 
 
-@cache
 def verdict(part: str, outcome: str, mistake: str = "") -> str:
     """A value of the part's outcome variable, and the name of the feedback that it shows."""
     name = f"{part}-by-{mistake}" if mistake else f"{part}-is-{outcome}"
