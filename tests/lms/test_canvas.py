@@ -252,7 +252,7 @@ def test_files_are_linked_and_a_figures_name_gives_nothing_away():
 
 
 def test_the_quiz_takes_its_settings_and_shows_no_solution_early():
-    top = 'title = "A <b>&"\nattempts = 3\ntime_limit = 45\ninstructions = "x < 1\\nGo."'
+    top = 'title = "A <b>&"\nattempts = 3\ntime_limit = 45\ninstructions = "x <\\n1\\n\\nGo."'
     settings = {each.tag: each.text for each in package(TEXTBOOK, top, pool=1).settings}
     assert settings == {
         "title": "A <b>&",

@@ -15,6 +15,7 @@ from exgen.exporters.lms.package import Deflated, deflated, zipped
 from exgen.exporters.lms.questions import Question, each_written
 from exgen.exporters.lms.xml import add, clean, serialized
 from exgen.exporters.svg import as_file
+from exgen.exporters.wording import paragraphs
 from exgen.generator import streams
 from exgen.model.icon import icon_content
 from exgen.model.manifest import Manifest
@@ -100,11 +101,11 @@ def _selection(group: Group) -> etree._Element:
 
 def _settings(quiz: str, manifest: Manifest) -> bytes:
     settings = manifest.settings
-    paragraphs = filter(None, clean(settings.instructions).splitlines())
+    texts = paragraphs(clean(settings.instructions))
     root = etree.Element("quiz", identifier=quiz, xmlns=_CANVAS)
     for name, value in {
         "title": clean(settings.title),
-        "description": "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs),
+        "description": "".join(f"<p>{escape(text)}</p>" for text in texts),
         "quiz_type": "assignment",
         "points_possible": f"{manifest.points:f}",
         "scoring_policy": "keep_highest",
