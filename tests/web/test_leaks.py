@@ -11,6 +11,7 @@ from exgen.exporters.compose import Composer
 from exgen.exporters.paper import pdf
 from exgen.exporters.web import sheet
 from tests.built_in import FEATURED
+from tests.exporters.documents import printed
 from tests.web.pages import problem, with_another_key
 
 SEED = "quixotic-walrus"
@@ -145,7 +146,8 @@ def test_a_handout_is_the_same_whatever_its_key(course, name):
     assert true.problems[0].solution != other.problems[0].solution
 
     def handouts(one):
-        written = (file for to in (sheet, pdf) for file in to.files(composer.layout, [one], print))
+        layout = composer.layout
+        written = [*sheet.files(layout, one), *printed(pdf, layout, [one], print).items()]
         return {path: content for path, content in written if path.startswith("handouts/")}
 
     assert handouts(true) == handouts(with_other_ids(other))
