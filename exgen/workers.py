@@ -11,7 +11,6 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, partial
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -28,7 +27,8 @@ R = TypeVar("R")
 _MOST_CORES = 8  # each worker holds its own copy of what it touches
 # The seconds of work left that repay the start. A spawned worker must import exgen first.
 _WORTH_FORKING, _WORTH_SPAWNING = 0.08, 2.0
-_ITEMS_A_POOL = 1500  # then new workers are forked, and the copies that the old made are freed
+# About two seconds of work. Then new workers are forked, and the old ones' copies are freed.
+_BATCHES_A_POOL = 100
 _inherited: list[tuple[Callable[[Any], Any], Sequence[Any]]] = []
 
 
@@ -165,7 +165,8 @@ def _forked(work: Callable[[T], R], items: Sequence[T], batches: list[slice]) ->
         _follow(parent)
 
     parent = os.getpid()
-    for _, own in groupby(batches, lambda batch: batch.start // _ITEMS_A_POOL):
+    for first in range(0, len(batches), _BATCHES_A_POOL):
+        own = batches[first : first + _BATCHES_A_POOL]
         with ProcessPoolExecutor(cores(), get_context("fork"), start) as pool:
             yield from run_ahead(pool, (partial(_inherited_batch, batch) for batch in own))
 

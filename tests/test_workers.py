@@ -130,9 +130,9 @@ def test_a_job_runs_meanwhile_and_its_failure_is_raised_here(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 def test_forked_workers_are_replaced_in_a_long_job(tmp_path):
     rest = """
-        workers._ITEMS_A_POOL = 30
+        workers._BATCHES_A_POOL = 4
         items, processes = zip(*workers.in_order(work, range(60)))
-        print(list(items) == list(range(60)), set(processes[:30]).isdisjoint(processes[40:]))
+        print(list(items) == list(range(60)), set(processes[:20]).isdisjoint(processes[50:]))
     """
     out, err = script(tmp_path, "fork", "return item, os.getpid()", rest).communicate()
     assert (out.split(), err) == (["started", "True", "True"], "")

@@ -254,6 +254,7 @@ def _options(question: Question, part: Part, key: Key) -> Iterator[str]:
             yield text
 
 
+@lru_cache(maxsize=4096)
 def _about(low: str, high: str) -> str:
     if low == high:
         return f"{low}:0"
